@@ -1,0 +1,47 @@
+//! The actions and details of the engine's own rule sets. `docs/worlds.md` says what each means.
+
+/// An index into a vocabulary's actions. The constants hold in every vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Action(pub u16);
+
+/// An index into a vocabulary's details. The constants hold in every vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Detail(pub u16);
+
+macro_rules! symbols {
+    ($type:ident, $order:ident: $($constant:ident $name:literal),* $(,)?) => {
+        #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "only numbers the constants")]
+        enum $order { $($constant),* }
+
+        #[allow(dead_code, reason = "some symbols are only ever reached by name")]
+        impl $type {
+            $(pub const $constant: Self = Self($order::$constant as u16);)*
+            pub const STANDARD_NAMES: &[&str] = &[$($name),*];
+
+            #[inline(always)]
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+
+symbols!(Action, ActionOrder:
+    ARRIVE "arrive", BIRTH "birth", DIE "die", MOVE "move", EAT "eat", SHARE "share", ATTACK "attack",
+    DEFEND "defend", ESCAPE "escape", MATE "mate",
+    // The society's own.
+    MARRY "marry", COURT "court", SPURN "spurn", TAKE_TRADE "take-trade", TEACH "teach", ORPHAN "orphan",
+    FOSTER "foster", HUNGER "hunger", REFUSE "refuse", QUARREL "quarrel", WOUND "wound", KILL "kill",
+    SPARE "spare", VOW "vow", WITNESS "witness", OWN "own", MAKE "make", STEAL "steal", INHERIT "inherit",
+    RECOVER "recover", GIVE "give", LOSE "lose", RESCUE "rescue", BEFRIEND "befriend", LEND "lend", REPAY "repay",
+    CHEAT "cheat", BETRAY "betray", CONFIDE "confide", REVEAL "reveal", CONFESS "confess", ACCUSE "accuse",
+    CLEAR "clear", EXILE "exile", RETURN "return", MEDIATE "mediate", PAY "pay", RECONCILE "reconcile",
+    FAMINE "famine", PLAGUE "plague", RAID "raid", SICKEN "sicken", NURSE "nurse", STAND "stand", FLEE "flee",
+    MOURN "mourn",
+);
+
+symbols!(Detail, DetailOrder:
+    FEMALE "female", MALE "male",
+    // How someone died.
+    OLD_AGE "old-age", STARVATION "starvation",
+);

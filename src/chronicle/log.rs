@@ -1,0 +1,1 @@
+//! The log file: an event a line.

@@ -1,0 +1,80 @@
+//! Events, characters, the action vocabulary and the log file: the language that all stages speak.
+
+mod action;
+mod event;
+pub(crate) mod log;
+mod vocabulary;
+
+pub(crate) use action::{Action, Detail};
+pub(crate) use event::{CharacterId, Event, EventId, HouseId, ItemId, PlaceId};
+pub(crate) use vocabulary::{Slot, Vocabulary};
+
+/// Where a world sends its events. What a sink does never changes what happens.
+pub(crate) trait Sink {
+    /// Called once for each event, in order; `id` counts from 0.
+    fn record(&mut self, id: EventId, event: &Event);
+}
+
+impl Sink for Vec<Event> {
+    #[inline]
+    fn record(&mut self, _: EventId, event: &Event) {
+        self.push(*event);
+    }
+}
+
+/// A whole history: `events[i]` has the id `i`.
+#[derive(Clone, Debug)]
+pub(crate) struct Chronicle {
+    pub events: Vec<Event>,
+    /// How many characters there are; their ids count from 0.
+    pub characters: usize,
+    pub vocabulary: Vocabulary,
+    pub labels: Labels,
+}
+
+/// What a log file calls each character and thing, by index. A simulated history has none,
+/// and its ids are written `c17`, `p2`, `i3` and `h5`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    pub characters: Vec<String>,
+    pub places: Vec<String>,
+    pub items: Vec<String>,
+    pub houses: Vec<String>,
+}
+
+impl Labels {
+    pub fn character(&self, id: CharacterId) -> String {
+        label(&self.characters, 'c', id.index())
+    }
+
+    pub fn place(&self, id: PlaceId) -> String {
+        label(&self.places, 'p', id.index())
+    }
+
+    pub fn item(&self, id: ItemId) -> String {
+        label(&self.items, 'i', id.index())
+    }
+
+    pub fn house(&self, id: HouseId) -> String {
+        label(&self.houses, 'h', id.index())
+    }
+}
+
+fn label(labels: &[String], prefix: char, index: usize) -> String {
+    labels.get(index).cloned().unwrap_or_else(|| format!("{prefix}{index}"))
+}
+
+impl Chronicle {
+    /// The history that one of the engine's own worlds recorded.
+    pub fn simulated(events: Vec<Event>, characters: usize) -> Self {
+        Self { events, characters, vocabulary: Vocabulary::standard(), labels: Labels::default() }
+    }
+}
+
+impl std::ops::Index<EventId> for Chronicle {
+    type Output = Event;
+
+    fn index(&self, id: EventId) -> &Event {
+        &self.events[id.index()]
+    }
+}

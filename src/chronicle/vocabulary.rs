@@ -1,0 +1,109 @@
+//! What a log's actions are called, and which of them make kin, end a life or go both ways.
+
+use indexmap::IndexSet;
+
+use super::{Action, CharacterId, Detail, Event};
+
+/// One of the three places that a character can have in an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Slot {
+    Subject,
+    Object,
+    Indirect,
+}
+
+impl Slot {
+    #[inline]
+    pub fn of(self, event: &Event) -> Option<CharacterId> {
+        match self {
+            Self::Subject => event.subject,
+            Self::Object => event.object,
+            Self::Indirect => event.indirect,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Birth {
+    pub action: Action,
+    pub child: Slot,
+    pub parents: Vec<Slot>,
+}
+
+/// The standard names always come first, so that the constants of `Action` and `Detail` hold for any log.
+#[derive(Clone, Debug)]
+pub(crate) struct Vocabulary {
+    actions: IndexSet<String>,
+    details: IndexSet<String>,
+    pub births: Vec<Birth>,
+    /// Each action that ends a life, and whose.
+    pub deaths: Vec<(Action, Slot)>,
+    /// Each action that weds two characters, and which two.
+    pub marriages: Vec<(Action, [Slot; 2])>,
+    /// Actions whose subject and object can be read either way round.
+    pub mutual: Vec<Action>,
+}
+
+impl Vocabulary {
+    pub fn standard() -> Self {
+        let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+        Self {
+            actions: names(Action::STANDARD_NAMES),
+            details: names(Detail::STANDARD_NAMES),
+            births: vec![Birth {
+                action: Action::BIRTH,
+                child: Slot::Object,
+                parents: vec![Slot::Subject, Slot::Indirect],
+            }],
+            deaths: vec![(Action::DIE, Slot::Subject)],
+            marriages: vec![(Action::MARRY, [Slot::Subject, Slot::Object])],
+            mutual: vec![
+                Action::MATE,
+                Action::MARRY,
+                Action::COURT,
+                Action::QUARREL,
+                Action::BEFRIEND,
+                Action::RECONCILE,
+            ],
+        }
+    }
+
+    pub fn action(&self, name: &str) -> Option<Action> {
+        self.actions.get_index_of(name).map(|index| Action(index as u16))
+    }
+
+    pub fn detail(&self, name: &str) -> Option<Detail> {
+        self.details.get_index_of(name).map(|index| Detail(index as u16))
+    }
+
+    /// The action of that name, added if new. `None` once there are too many.
+    pub fn add_action(&mut self, name: &str) -> Option<Action> {
+        intern(&mut self.actions, name).map(Action)
+    }
+
+    pub fn add_detail(&mut self, name: &str) -> Option<Detail> {
+        intern(&mut self.details, name).map(Detail)
+    }
+
+    pub fn action_name(&self, action: Action) -> &str {
+        &self.actions[action.index()]
+    }
+
+    pub fn detail_name(&self, detail: Detail) -> &str {
+        &self.details[detail.index()]
+    }
+
+    pub fn action_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.actions.iter().map(String::as_str)
+    }
+}
+
+fn intern(names: &mut IndexSet<String>, name: &str) -> Option<u16> {
+    if let Some(index) = names.get_index_of(name) {
+        return Some(index as u16);
+    }
+    let index = u16::try_from(names.len()).ok()?;
+    names.insert(name.to_owned());
+    Some(index)
+}

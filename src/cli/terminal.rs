@@ -1,0 +1,110 @@
+//! The flags that every command shares, and the only way that commands reach the user.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use crate::error::{Error, ErrorKind, Result};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options for every command", about = None, long_about = None)]
+pub(super) struct Terminal {
+    /// Print one JSON value on standard output, and nothing else
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Show no progress or notes
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+    /// How many threads to use; results never depend on it [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl Terminal {
+    pub fn start_threads(&self) -> Result<()> {
+        let Some(threads) = self.threads else { return Ok(()) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        pool.map_err(|cause| Error::failed(format!("cannot start {threads} threads: {cause}; lower --threads")))
+    }
+
+    /// Writes a result to standard output, exactly as given. A reader that has gone away is no failure.
+    pub fn print(&self, text: impl Display) -> Result<()> {
+        let mut out = io::stdout().lock();
+        match out.write_all(text.to_string().as_bytes()).and_then(|()| out.flush()) {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::failed(format!("cannot write to standard output: {cause}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn print_json(&self, value: &impl Serialize) -> Result<()> {
+        self.print(serde_json::to_string_pretty(value).map_err(Error::failed)? + "\n")
+    }
+
+    /// Prints a command's result: `value` under `--json`, and otherwise the words for a person.
+    pub fn result(&self, value: &impl Serialize, words: impl FnOnce() -> String) -> Result<()> {
+        if self.json { self.print_json(value) } else { self.print(printable(words().trim_end()) + "\n") }
+    }
+
+    pub fn note(&self, text: impl Display) {
+        if !self.quiet {
+            diagnose("", text);
+        }
+    }
+
+    pub fn warn(&self, text: impl Display) {
+        diagnose("warning: ", text);
+    }
+
+    pub fn error(&self, error: &Error) {
+        diagnose(if error.kind() == ErrorKind::Interrupted { "" } else { "error: " }, error);
+    }
+
+    /// A bar on standard error that clears itself. It is hidden when quiet or not on a terminal.
+    pub fn progress(&self, label: &str, length: u64) -> ProgressBar {
+        if self.quiet {
+            return ProgressBar::hidden();
+        }
+        let style = ProgressStyle::with_template("{prefix} [{bar:30}] {pos}/{len} {wide_msg}")
+            .map_or_else(|_| ProgressStyle::default_bar(), |style| style.progress_chars("=> "));
+        ProgressBar::new(length).with_style(style).with_prefix(label.to_owned()).with_finish(ProgressFinish::AndClear)
+    }
+
+    /// The seed that was given, or a new one, which is shown so that the run can be repeated.
+    pub fn seed(&self, given: Option<u64>) -> u64 {
+        given.unwrap_or_else(|| {
+            let seed = rand::random_range(0..1_000_000);
+            diagnose("", format!("Drew a seed: pass --seed {seed} to get this result again."));
+            seed
+        })
+    }
+
+    /// From now on, the first Ctrl-C sets the returned flag and the second ends the process.
+    pub fn watch_for_interrupt(&self) -> &'static AtomicBool {
+        // This fails only if a handler is already set, or if none can be, when the default serves.
+        let _ = ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        });
+        &INTERRUPTED
+    }
+}
+
+/// Users' text without the control characters that would steer a terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
+}
+
+fn diagnose(prefix: &str, text: impl Display) {
+    for line in printable(&text.to_string()).lines() {
+        // With standard error gone, there is nobody left to tell.
+        let _ = writeln!(io::stderr(), "{prefix}{line}");
+    }
+}

@@ -1,0 +1,1 @@
+//! The player model and quest offers.

@@ -1,0 +1,1 @@
+//! The genetic algorithm, generic over genome, operators and fitness.

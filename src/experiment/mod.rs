@@ -1,0 +1,1 @@
+//! Plans, cells, resume and shards.

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    bygones::run_command_line()
+}

@@ -1,0 +1,1 @@
+//! Quests that grow from what a history left unresolved.

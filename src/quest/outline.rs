@@ -1,0 +1,1 @@
+//! A quest as the published data set describes one.

@@ -1,0 +1,1 @@
+//! Prompt formats, filters and describers.

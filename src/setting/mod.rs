@@ -1,0 +1,1 @@
+//! A writer's goals, and the score that they give a world.

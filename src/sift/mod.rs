@@ -1,0 +1,1 @@
+//! The archetype language: finds and explains matches.

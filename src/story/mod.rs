@@ -1,0 +1,1 @@
+//! Chooses a life's beats, then words them from a theme.

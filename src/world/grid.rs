@@ -1,0 +1,1 @@
+//! The map that both rule sets share.

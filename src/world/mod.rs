@@ -1,0 +1,119 @@
+//! Simulates a rule set and sends its events to a sink. Knows nothing of archetypes or prose.
+
+pub(crate) mod classic;
+mod grid;
+pub(crate) mod society;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::chronicle::{Action, Chronicle, Sink};
+use crate::error::Faults;
+use crate::input::{Document, find_name, same_name, unknown};
+
+pub(crate) const ALLELES: usize = 12;
+
+/// A temperament that many characters share: twelve alleles in [0, 1], in the order of `Rules::allele_names`.
+pub(crate) type Profile = [f64; ALLELES];
+
+/// The `world` of a setting.
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
+#[serde(tag = "rules", rename_all = "lowercase")]
+pub(crate) enum Rules {
+    Classic(classic::Config),
+    Society(society::Config),
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::Classic(classic::Config::default())
+    }
+}
+
+impl Rules {
+    /// Reads and checks the `world` of a setting.
+    pub fn read(value: &Value, faults: &mut Faults) -> Option<Self> {
+        const NAMES: [&str; 2] = ["classic", "society"];
+        let mut fields: serde_json::Map<String, Value> = Document::read_part(value, faults)?;
+        let key = fields.keys().find(|key| same_name(key, "rules")).cloned();
+        let name = match key.and_then(|key| fields.shift_remove(&key)) {
+            Some(name) => faults.within("rules", |faults| Document::read_part(&name, faults))?,
+            None => NAMES[0].to_owned(),
+        };
+        let rules = match find_name(&name, NAMES) {
+            Some(0) => Self::Classic(Document::read_part(&Value::Object(fields), faults)?),
+            Some(_) => Self::Society(Document::read_part(&Value::Object(fields), faults)?),
+            None => {
+                faults.add("rules", unknown("rule set", &name, NAMES));
+                return None;
+            }
+        };
+        match &rules {
+            Self::Classic(config) => config.check(faults),
+            Self::Society(config) => config.check(faults),
+        }
+        Some(rules)
+    }
+
+    pub fn allele_names(&self) -> &'static [&'static str; ALLELES] {
+        match self {
+            Self::Classic(_) => &classic::ALLELE_NAMES,
+            Self::Society(_) => &society::ALLELE_NAMES,
+        }
+    }
+
+    /// Whether these rules, as configured, can ever emit `action`.
+    pub fn emits(&self, action: Action) -> bool {
+        match self {
+            Self::Classic(config) => config.emits(action),
+            Self::Society(config) => config.emits(action),
+        }
+    }
+
+    /// The last day of a run.
+    pub fn days(&self) -> u32 {
+        match self {
+            Self::Classic(config) => config.days,
+            Self::Society(config) => config.days(),
+        }
+    }
+}
+
+/// The size of a finished world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Census {
+    /// All who ever lived; their ids count from 0.
+    pub characters: usize,
+    /// Turns taken by living characters.
+    pub agent_days: u64,
+}
+
+/// Runs one world after another, reusing its buffers. Keep one for each thread.
+pub(crate) enum Simulator {
+    Classic(Box<classic::World>),
+    Society(Box<society::World>),
+}
+
+impl Simulator {
+    pub fn new(rules: &Rules) -> Self {
+        match rules {
+            Rules::Classic(config) => Self::Classic(Box::new(classic::World::new(config))),
+            Rules::Society(config) => Self::Society(Box::new(society::World::new(config))),
+        }
+    }
+
+    /// Runs a world, whose history depends on `profiles` (at least one) and `seed` alone.
+    pub fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
+        match self {
+            Self::Classic(world) => world.run(profiles, seed, sink),
+            Self::Society(world) => world.run(profiles, seed, sink),
+        }
+    }
+
+    /// Runs a world and keeps every event.
+    pub fn record(&mut self, profiles: &[Profile], seed: u64) -> Chronicle {
+        let mut events = Vec::new();
+        let census = self.run(profiles, seed, &mut events);
+        Chronicle::simulated(events, census.characters)
+    }
+}
