@@ -1,1 +1,0 @@
-//! The map that both rule sets share.

@@ -1,0 +1,128 @@
+//! The CPU's bit instructions, found at run time, and a portable path with identical results.
+//! This is the only module with `unsafe` code.
+
+#![allow(unsafe_code, reason = "instructions that a default build may not assume")]
+
+/// A way to find a set bit by its rank.
+pub(crate) trait Bits: Copy {
+    /// The position of the set bit that has `rank` set bits below it. Meaningless if there is none.
+    fn select(self, word: u64, rank: u32) -> u32;
+}
+
+/// Work that is compiled once for each kind of CPU. Mark `run`, and what it calls, `#[inline(always)]`:
+/// only inlined code gains the instructions.
+pub(crate) trait Job {
+    type Output;
+
+    fn run(self, bits: impl Bits) -> Self::Output;
+}
+
+/// The instructions that jobs may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Bmi2(x86::Bmi2),
+}
+
+impl Cpu {
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = x86::Bmi2::detect() {
+            return Self::Bmi2(proof);
+        }
+        Self::Portable
+    }
+
+    #[inline]
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        match self {
+            Self::Portable => job.run(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Bmi2(proof) => proof.run(job),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+/// `IN_BYTE[byte][rank]` is the position of that set bit.
+static IN_BYTE: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (mut rest, mut rank) = (byte, 0);
+        while rest != 0 {
+            table[byte][rank] = rest.trailing_zeros() as u8;
+            (rest, rank) = (rest & (rest - 1), rank + 1);
+        }
+        byte += 1;
+    }
+    table
+};
+
+impl Bits for Portable {
+    /// Sums the bits of all eight bytes at once, finds the byte in which the sum passes `rank`, and looks it up.
+    #[inline(always)]
+    fn select(self, word: u64, rank: u32) -> u32 {
+        const ONES: u64 = u64::MAX / 0xff;
+        let pairs = word - ((word >> 1) & (ONES * 0x55));
+        let nibbles = (pairs & (ONES * 0x33)) + ((pairs >> 2) & (ONES * 0x33));
+        let sums = ((nibbles + (nibbles >> 4)) & (ONES * 0x0f)).wrapping_mul(ONES);
+        let passed = ((u64::from(rank & 63 | 0x80) * ONES - sums) >> 7) & ONES;
+        let shift = (passed.wrapping_mul(ONES) >> 53) as u32 & 56;
+        let below = ((sums << 8) >> shift) as u32;
+        shift + u32::from(IN_BYTE[(word >> shift) as usize & 0xff][rank.wrapping_sub(below) as usize & 7])
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{__cpuid, _pdep_u64};
+    use std::sync::LazyLock;
+
+    use super::{Bits, Job};
+
+    /// Proof that this CPU has POPCNT, BMI1 and BMI2: only `detect` makes one.
+    #[derive(Clone, Copy, Debug)]
+    pub(crate) struct Bmi2(());
+
+    impl Bmi2 {
+        pub fn detect() -> Option<Self> {
+            static FOUND: LazyLock<bool> = LazyLock::new(|| {
+                is_x86_feature_detected!("popcnt")
+                    && is_x86_feature_detected!("bmi1")
+                    && is_x86_feature_detected!("bmi2")
+                    && !pdep_is_microcoded()
+            });
+            FOUND.then_some(Self(()))
+        }
+
+        #[inline]
+        pub fn run<J: Job>(self, job: J) -> J::Output {
+            #[target_feature(enable = "popcnt,bmi1,bmi2")]
+            fn with_features<J: Job>(job: J, proof: Bmi2) -> J::Output {
+                job.run(proof)
+            }
+            // SAFETY: `self` exists, so `detect` found each of these features.
+            unsafe { with_features(job, self) }
+        }
+    }
+
+    impl Bits for Bmi2 {
+        #[inline(always)]
+        fn select(self, word: u64, rank: u32) -> u32 {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pdep_u64(1u64.wrapping_shl(rank), word) }.trailing_zeros()
+        }
+    }
+
+    /// AMD's CPUs before Zen 3 (family 0x19) spend cycles on each set bit, so the portable path suits them better.
+    fn pdep_is_microcoded() -> bool {
+        let vendor = __cpuid(0).ebx.to_le_bytes();
+        let signature = __cpuid(1).eax;
+        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+        matches!(&vendor, b"Auth" | b"Hygo") && family < 0x19
+    }
+}

@@ -1,0 +1,56 @@
+//! Sets of cells as bitboards, so that "a random cell within r" is a few masks and a select.
+//!
+//! Every pick counts the qualifying cells in reading order and takes number `random * count / 2^32`,
+//! so the result depends neither on the layout nor on the CPU.
+
+pub(crate) mod bits;
+mod layer;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use layer::Layer;
+
+/// A bounded map.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    width: u32,
+    height: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cell {
+    x: u16,
+    y: u16,
+}
+
+impl Grid {
+    /// Each side is from 1 to 65,535.
+    pub fn new(width: u32, height: u32) -> Self {
+        debug_assert!([width, height].iter().all(|side| (1..=u32::from(u16::MAX)).contains(side)));
+        Self { width, height }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, x: u32, y: u32) -> Cell {
+        debug_assert!(x < self.width && y < self.height);
+        Cell { x: x as u16, y: y as u16 }
+    }
+}
+
+impl Cell {
+    #[inline(always)]
+    pub fn x(self) -> u32 {
+        u32::from(self.x)
+    }
+
+    #[inline(always)]
+    pub fn y(self) -> u32 {
+        u32::from(self.y)
+    }
+}
+
+/// Scales a random word to `0..count`.
+#[inline(always)]
+pub(crate) fn below(count: u32, random: u32) -> u32 {
+    ((u64::from(random) * u64::from(count)) >> 32) as u32
+}
