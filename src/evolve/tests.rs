@@ -1,0 +1,136 @@
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+
+const BITS: u32 = 24;
+const ALL_SET: u32 = (1 << BITS) - 1;
+
+/// Set every bit, given their count plus uniform noise within `noise`.
+#[derive(Default)]
+struct SetBits {
+    noise: f64,
+    frozen: bool,
+    batches: RefCell<Vec<usize>>,
+}
+
+impl Problem for SetBits {
+    type Genome = u32;
+
+    fn random(&self, random: &mut Random) -> u32 {
+        random.random::<u32>() & ALL_SET
+    }
+
+    fn cross(&self, first: &mut u32, second: &mut u32, random: &mut Random) {
+        let swapped = if self.frozen { 0 } else { (*first ^ *second) & random.random::<u32>() };
+        (*first, *second) = (*first ^ swapped, *second ^ swapped);
+    }
+
+    fn mutate(&self, genome: &mut u32, random: &mut Random) {
+        *genome ^= u32::from(!self.frozen) << random.random_range(0..BITS);
+    }
+
+    fn evaluate(&self, genome: &u32, seed: u64) -> f64 {
+        let luck = Random::seed_from_u64(seed ^ u64::from(*genome)).random_range(-1.0..1.0);
+        f64::from(genome.count_ones()) + self.noise * luck
+    }
+
+    fn evaluate_all(&self, trials: &[(&u32, u64)]) -> Vec<f64> {
+        self.batches.borrow_mut().push(trials.len());
+        trials.iter().map(|&(genome, seed)| self.evaluate(genome, seed)).collect()
+    }
+}
+
+fn noisy(noise: f64) -> SetBits {
+    SetBits { noise, ..SetBits::default() }
+}
+
+fn strategies() -> Vec<Strategy> {
+    vec![Tournament::new(31).into(), Truncation::new(30).into()]
+}
+
+#[test]
+fn every_strategy_stops_at_a_target_that_it_reaches() {
+    for strategy in strategies() {
+        let mut search = Search::new(strategy, Limits::default().generations(300).target(BITS.into()), 1);
+        assert_eq!(search.run(&noisy(0.0)), Stop::Target);
+        assert_eq!(search.best().unwrap().genome, ALL_SET);
+    }
+}
+
+#[test]
+fn no_strategy_spends_more_than_its_limit_or_miscounts() {
+    for strategy in strategies() {
+        for limit in [0, 1, 2, 9, 10, 11, 64, 65, 299, 777] {
+            let problem = noisy(2.0);
+            let mut search = Search::new(strategy.clone(), Limits::default().evaluations(limit), limit);
+            assert_eq!(search.run(&problem), Stop::Evaluations);
+            assert_eq!(search.evaluations(), problem.batches.borrow().iter().sum::<usize>() as u64);
+            assert!(search.evaluations() <= limit);
+            assert_eq!(search.best().is_some(), search.evaluations() > 0);
+        }
+    }
+}
+
+#[test]
+fn a_search_saved_and_loaded_after_each_generation_ends_as_a_straight_one_does() {
+    for strategy in strategies() {
+        let mut straight = Search::new(strategy, Limits::default().generations(12), 3);
+        let mut resumed = straight.clone();
+        assert_eq!(straight.run(&noisy(3.0)), Stop::Generations);
+        while resumed.run_observed(&noisy(3.0), |_| ControlFlow::Break(())) == Stop::Interrupted {
+            resumed = serde_json::from_str(&serde_json::to_string(&resumed).unwrap()).unwrap();
+        }
+        assert_eq!(resumed, straight);
+    }
+}
+
+#[test]
+fn founders_join_the_first_generation() {
+    for strategy in strategies() {
+        let mut search = Search::new(strategy, Limits::default().generations(0), 1).with_founders([ALL_SET]);
+        search.run(&noisy(0.0));
+        assert_eq!(search.best().unwrap().genome, ALL_SET);
+    }
+}
+
+#[test]
+fn truncation_scores_twenty_children_each_changed_copy_and_three_newcomers_ten_times() {
+    for (frozen, copies) in [(false, 30), (true, 0)] {
+        let problem = SetBits { frozen, ..SetBits::default() };
+        let mut search = Search::new(Truncation::new(30), Limits::default().generations(2), 1);
+        search.run(&problem);
+        let generation = (20 + copies + 3) * 10;
+        assert_eq!(*problem.batches.borrow(), [300, generation, generation]);
+        assert_eq!(search.population().len(), 30);
+    }
+}
+
+#[test]
+fn a_tournament_keeps_its_size_and_remembers_a_best_that_it_lost() {
+    let strategy = Tournament { entrants: 1, mutation: 1.0, ..Tournament::new(7) };
+    let mut search = Search::new(strategy, Limits::default().generations(30), 1).with_founders([ALL_SET]);
+    search.run(&noisy(0.0));
+    assert_eq!(search.population().len(), 7);
+    assert!(search.population().iter().all(|individual| individual.genome != ALL_SET));
+    assert_eq!(search.best().unwrap().genome, ALL_SET);
+}
+
+#[test]
+fn operators_that_make_nothing_new_do_not_hang_a_search() {
+    let mut search = Search::new(Tournament::new(4), Limits::default().evaluations(100), 1);
+    assert_eq!(search.run(&SetBits { frozen: true, ..SetBits::default() }), Stop::Evaluations);
+    assert_eq!(search.evaluations(), 4);
+}
+
+#[test]
+fn a_fitness_that_is_not_a_number_is_the_worst_and_can_be_saved() {
+    for strategy in strategies() {
+        let mut search = Search::new(strategy, Limits::default().generations(2), 1);
+        search.run(&noisy(f64::NAN));
+        assert!(search.best().unwrap().fitness < -1e99);
+        assert_eq!(search, serde_json::from_str(&serde_json::to_string(&search).unwrap()).unwrap());
+    }
+}
