@@ -1,1 +1,0 @@
-//! A quest as the published data set describes one.
