@@ -1,8 +1,25 @@
-//! The classic rule set.
+//! The classic rule set: rats on a grid. `docs/classic-world.md` states the rules.
+//!
+//! `day` is the round of turns, `feeding` and `breeding` are what can happen in one. All of it is compiled once for
+//! each layout, kind of CPU and sink, and inlined, so that an event that the sink ignores costs nothing.
 
+mod breeding;
+mod colony;
+mod config;
+mod day;
+mod feeding;
+mod luck;
+mod rat;
+#[cfg(test)]
+mod tests;
+
+use colony::Colony;
+pub(crate) use config::Config;
+
+use super::grid::bits::Cpu;
+use super::grid::{Grid, SmallGrid};
 use super::{ALLELES, Census, Profile};
-use crate::chronicle::{Action, Sink};
-use crate::error::Faults;
+use crate::chronicle::Sink;
 
 pub(crate) const ALLELE_NAMES: [&str; ALLELES] = [
     "bite",
@@ -19,28 +36,35 @@ pub(crate) const ALLELE_NAMES: [&str; ALLELES] = [
     "kindness",
 ];
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-pub(crate) struct Config {
-    pub days: u32,
+const LITTER: u32 = 10;
+/// How far from their mother pups are born.
+const NEST_RADIUS: u32 = 3;
+
+/// Runs worlds of one checked `Config`, reusing its buffers.
+pub(crate) struct World {
+    colony: AnyColony,
+    cpu: Cpu,
 }
 
-impl Config {
-    pub fn check(&self, _: &mut Faults) {}
-    pub fn emits(&self, _: Action) -> bool {
-        false
-    }
-    pub fn days(&self) -> u32 {
-        self.days
-    }
+enum AnyColony {
+    Small(Box<Colony<SmallGrid>>),
+    Large(Box<Colony<Grid>>),
 }
-
-pub(crate) struct World;
 
 impl World {
-    pub fn new(_: &Config) -> Self {
-        Self
+    pub fn new(config: &Config) -> Self {
+        let grid = Grid::new(config.width, config.height);
+        let colony = match SmallGrid::new(grid, config.traits.smell.high.max(NEST_RADIUS)) {
+            Some(small) => AnyColony::Small(Box::new(Colony::new(config, small))),
+            None => AnyColony::Large(Box::new(Colony::new(config, grid))),
+        };
+        Self { colony, cpu: Cpu::detect() }
     }
-    pub fn run(&mut self, _: &[Profile], _: u64, _: &mut impl Sink) -> Census {
-        Census::default()
+
+    pub fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
+        match &mut self.colony {
+            AnyColony::Small(colony) => colony.run(self.cpu, profiles, seed, sink),
+            AnyColony::Large(colony) => colony.run(self.cpu, profiles, seed, sink),
+        }
     }
 }

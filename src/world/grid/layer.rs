@@ -1,7 +1,7 @@
 //! A set of cells on a map of any size.
 
 use super::bits::{Bits, Cpu, Job};
-use super::{Cell, Grid, below};
+use super::{Cell, Grid, below, span};
 
 /// A word is a tile of four rows of sixteen cells; this has the first bit of each row.
 const ROWS: u64 = 0x0001_0001_0001_0001;
@@ -77,27 +77,22 @@ impl Layer {
 
             #[inline(always)]
             fn run(self, bits: impl Bits) -> Option<Cell> {
-                self.0.pick_with(bits, self.1, self.2, self.3)
+                self.0.pick(bits, self.0, self.1, self.2, self.3)
             }
         }
         self.cpu.run(Pick(self, cell, radius, random))
     }
 
-    /// `pick_within`, for a caller that is itself a `Job`.
+    /// `pick_within`, among the cells that `other` holds too.
     #[inline(always)]
-    pub fn pick_with(&self, bits: impl Bits, cell: Cell, radius: u32, random: u32) -> Option<Cell> {
+    pub(super) fn pick(&self, bits: impl Bits, other: &Self, cell: Cell, radius: u32, random: u32) -> Option<Cell> {
         if radius > NEAR {
-            return self.pick_far(bits, cell, radius, random);
+            return self.pick_far(bits, other, cell, radius, random);
         }
-        let (left, top) = (cell.x() + MARGIN_X - radius, cell.y() + MARGIN_Y - radius);
-        let first = (left / 16) as usize * self.tiles_down + (top / 4) as usize;
-        let (west, east) = (&self.tiles[first..][..4], &self.tiles[first + self.tiles_down..][..4]);
-        let shift = left % 16;
-        let from_west = ROWS * (0xffff >> shift);
-        let square = &SQUARES[radius as usize][top as usize % 4];
-        let (mut words, mut before, mut count) = ([0; 4], [0; 4], 0);
+        let (mut words, others) = (self.near(cell, radius), other.near(cell, radius));
+        let (mut before, mut count) = ([0; 4], 0);
         for i in 0..4 {
-            words[i] = (west[i] >> shift & from_west | east[i] << (16 - shift) & !from_west) & square[i];
+            words[i] &= others[i];
             before[i] = count;
             count += words[i].count_ones();
         }
@@ -107,30 +102,58 @@ impl Layer {
         let rank = below(count, random);
         let i = usize::from(rank >= before[1]) + usize::from(rank >= before[2]) + usize::from(rank >= before[3]);
         let bit = bits.select(words[i], rank - before[i]);
-        Some(self.grid.cell(left + bit % 16 - MARGIN_X, (top / 4 + i as u32) * 4 + bit / 16 - MARGIN_Y))
+        let first_row = (cell.y() + MARGIN_Y - radius) / 4 * 4;
+        Some(self.grid.cell(cell.x() + bit % 16 - radius, first_row + i as u32 * 4 + bit / 16 - MARGIN_Y))
     }
 
+    /// Whether `pick_within` would find a cell.
     #[inline(always)]
-    fn pick_far(&self, bits: impl Bits, cell: Cell, radius: u32, random: u32) -> Option<Cell> {
-        let clip =
-            |centre: u32, side: u32| (centre.saturating_sub(radius), centre.saturating_add(radius).min(side - 1));
-        let ((left, right), (top, bottom)) = (clip(cell.x(), self.grid.width), clip(cell.y(), self.grid.height));
-        let runs = (top..bottom + 1).flat_map(|y| (left / 16..right / 16 + 1).map(move |column| (column * 16, y)));
-        let run_at = |(x, y): (u32, u32)| {
-            let (tile, bit) = self.locate(x, y);
-            let inside = (0xffff << left.saturating_sub(x)) & (0xffff >> (x + 15).saturating_sub(right));
-            let centre = u64::from(y == cell.y() && x / 16 == cell.x() / 16) << (cell.x() % 16);
-            self.tiles[tile] >> bit & inside & !centre
-        };
-        let mut rank = below(runs.clone().map(|start| run_at(start).count_ones()).sum(), random);
-        for (x, y) in runs {
-            let run = run_at((x, y));
+    pub(super) fn any_within(&self, cell: Cell, radius: u32) -> bool {
+        if radius > NEAR {
+            return self.runs(self, cell, radius).any(|(_, run)| run != 0);
+        }
+        let [a, b, c, d] = self.near(cell, radius);
+        a | b | c | d != 0
+    }
+
+    /// The square around `cell` as four tiles, shifted so that its left column is their first.
+    #[inline(always)]
+    fn near(&self, cell: Cell, radius: u32) -> [u64; 4] {
+        let (left, top) = (cell.x() + MARGIN_X - radius, cell.y() + MARGIN_Y - radius);
+        let first = (left / 16) as usize * self.tiles_down + (top / 4) as usize;
+        let (west, east) = (&self.tiles[first..first + 4], &self.tiles[first + self.tiles_down..][..4]);
+        let shift = left % 16;
+        let from_west = ROWS * (0xffff >> shift);
+        let mut words = SQUARES[radius as usize][top as usize % 4];
+        for i in 0..4 {
+            words[i] &= west[i] >> shift & from_west | east[i] << (16 - shift) & !from_west;
+        }
+        words
+    }
+
+    fn pick_far(&self, bits: impl Bits, other: &Self, cell: Cell, radius: u32, random: u32) -> Option<Cell> {
+        let mut rank = below(self.runs(other, cell, radius).map(|(_, run)| run.count_ones()).sum(), random);
+        for ((x, y), run) in self.runs(other, cell, radius) {
             match rank.checked_sub(run.count_ones()) {
                 Some(rest) => rank = rest,
                 None => return Some(self.grid.cell(x + bits.select(run, rank), y)),
             }
         }
         None
+    }
+
+    /// A square of any size, without its centre, as runs of sixteen cells and where each starts.
+    fn runs(&self, other: &Self, cell: Cell, radius: u32) -> impl Iterator<Item = ((u32, u32), u64)> {
+        let across = span(cell.x(), radius, self.grid.width);
+        let (left, right) = (across.start, across.end - 1);
+        let starts = span(cell.y(), radius, self.grid.height)
+            .flat_map(move |y| (left / 16..right / 16 + 1).map(move |column| (column * 16, y)));
+        starts.map(move |(x, y)| {
+            let (tile, bit) = self.locate(x, y);
+            let inside = (0xffff << left.saturating_sub(x)) & (0xffff >> (x + 15).saturating_sub(right));
+            let centre = u64::from(y == cell.y() && x / 16 == cell.x() / 16) << (cell.x() % 16);
+            ((x, y), (self.tiles[tile] & other.tiles[tile]) >> bit & inside & !centre)
+        })
     }
 
     #[inline(always)]

@@ -5,10 +5,14 @@
 
 pub(crate) mod bits;
 mod layer;
+mod layout;
+mod small;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use layer::Layer;
+pub(crate) use layout::Layout;
+pub(crate) use small::SmallGrid;
 
 /// A bounded map.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +39,20 @@ impl Grid {
         debug_assert!(x < self.width && y < self.height);
         Cell { x: x as u16, y: y as u16 }
     }
+
+    /// Which ninth of the map holds `cell`, in reading order.
+    #[inline(always)]
+    fn region(&self, cell: Cell) -> usize {
+        // Going by the middle of a cell makes the division symmetric.
+        let third = |at: u32, side: u32| usize::from(6 * at + 3 > 2 * side) + usize::from(6 * at + 3 > 4 * side);
+        3 * third(cell.y(), self.height) + third(cell.x(), self.width)
+    }
+
+    /// The cells at most `radius` from `cell` in both x and y, itself included, in reading order.
+    fn square(self, cell: Cell, radius: u32) -> impl Iterator<Item = Cell> {
+        let across = span(cell.x(), radius, self.width);
+        span(cell.y(), radius, self.height).flat_map(move |y| across.clone().map(move |x| self.cell(x, y)))
+    }
 }
 
 impl Cell {
@@ -53,4 +71,10 @@ impl Cell {
 #[inline(always)]
 pub(crate) fn below(count: u32, random: u32) -> u32 {
     ((u64::from(random) * u64::from(count)) >> 32) as u32
+}
+
+/// The coordinates at most `radius` from `centre` on a side of the map.
+#[inline(always)]
+fn span(centre: u32, radius: u32, side: u32) -> std::ops::Range<u32> {
+    centre.saturating_sub(radius)..centre.saturating_add(radius).min(side - 1) + 1
 }

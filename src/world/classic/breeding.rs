@@ -1,0 +1,51 @@
+//! Coming of age, mating and birth.
+
+use rand::Rng;
+
+use super::colony::Colony;
+use super::luck::Luck;
+use super::rat::Stage;
+use super::{LITTER, NEST_RADIUS};
+use crate::chronicle::{Action, Event, Sink};
+use crate::world::grid::bits::Bits;
+use crate::world::grid::{Layout, below};
+
+impl<L: Layout> Colony<L> {
+    /// Ends a pup's childhood or a pregnancy.
+    #[inline(always)]
+    pub fn pass_milestone(&mut self, bits: impl Bits, sink: &mut impl Sink, rat: usize) {
+        let me = &mut self.rats[rat];
+        let (stage, mother, nest) = (me.stage, me.id, me.spot);
+        me.enter(Stage::Adult, None, &self.traits[me.profile as usize]);
+        let Stage::Pregnant { father, mating } = stage else { return };
+        for rank in 0..LITTER {
+            let choice = self.random.next_u32();
+            let Some(spot) = self.map.pick(bits, [&self.empty; 2], nest, NEST_RADIUS, choice) else { break };
+            let profile = below(self.traits.len() as u32, self.random.next_u32());
+            let (pup, sex) = self.add_rat(spot, profile, rank, Some([mother, father]));
+            let (object, indirect) = (Some(self.rats[pup].id), Some(father));
+            let birth = self.event(Action::BIRTH, rat);
+            self.emit(sink, Event { object, indirect, cause: Some(mating), detail: Some(sex), ..birth });
+        }
+    }
+
+    /// The day of a female who looks for a mate.
+    #[inline(always)]
+    pub fn court(&mut self, sink: &mut impl Sink, rat: usize, luck: Luck) {
+        let (her, traits) = (&self.rats[rat], *self.traits_of(rat));
+        self.suitors.clear();
+        self.map.each_outside(&self.empty, her.spot, her.smell, |spot| {
+            let suitor = self.occupants[self.map.number(spot)];
+            let him = &self.rats[suitor as usize];
+            let charms = traits.charm + self.traits[him.profile as usize].charm;
+            let compatible = 2 * u32::from(her.temper.abs_diff(him.temper)) <= charms;
+            if him.male & (him.stage == Stage::Adult) & compatible && !her.is_close_kin(him) {
+                self.suitors.push(suitor);
+            }
+        });
+        let Some(&suitor) = self.suitors.get(below(self.suitors.len() as u32, luck.choice()) as usize) else { return };
+        let father = self.rats[suitor as usize].id;
+        let mating = self.emit(sink, Event { object: Some(father), ..self.event(Action::MATE, rat) });
+        self.rats[rat].enter(Stage::Pregnant { father, mating }, Some(self.day + traits.gestation), &traits);
+    }
+}
