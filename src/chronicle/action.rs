@@ -42,6 +42,27 @@ symbols!(Action, ActionOrder:
 
 symbols!(Detail, DetailOrder:
     FEMALE "female", MALE "male",
-    // How someone died.
-    OLD_AGE "old-age", STARVATION "starvation",
+    // How someone died, or was thought to have.
+    OLD_AGE "old-age", STARVATION "starvation", SICKNESS "sickness", CHILDBIRTH "childbirth",
+    PLAGUE "plague", RAID "raid", SLAIN "slain", FOUND_DEAD "found-dead", ABROAD "abroad",
+    // Trades.
+    FARMING "farming", HERDING "herding", METALWORK "metalwork", MILLING "milling", WEAVING "weaving",
+    BREWING "brewing", HEALING "healing", HUNTING "hunting", BUILDING "building", FISHING "fishing",
+    BAKING "baking", TRADING "trading", FERRYING "ferrying", RECORDS "records",
+    // What a quarrel is over.
+    BOUNDARY "boundary", WATER "water", DAMAGE "damage", PRICE "price", INSULT "insult", GOSSIP "gossip",
+    PRECEDENCE "precedence", LEGACY "legacy",
+    // Wounds.
+    BEATING "beating", BROKEN_BONE "broken-bone", SCAR "scar", LAMED "lamed", LOST_EYE "lost-eye",
+    LOST_FINGERS "lost-fingers",
+    // Perils.
+    DROWNING "drowning", FIRE "fire", COLD "cold", BEAST "beast", COLLAPSE "collapse",
+    // What is shared, stolen or borrowed for.
+    FOOD "food", LAST_FOOD "last-food", SAVINGS "savings", ROOF "roof", TOOLS "tools", STOCK "stock",
+    // Swindles and betrayals.
+    MEASURE "measure", WAGER "wager", BAD_GOODS "bad-goods", DEBT "debt", SECRET "secret", LIVELIHOOD "livelihood",
+    ABANDON "abandon", SIDES "sides",
+    // How something was learned, sworn, left or settled.
+    DISCOVERY "discovery", DEATHBED "deathbed", BANISHED "banished", FLED "fled", HEARTSICK "heartsick",
+    BLOOD_PRICE "blood-price", MARRIAGE "marriage", KINDNESS "kindness", WORDS "words",
 );

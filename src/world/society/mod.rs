@@ -1,46 +1,271 @@
-//! The society rule set.
+//! The society rule set: people who live a season at a time and act on what they remember.
+//!
+//! Each mechanism is a file that adds methods to `World`. Nothing is scripted: every deed is a draw whose odds
+//! come from need, temperament and memory. A turn touches only a person's neighbours, kin and ties, so its cost
+//! does not grow with the population. Nobody under eighteen courts, or does or suffers any wrong.
 
-use super::{ALLELES, Census, Profile};
-use crate::chronicle::{Action, Sink};
-use crate::error::Faults;
+mod betrayal;
+mod config;
+mod exile;
+mod heirlooms;
+mod households;
+mod kin;
+mod kindness;
+mod life;
+mod person;
+mod reconciliation;
+mod record;
+mod scarcity;
+mod secrets;
+mod shocks;
+mod strife;
+#[cfg(test)]
+mod tests;
 
-pub(crate) const ALLELE_NAMES: [&str; ALLELES] = [
-    "bite",
-    "fur",
-    "health",
-    "lifespan",
-    "smell",
-    "metabolism",
-    "appetite",
-    "fertility",
-    "charm",
-    "maturity",
-    "gestation",
-    "kindness",
-];
+use std::ops::{Index, IndexMut};
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-pub(crate) struct Config {
-    pub days: u32,
+use rand::{Rng, RngExt, seq::SliceRandom};
+use rustc_hash::FxHashMap;
+
+pub(crate) use config::Config;
+pub(crate) use person::ALLELE_NAMES;
+
+use super::grid::{Cell, Grid, Layer};
+use super::{Census, Profile};
+use crate::chronicle::{CharacterId, Event, EventId, HouseId, PlaceId, Sink};
+use crate::random::{self, Stream};
+use config::{Mechanisms, YEAR};
+use person::{Feeling, Person, Status, Tie};
+
+const ADULT_AGE: i32 = 18;
+/// How far away people still meet.
+const NEIGHBOURHOOD: u32 = 6;
+/// The map is divided into this many named places across and down.
+const DISTRICTS: (u32, u32) = (4, 3);
+
+pub(crate) struct World {
+    config: Config,
+    rates: Mechanisms,
+    grid: Grid,
+    taken: Layer,
+    vacant: Layer,
+    /// Who lives on each taken cell.
+    residents: Vec<CharacterId>,
+    profiles: Vec<Profile>,
+    random: Stream,
+    day: i32,
+    people: Vec<Person>,
+    living: Vec<CharacterId>,
+    at_home: u32,
+    houses: usize,
+    heirlooms: Vec<heirlooms::Heirloom>,
+    secrets: Vec<secrets::Secret>,
+    /// How each two houses that have shed blood stand, keyed with the lower first.
+    standings: FxHashMap<(HouseId, HouseId), reconciliation::Standing>,
+    last_shock: i32,
+    /// This season's events, and how many came before them.
+    pending: Vec<Event>,
+    flushed: usize,
 }
 
-impl Config {
-    pub fn check(&self, _: &mut Faults) {}
-    pub fn emits(&self, _: Action) -> bool {
-        false
-    }
-    pub fn days(&self) -> u32 {
-        self.days
+impl Index<CharacterId> for World {
+    type Output = Person;
+
+    fn index(&self, id: CharacterId) -> &Person {
+        &self.people[id.index()]
     }
 }
 
-pub(crate) struct World;
+impl IndexMut<CharacterId> for World {
+    fn index_mut(&mut self, id: CharacterId) -> &mut Person {
+        &mut self.people[id.index()]
+    }
+}
 
 impl World {
-    pub fn new(_: &Config) -> Self {
-        Self
+    pub fn new(config: &Config) -> Self {
+        let grid = Grid::new(config.width, config.height);
+        Self {
+            config: config.clone(),
+            rates: config.mechanisms,
+            taken: Layer::new(&grid),
+            vacant: Layer::new(&grid),
+            grid,
+            residents: vec![CharacterId::new(0); config.width as usize * config.height as usize],
+            profiles: Vec::new(),
+            random: random::stream(0, "society", 0),
+            day: 0,
+            people: Vec::new(),
+            living: Vec::new(),
+            at_home: 0,
+            houses: 0,
+            heirlooms: Vec::new(),
+            secrets: Vec::new(),
+            standings: FxHashMap::default(),
+            last_shock: 0,
+            pending: Vec::new(),
+            flushed: 0,
+        }
     }
-    pub fn run(&mut self, _: &[Profile], _: u64, _: &mut impl Sink) -> Census {
-        Census::default()
+
+    pub fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
+        self.reset(profiles, seed);
+        self.found();
+        let mut agent_days = 0;
+        for day in 1..=self.config.days() as i32 {
+            self.day = day;
+            agent_days += self.season();
+            for event in self.pending.drain(..) {
+                sink.record(EventId::new(self.flushed), &event);
+                self.flushed += 1;
+            }
+        }
+        Census { characters: self.people.len(), agent_days }
+    }
+
+    fn reset(&mut self, profiles: &[Profile], seed: u64) {
+        profiles.clone_into(&mut self.profiles);
+        self.random = random::stream(seed, "society", 0);
+        (self.day, self.at_home, self.houses, self.last_shock, self.flushed) = (0, 0, 0, 0, 0);
+        self.people.clear();
+        self.living.clear();
+        self.heirlooms.clear();
+        self.secrets.clear();
+        self.standings.clear();
+        self.taken.clear_all();
+        for y in 0..self.config.height {
+            for x in 0..self.config.width {
+                self.vacant.insert(self.grid.cell(x, y));
+            }
+        }
+    }
+
+    /// Gives a turn to everyone alive as the season begins, and returns how many that is.
+    fn season(&mut self) -> u64 {
+        self.living.retain(|id| self.people[id.index()].is_alive());
+        // Once a year is enough for nobody to be always first.
+        if self.day % YEAR == 1 {
+            self.living.shuffle(&mut self.random);
+        }
+        let turns = self.living.len();
+        self.shock();
+        for turn in 0..turns {
+            self.take_turn(self.living[turn]);
+        }
+        self.welcome_incomers();
+        turns as u64
+    }
+
+    fn take_turn(&mut self, who: CharacterId) {
+        if !self[who].is_alive() || self.meets_fate(who) {
+            return;
+        }
+        if let Status::Exiled(exile, since) = self[who].status {
+            return self.think_of_home(who, exile, since);
+        }
+        if self.age(who) < ADULT_AGE {
+            return self.grow_up(who);
+        }
+        if self.day % YEAR == scarcity::WINTER {
+            self.winter(who);
+        }
+        // A season has room for one pursuit, so each comes round about once in two years.
+        match self.random.next_u32() % 8 {
+            _ if !self.is_about(who) => {}
+            0 | 1 => self.keep_house(who),
+            2 => self.nurse_grudge(who),
+            3 => self.provoke(who),
+            4 => self.be_neighbourly(who),
+            5 => self.carry_secrets(who),
+            6 => {
+                self.covet(who);
+                self.weigh_loyalties(who);
+            }
+            _ => {
+                self.make_peace(who);
+                self.let_grudges_cool(who);
+            }
+        }
+    }
+
+    fn chance(&mut self, probability: f32) -> bool {
+        self.random.random::<f32>() < probability
+    }
+
+    fn choose<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.random.random_range(0..options.len())]
+    }
+
+    fn age(&self, who: CharacterId) -> i32 {
+        (self.day - self[who].born) / YEAR
+    }
+
+    /// Grown, alive and at home: able to act and be acted on.
+    fn is_about(&self, who: CharacterId) -> bool {
+        self[who].is_home() && self.age(who) >= ADULT_AGE
+    }
+
+    fn place_of(&self, who: CharacterId) -> PlaceId {
+        let cell = self[who].cell;
+        let (across, down) = (cell.x() * DISTRICTS.0 / self.config.width, cell.y() * DISTRICTS.1 / self.config.height);
+        PlaceId::new((down * DISTRICTS.0 + across) as usize)
+    }
+
+    fn slot(&self, cell: Cell) -> usize {
+        cell.y() as usize * self.config.width as usize + cell.x() as usize
+    }
+
+    /// Someone of any age who lives near `who`.
+    fn neighbour(&mut self, who: CharacterId) -> Option<CharacterId> {
+        let cell = self.taken.pick_within(self[who].cell, NEIGHBOURHOOD, self.random.next_u32())?;
+        Some(self.residents[self.slot(cell)])
+    }
+
+    /// The first of a few neighbours met who is grown and `fits`.
+    fn seek(&mut self, who: CharacterId, tries: u32, fits: impl Fn(&Self, CharacterId) -> bool) -> Option<CharacterId> {
+        (0..tries).find_map(|_| {
+            self.neighbour(who).filter(|&other| other != who && self.is_about(other) && fits(self, other))
+        })
+    }
+
+    /// A grown neighbour from outside the family.
+    fn acquaintance(&mut self, who: CharacterId) -> Option<CharacterId> {
+        self.seek(who, 4, |world, other| !world.is_family(who, other))
+    }
+
+    fn vacancy_near(&mut self, cell: Cell) -> Option<Cell> {
+        [2, NEIGHBOURHOOD].into_iter().find_map(|radius| self.vacant.pick_within(cell, radius, self.random.next_u32()))
+    }
+
+    fn any_vacancy(&mut self) -> Option<Cell> {
+        let (x, y) = (self.random.random_range(0..self.config.width), self.random.random_range(0..self.config.height));
+        let cell = self.grid.cell(x, y);
+        if self.vacant.contains(cell) { Some(cell) } else { self.vacancy_near(cell) }
+    }
+
+    fn move_in(&mut self, who: CharacterId, cell: Cell) {
+        let slot = self.slot(cell);
+        self.residents[slot] = who;
+        self.taken.insert(cell);
+        self.vacant.remove(cell);
+        (self[who].cell, self[who].status) = (cell, Status::Home);
+        self.at_home += 1;
+    }
+
+    fn move_out(&mut self, who: CharacterId, status: Status) {
+        if self[who].is_home() {
+            self.taken.remove(self[who].cell);
+            self.vacant.insert(self[who].cell);
+            self.at_home -= 1;
+        }
+        self[who].status = status;
+    }
+
+    /// Gives `who` a feeling towards `other`, who is never themselves.
+    fn feel(&mut self, who: CharacterId, feeling: Feeling, other: CharacterId, heat: u8, since: EventId) {
+        if who != other {
+            let place = self.place_of_recent(since).unwrap_or_else(|| self.place_of(who));
+            self[who].remember(Tie { other, feeling, heat, since, place });
+        }
     }
 }

@@ -1,0 +1,187 @@
+//! Named things that are made, given, inherited, stolen and won back. A person holds one at a time.
+
+use super::World;
+use super::person::{BITTER, Feeling, Trait};
+use super::secrets::Wrong;
+use crate::chronicle::{Action, CharacterId, Detail, EventId, ItemId};
+
+#[derive(Clone, Copy)]
+pub(super) struct Heirloom {
+    holder: Option<CharacterId>,
+    /// The theft that still stands, and who has the right to undo it.
+    stolen: Option<(EventId, CharacterId)>,
+}
+
+const CRAFTS: [Detail; 3] = [Detail::METALWORK, Detail::WEAVING, Detail::BUILDING];
+
+impl World {
+    pub(super) fn bring_heirloom(&mut self, who: CharacterId, odds: f32) {
+        if self.chance(odds * self.rates.heirlooms.0) {
+            self.create(who, Action::OWN);
+        }
+    }
+
+    fn create(&mut self, who: CharacterId, action: Action) {
+        let item = ItemId::new(self.heirlooms.len());
+        self.heirlooms.push(Heirloom { holder: Some(who), stolen: None });
+        self[who].heirloom = Some(item);
+        self.deed(who, action).item(item).emit();
+    }
+
+    fn hand_over(&mut self, item: ItemId, to: Option<CharacterId>) {
+        if let Some(holder) = std::mem::replace(&mut self.heirlooms[item.index()].holder, to) {
+            self[holder].heirloom = None;
+        }
+        if let Some(to) = to {
+            self[to].heirloom = Some(item);
+        }
+        if let Some((_, claimant)) =
+            self.heirlooms[item.index()].stolen.take_if(|(_, claimant)| to.is_none_or(|to| to == *claimant))
+        {
+            self[claimant].claim = None;
+        }
+    }
+
+    /// An heirloom that `who` holds and that nobody else has a claim to.
+    fn rightful_heirloom(&self, who: CharacterId) -> Option<ItemId> {
+        self[who].heirloom.filter(|item| self.heirlooms[item.index()].stolen.is_none())
+    }
+
+    fn has_empty_hands(&self, who: CharacterId) -> bool {
+        self[who].heirloom.is_none() && self[who].claim.is_none()
+    }
+
+    pub(super) fn covet(&mut self, who: CharacterId) {
+        let rate = self.rates.heirlooms.0;
+        if let Some(item) = self[who].claim {
+            self.press_claim(who, item);
+        } else if let Some(item) = self[who].heirloom {
+            self.give_back(who, item);
+        } else if self[who].trade.is_some_and(|trade| CRAFTS.contains(&trade))
+            && self.chance(rate * 0.02 * self[who].bent(Trait::Diligence))
+        {
+            self.create(who, Action::MAKE);
+        } else if self.chance(
+            rate * 0.05
+                * (self[who].bent(Trait::Greed) + self[who].bent(Trait::Envy))
+                * (1.0 - self[who].has(Trait::Honesty)),
+        ) {
+            let owns = |world: &Self, other| world.is_about(other) && world.rightful_heirloom(other).is_some();
+            let grudge = self[who].strongest(Feeling::Grudge).filter(|grudge| owns(self, grudge.other));
+            let owner = grudge.map(|grudge| grudge.other);
+            if let Some(owner) =
+                owner.or_else(|| self.seek(who, 2, |world, other| owns(world, other) && !world.is_family(who, other)))
+            {
+                let hidden = self.chance(self.rates.secrets.0 * 0.75);
+                if let Some(theft) = self.steal(who, owner, grudge.map(|grudge| grudge.since), hidden) {
+                    self.wrong_done(Wrong { deed: theft, doer: who, victim: owner, heat: BITTER + 1 }, hidden);
+                }
+            }
+        }
+    }
+
+    fn steal(&mut self, who: CharacterId, owner: CharacterId, cause: Option<EventId>, hidden: bool) -> Option<EventId> {
+        let item = self.rightful_heirloom(owner).filter(|_| self.has_empty_hands(who))?;
+        let place = cause.and_then(|cause| self.place_of_recent(cause)).unwrap_or_else(|| self.place_of(owner));
+        let theft = self.deed(who, Action::STEAL).to(owner).item(item).because(cause).at(place).secretly(hidden).emit();
+        self.hand_over(item, Some(who));
+        self.heirlooms[item.index()].stolen = Some((theft, owner));
+        self[owner].claim = Some(item);
+        Some(theft)
+    }
+
+    /// Only a killer with nothing to hide would be seen with the dead one's things.
+    pub(super) fn rob_body(&mut self, killer: CharacterId, victim: CharacterId, killing: EventId, hidden: bool) {
+        if let Some(item) = self[killer].claim.filter(|&item| self[victim].heirloom == Some(item)) {
+            let theft = self.heirlooms[item.index()].stolen.map(|(theft, _)| theft);
+            self.deed(killer, Action::RECOVER)
+                .to(victim)
+                .item(item)
+                .because(theft)
+                .also(killing)
+                .secretly(hidden)
+                .emit();
+            self.hand_over(item, Some(killer));
+        } else if !hidden && self.chance(0.3 + 0.6 * self[killer].has(Trait::Greed)) {
+            self.steal(killer, victim, Some(killing), false);
+        }
+    }
+
+    fn press_claim(&mut self, who: CharacterId, item: ItemId) {
+        let Heirloom { holder: Some(holder), stolen: Some((theft, _)) } = self.heirlooms[item.index()] else { return };
+        let knows =
+            !self.is_hidden(theft) || self.secret_of(theft).is_some_and(|secret| self[who].learned(secret).is_some());
+        if knows && self.is_about(holder) && self.chance(self.rates.heirlooms.0 * 0.14 * self[who].bent(Trait::Courage))
+        {
+            if let Some(secret) = self.secret_of(theft).filter(|_| self.is_hidden(theft)) {
+                self.reveal(who, secret, self[who].learned(secret).unwrap_or(theft));
+            }
+            let recovery = self.deed(who, Action::RECOVER).to(holder).item(item).because(theft).emit();
+            self.hand_over(item, Some(who));
+            self[who].forget(holder, Feeling::Grudge);
+            self.feel(holder, Feeling::Grudge, who, 2, recovery);
+        }
+    }
+
+    fn give_back(&mut self, who: CharacterId, item: ItemId) {
+        if let Some((theft, claimant)) = self.heirlooms[item.index()].stolen
+            && self[claimant].is_home()
+            && !self.is_hidden(theft)
+            && self.chance(0.08 * self[who].bent(Trait::Honesty))
+        {
+            let gift = self.deed(who, Action::GIVE).to(claimant).item(item).because(theft).emit();
+            self.hand_over(item, Some(claimant));
+            if self.is_about(claimant) {
+                self.soften(claimant, who, gift);
+            }
+        }
+    }
+
+    /// May mark a wedding or a peace with the gift of an heirloom.
+    pub(super) fn give_token(&mut self, giver: CharacterId, to: CharacterId, occasion: EventId) {
+        let owed = self[giver].heirloom.filter(|&item| self[to].claim == Some(item));
+        let spare = self.rightful_heirloom(giver).filter(|_| self.has_empty_hands(to));
+        if let Some(item) = owed.or(spare).filter(|_| owed.is_some() || self.chance(0.5)) {
+            self.deed(giver, Action::GIVE).to(to).item(item).because(occasion).emit();
+            self.hand_over(item, Some(to));
+        }
+    }
+
+    pub(super) fn lose_heirloom(&mut self, who: CharacterId, cause: EventId) {
+        if let Some(item) = self[who].heirloom {
+            self.deed(who, Action::LOSE).item(item).because(cause).emit();
+            self.hand_over(item, None);
+        }
+    }
+
+    pub(super) fn pass_on_heirlooms(&mut self, dead: CharacterId, death: EventId) {
+        if let Some(item) = self[dead].heirloom {
+            // What an exile carried away does not come back.
+            let at_home = self.place_of_recent(death).is_some();
+            let heir =
+                self.heir(dead, |heir| at_home && (self.has_empty_hands(heir) || self[heir].claim == Some(item)));
+            let bequest = heir.map(|heir| self.deed(heir, Action::INHERIT).to(dead).item(item).because(death).emit());
+            self.hand_over(item, heir);
+            if let (Some(heir), Some(bequest)) = (heir, bequest) {
+                self.dispute_legacy(dead, heir, bequest);
+            }
+        }
+        if let Some(item) = self[dead].claim.take() {
+            let heir = self.heir(dead, |heir| self.has_empty_hands(heir));
+            let stolen = &mut self.heirlooms[item.index()].stolen;
+            *stolen = stolen.zip(heir).map(|((theft, _), heir)| (theft, heir));
+            if let Some(heir) = heir {
+                self[heir].claim = Some(item);
+            }
+        }
+    }
+
+    fn dispute_legacy(&mut self, dead: CharacterId, heir: CharacterId, bequest: EventId) {
+        let passed_over = self.children(dead).find(|&child| child != heir && self.is_about(child));
+        if let Some(rival) = passed_over.filter(|_| self.is_about(heir))
+            && self.chance(self.rates.strife.0 * 0.5 * self[rival].bent(Trait::Envy))
+        {
+            self.quarrel(rival, heir, Detail::LEGACY, Some(bequest));
+        }
+    }
+}

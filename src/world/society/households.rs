@@ -1,0 +1,181 @@
+//! Trades and mentors, courtship and its rivals, marriage, mourning, orphans and fostering.
+
+use super::config::YEAR;
+use super::person::{Feeling, Trait};
+use super::{ADULT_AGE, World};
+use crate::chronicle::{Action, CharacterId, Detail, EventId};
+
+const APPRENTICE_AGE: i32 = 14;
+/// Less than the gap between any child and their foster parent or mentor, who therefore never court.
+const WIDEST_AGE_GAP: i32 = 9;
+const TRADES: [Detail; 14] = [
+    Detail::FARMING,
+    Detail::HERDING,
+    Detail::METALWORK,
+    Detail::MILLING,
+    Detail::WEAVING,
+    Detail::BREWING,
+    Detail::HEALING,
+    Detail::HUNTING,
+    Detail::BUILDING,
+    Detail::FISHING,
+    Detail::BAKING,
+    Detail::TRADING,
+    Detail::FERRYING,
+    Detail::RECORDS,
+];
+
+impl World {
+    pub(super) fn grow_up(&mut self, child: CharacterId) {
+        if self.day - self[child].born != APPRENTICE_AGE * YEAR + 1 || !self.rates.households.is_on() {
+            return;
+        }
+        let parent = self[child].parents.into_iter().flatten().find(|&parent| self[parent].is_home());
+        let stays_home = parent.filter(|_| !self.chance(0.35 + 0.4 * self[child].has(Trait::Curiosity)));
+        let mentor = stays_home.or_else(|| {
+            self.seek(child, 6, |world, other| world.age(other) >= 30 && world[other].has(Trait::Diligence) > 0.35)
+        });
+        let trade = mentor.and_then(|mentor| self[mentor].trade);
+        let teaching = mentor.map(|mentor| {
+            let teaching = self.deed(mentor, Action::TEACH).to(child).detail(trade).emit();
+            if !self.is_family(mentor, child) {
+                self.feel(child, Feeling::Gratitude, mentor, 3, teaching);
+            }
+            teaching
+        });
+        self.take_trade(child, trade, teaching);
+    }
+
+    pub(super) fn take_trade(&mut self, who: CharacterId, taught: Option<Detail>, teaching: Option<EventId>) {
+        if self.rates.households.is_on() {
+            let trade = taught.unwrap_or_else(|| self.choose(&TRADES));
+            self[who].trade = Some(trade);
+            self.deed(who, Action::TAKE_TRADE).detail(trade).because(teaching).emit();
+        }
+    }
+
+    pub(super) fn keep_house(&mut self, who: CharacterId) {
+        if !self.chance(self.rates.households.0) {
+            return;
+        }
+        if self[who].spouse.is_some() {
+            if self[who].female {
+                self.conceive(who);
+            }
+        } else if let Some(love) = self[who].strongest(Feeling::Love) {
+            self.press_suit(who, love.other, love.since);
+        } else if self.is_free_to_court(who) && self.chance(0.15 + 0.6 * self[who].has(Trait::Passion)) {
+            self.court(who);
+        }
+    }
+
+    fn is_free_to_court(&self, who: CharacterId) -> bool {
+        self[who].spouse.is_none() && self.day >= self[who].rests_until && self.age(who) < 58
+    }
+
+    fn court(&mut self, suitor: CharacterId) {
+        let Some(beloved) = self.seek(suitor, 10, |world, other| {
+            world[other].female != world[suitor].female
+                && world.is_free_to_court(other)
+                && (world.age(other) - world.age(suitor)).abs() <= WIDEST_AGE_GAP
+                && !world.shares_blood(suitor, other)
+                && !world.is_at_odds(suitor, other)
+        }) else {
+            return;
+        };
+        let feud = self.bad_blood(suitor, beloved);
+        let fondness = [Feeling::Gratitude, Feeling::Friendship]
+            .into_iter()
+            .find_map(|feeling| self[suitor].tie(beloved, feeling));
+        let hidden = feud.is_some() && self.rates.secrets.is_on();
+        let draft = self.deed(suitor, Action::COURT).to(beloved).because(fondness.map(|tie| tie.since));
+        let courtship = draft.also(feud).secretly(hidden).emit();
+        self.feel(suitor, Feeling::Love, beloved, 6, courtship);
+        self.feel(beloved, Feeling::Love, suitor, 6, courtship);
+    }
+
+    fn press_suit(&mut self, who: CharacterId, beloved: CharacterId, courtship: EventId) {
+        if !self[beloved].is_alive() || self[beloved].spouse.is_some() || self.is_at_odds(who, beloved) {
+            self[who].forget(beloved, Feeling::Love);
+        } else if !self[beloved].is_home() {
+            // The faithful wait for an exile; the rest move on.
+            if !self.chance(0.4 + 0.6 * self[who].has(Trait::Loyalty)) {
+                self[who].forget(beloved, Feeling::Love);
+            }
+        } else if self.chance(if self.bad_blood(who, beloved).is_some() { 0.12 } else { 0.4 }) {
+            self.wed(who, beloved, Some(courtship));
+        }
+    }
+
+    pub(super) fn wed(&mut self, first: CharacterId, second: CharacterId, courtship: Option<EventId>) {
+        let feud = self.bad_blood(first, second);
+        let wedding = self.deed(first, Action::MARRY).to(second).because(courtship).also(feud).emit();
+        for (who, spouse) in [(first, second), (second, first)] {
+            self[who].spouse = Some((spouse, wedding));
+            self[who].rests_until = self.day + YEAR;
+            self[who].forget(spouse, Feeling::Love);
+            while let Some(love) = self[who].strongest(Feeling::Love) {
+                self[who].forget(love.other, Feeling::Love);
+                self.spurn(who, love.other, spouse, wedding);
+            }
+        }
+        if courtship.is_some() {
+            if let Some(cell) = self.vacancy_near(self[first].cell) {
+                self.move_out(second, self[second].status);
+                self.move_in(second, cell);
+            }
+            self.give_token(first, second, wedding);
+            self.heal_by_marriage(first, second, wedding);
+        }
+    }
+
+    fn spurn(&mut self, who: CharacterId, suitor: CharacterId, rival: CharacterId, wedding: EventId) {
+        let Some(love) = self[suitor].tie(who, Feeling::Love).filter(|_| self[suitor].is_alive()) else { return };
+        self[suitor].forget(who, Feeling::Love);
+        let spurning =
+            self.deed(who, Action::SPURN).to(suitor).concerning(rival).because(wedding).also(love.since).emit();
+        self[suitor].rests_until = self.day + (10.0 * self[suitor].has(Trait::Loyalty)) as i32 * YEAR;
+        if self.chance(0.6 * self[suitor].bent(Trait::Envy)) {
+            self.feel(suitor, Feeling::Grudge, rival, 4, spurning);
+        } else if self[suitor].is_home() && self.chance(0.15 * self[suitor].bent(Trait::Pride)) {
+            self.drive_out(suitor, Detail::HEARTSICK, spurning, 1.0);
+        }
+    }
+
+    pub(super) fn leave_household(&mut self, dead: CharacterId, death: EventId) {
+        let partner = self.spouse(dead).or_else(|| self[dead].strongest(Feeling::Love).map(|love| love.other));
+        if let Some(partner) = partner.filter(|&partner| self[partner].is_alive()) {
+            if self.spouse(partner) == Some(dead) {
+                self[partner].spouse = None;
+                self[partner].rests_until = self.day + 2 * YEAR;
+            }
+            if self[partner].is_home()
+                && self[partner].spouse.is_none()
+                && self.chance(0.3 * self[partner].bent(Trait::Loyalty))
+            {
+                self.deed(partner, Action::MOURN).to(dead).because(death).emit();
+                self[partner].rests_until = self.day + 12 * YEAR;
+            }
+        }
+        let mut next = self[dead].youngest;
+        while let Some(child) = next {
+            next = self[child].elder_sibling[usize::from(!self[dead].female)];
+            let alone = self[child].parents.into_iter().flatten().all(|parent| !self[parent].is_alive());
+            if alone && self[child].is_alive() && self.age(child) < ADULT_AGE {
+                let orphaning = self.deed(child, Action::ORPHAN).concerning(dead).because(death).emit();
+                self.foster(child, orphaning);
+            }
+        }
+    }
+
+    fn foster(&mut self, child: CharacterId, orphaning: EventId) {
+        let old_enough = |world: &Self, other| world.age(other) >= (world.age(child) + 12).max(ADULT_AGE + 2);
+        let carer = self.heir(child, |relative| old_enough(self, relative)).or_else(|| {
+            self.seek(child, 8, |world, other| old_enough(world, other) && world[other].has(Trait::Generosity) > 0.45)
+        });
+        if let Some(carer) = carer {
+            let fostering = self.deed(carer, Action::FOSTER).to(child).because(orphaning).emit();
+            self.feel(child, Feeling::Gratitude, carer, 7, fostering);
+        }
+    }
+}

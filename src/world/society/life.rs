@@ -1,0 +1,200 @@
+//! Arrivals, births and deaths, which keep the population near what the land feeds.
+
+use rand::RngExt;
+
+use super::config::{Limit, YEAR};
+use super::person::{Person, Status, Trait};
+use super::{ADULT_AGE, World};
+use crate::chronicle::{Action, CharacterId, Detail, EventId, HouseId};
+use crate::world::grid::Cell;
+
+/// How much of a trait comes from the profile; the rest is the person's own.
+const HERITABLE: f32 = 0.45;
+const LAST_CHILDBEARING_AGE: i32 = 42;
+const MOST_CHILDREN: usize = 6;
+
+impl World {
+    pub(super) fn found(&mut self) {
+        for couple in 0..self.config.founders.div_ceil(2) {
+            let age = self.random.random_range(ADULT_AGE + 2..44);
+            let Some(wife) = self.any_vacancy().map(|cell| self.arrive(cell, true, age, None)) else { continue };
+            self.bring_heirloom(wife, 0.45);
+            if 2 * couple + 1 < self.config.founders
+                && let Some(cell) = self.vacancy_near(self[wife].cell)
+            {
+                let age = age + self.random.random_range(-2..6);
+                let husband = self.arrive(cell, false, age, Some(self[wife].house));
+                if self.rates.households.is_on() {
+                    self.wed(wife, husband, None);
+                }
+            }
+        }
+    }
+
+    /// Strangers come seldom to a full settlement, and often to one with land to spare.
+    pub(super) fn welcome_incomers(&mut self) {
+        let capacity = self.config.capacity() as f32;
+        let mut expected = capacity * 0.0005 + (capacity * 0.78 - self.at_home as f32).max(0.0) * 0.02;
+        while self.chance(expected) {
+            expected -= 1.0;
+            let (female, age) = (self.chance(0.5), self.random.random_range(ADULT_AGE..32));
+            if let Some(cell) = self.any_vacancy() {
+                let incomer = self.arrive(cell, female, age, None);
+                self.bring_heirloom(incomer, 0.3);
+            }
+        }
+    }
+
+    fn arrive(&mut self, cell: Cell, female: bool, years: i32, house: Option<HouseId>) -> CharacterId {
+        let house = house.unwrap_or_else(|| {
+            self.houses += 1;
+            HouseId::new(self.houses - 1)
+        });
+        let age = years * YEAR + self.random.random_range(0..YEAR);
+        let who = self.add_person(cell, female, self.day - age, house);
+        self.deed(who, Action::ARRIVE).detail(sex(female)).with(|event| event.age = age as u16).emit();
+        self.take_trade(who, None, None);
+        who
+    }
+
+    fn add_person(&mut self, cell: Cell, female: bool, born: i32, house: HouseId) -> CharacterId {
+        // A house keeps to one profile, so that families have a character of their own.
+        let profile = self.profiles[house.index() % self.profiles.len()];
+        let traits = profile.map(|allele| {
+            ((HERITABLE * allele as f32 + (1.0 - HERITABLE) * self.random.random::<f32>()) * 255.0) as u8
+        });
+        let who = CharacterId::new(self.people.len());
+        self.people.push(Person {
+            born,
+            female,
+            status: Status::Home,
+            house,
+            cell,
+            traits,
+            strength: self.random.random_range(4..10),
+            stores: 3,
+            trade: None,
+            parents: [None; 2],
+            youngest: None,
+            elder_sibling: [None; 2],
+            spouse: None,
+            rests_until: 0,
+            heirloom: None,
+            claim: None,
+            ties: [None; 8],
+            secrets: [None; 3],
+            mystery: None,
+        });
+        self.living.push(who);
+        self.move_in(who, cell);
+        who
+    }
+
+    pub(super) fn conceive(&mut self, mother: CharacterId) {
+        let Some((father, wedding)) = self[mother].spouse else { return };
+        let capacity = self.config.capacity() as f32;
+        let room = ((capacity * 1.1 - self.at_home as f32) / (capacity * 0.25)).min(1.0);
+        let children = self.children(mother).count();
+        let wish = if children == 0 { 1.0 } else { 0.55 };
+        if self.age(mother) > LAST_CHILDBEARING_AGE
+            || self.day < self[mother].rests_until
+            || children >= MOST_CHILDREN
+            || !self[father].is_home()
+            || !self.chance(room * wish)
+        {
+            return;
+        }
+        let Some(cell) = self.vacancy_near(self[mother].cell) else { return };
+        let (female, house) = (self.chance(0.5), self[father].house);
+        let child = self.add_person(cell, female, self.day, house);
+        self[child].parents = [Some(mother), Some(father)];
+        self[child].elder_sibling = [mother, father].map(|parent| self[parent].youngest.replace(child));
+        self[mother].rests_until = self.day + YEAR + 2;
+        let draft = self.deed(mother, Action::BIRTH).to(child).concerning(father).because(wedding).detail(sex(female));
+        let birth = draft.with(|event| (event.house, event.against) = (Some(house), None)).emit();
+        if self.config.allows(Limit::ChildbirthDeaths) && self.chance(0.025) {
+            self.die(mother, Detail::CHILDBIRTH, Some(birth), None);
+        }
+    }
+
+    /// Rolls for age, sickness and accident. Returns whether `who` died.
+    pub(super) fn meets_fate(&mut self, who: CharacterId) -> bool {
+        let age = self.age(who);
+        let (wearing_out, falling_ill) = match age {
+            ..3 => (0.0, 0.012),
+            3..50 => (0.0, 0.0022),
+            50..62 => (0.0, 0.008),
+            62..70 => (0.008, 0.008),
+            70..78 => (0.028, 0.006),
+            78..92 => (0.07, 0.0),
+            _ => (1.0, 0.0),
+        };
+        let in_peril = if (5..66).contains(&age) { 0.0016 } else { 0.0 };
+        let roll = self.random.random::<f32>();
+        if roll >= wearing_out + falling_ill + in_peril {
+            return false;
+        } else if !self[who].is_home() {
+            if roll < wearing_out + falling_ill / 2.0 {
+                self.die(who, Detail::ABROAD, None, None);
+            }
+        } else if roll < wearing_out {
+            self.die(who, Detail::OLD_AGE, None, None);
+        } else if roll < wearing_out + falling_ill {
+            self.sicken(who, None);
+        } else {
+            self.fall_into_peril(who);
+        }
+        !self[who].is_alive()
+    }
+
+    pub(super) fn sicken(&mut self, who: CharacterId, plague: Option<EventId>) {
+        let illness = self.deed(who, Action::SICKEN).because(plague).emit();
+        let risk = if self.find_nurse(who, illness) { 0.15 } else { 0.5 };
+        if self.may_die(who) && self.chance(risk) {
+            self.die(who, if plague.is_some() { Detail::PLAGUE } else { Detail::SICKNESS }, Some(illness), plague);
+        }
+    }
+
+    fn fall_into_peril(&mut self, who: CharacterId) {
+        let seasonal = if self.day % YEAR == super::scarcity::WINTER { Detail::COLD } else { Detail::DROWNING };
+        let peril = self.choose(&[seasonal, seasonal, Detail::FIRE, Detail::BEAST, Detail::COLLAPSE]);
+        if !self.find_rescuer(who, peril, None) && self.may_die(who) && self.chance(0.4) {
+            self.die(who, peril, None, None);
+        }
+    }
+
+    pub(super) fn may_die(&self, who: CharacterId) -> bool {
+        self.age(who) >= ADULT_AGE || self.config.allows(Limit::ChildDeaths)
+    }
+
+    pub(super) fn die(
+        &mut self,
+        who: CharacterId,
+        how: Detail,
+        cause: Option<EventId>,
+        also: Option<EventId>,
+    ) -> EventId {
+        if matches!(how, Detail::OLD_AGE | Detail::SICKNESS | Detail::PLAGUE) && self.is_about(who) {
+            self.unburden_on_deathbed(who);
+            self.bequeath_grudge(who);
+        }
+        let violent = matches!(how, Detail::SLAIN | Detail::FOUND_DEAD);
+        let scene = cause.filter(|_| violent).and_then(|killing| self.place_of_recent(killing));
+        let draft = self.deed(who, Action::DIE).detail(how).because(cause).also(also);
+        let death = draft.with(|event| event.place = scene.or(event.place)).emit();
+        self.move_out(who, Status::Dead);
+        self.pass_on_heirlooms(who, death);
+        self.leave_household(who, death);
+        death
+    }
+
+    /// How well `who` would do in a fight.
+    pub(super) fn might(&self, who: CharacterId) -> f32 {
+        let prime = if self.age(who) > 55 { 0.6 } else { 1.0 };
+        (f32::from(self[who].strength) + 3.0 * self[who].has(Trait::Courage)) * prime
+    }
+}
+
+fn sex(female: bool) -> Detail {
+    if female { Detail::FEMALE } else { Detail::MALE }
+}

@@ -1,0 +1,163 @@
+//! One life's state: temperament, kin and what it remembers.
+
+use crate::chronicle::{CharacterId, Detail, EventId, HouseId, ItemId, PlaceId};
+use crate::world::ALLELES;
+use crate::world::grid::Cell;
+
+pub(crate) const ALLELE_NAMES: [&str; ALLELES] = [
+    "wrath",
+    "greed",
+    "envy",
+    "pride",
+    "loyalty",
+    "generosity",
+    "courage",
+    "honesty",
+    "mercy",
+    "passion",
+    "curiosity",
+    "diligence",
+];
+
+/// In the order of `ALLELE_NAMES`.
+#[derive(Clone, Copy)]
+pub(super) enum Trait {
+    Wrath,
+    Greed,
+    Envy,
+    Pride,
+    Loyalty,
+    Generosity,
+    Courage,
+    Honesty,
+    Mercy,
+    Passion,
+    Curiosity,
+    Diligence,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Status {
+    Home,
+    /// Since this event and day.
+    Exiled(EventId, i32),
+    Dead,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Feeling {
+    Grudge,
+    Friendship,
+    /// Owes goods.
+    Debt,
+    /// Owes a kindness or a life.
+    Gratitude,
+    Love,
+}
+
+/// Something that one person feels towards another, and why.
+#[derive(Clone, Copy)]
+pub(super) struct Tie {
+    pub other: CharacterId,
+    pub feeling: Feeling,
+    /// From 1, a slight, to 9, a killing. The weakest tie is forgotten first.
+    pub heat: u8,
+    pub since: EventId,
+    pub place: PlaceId,
+}
+
+/// The heat from which a grudge can come to blows.
+pub(super) const BITTER: u8 = 4;
+/// The heat from which a grudge asks for a life.
+pub(super) const MORTAL: u8 = 8;
+
+#[derive(Clone)]
+pub(super) struct Person {
+    pub born: i32,
+    pub female: bool,
+    pub status: Status,
+    pub house: HouseId,
+    pub cell: Cell,
+    pub traits: [u8; ALLELES],
+    pub strength: u8,
+    /// Food and goods put by.
+    pub stores: u8,
+    pub trade: Option<Detail>,
+    /// The mother, then the father.
+    pub parents: [Option<CharacterId>; 2],
+    /// Children form two linked lists, one through each parent.
+    pub youngest: Option<CharacterId>,
+    pub elder_sibling: [Option<CharacterId>; 2],
+    /// A living spouse, and the wedding.
+    pub spouse: Option<(CharacterId, EventId)>,
+    /// No courting and no childbearing until this day.
+    pub rests_until: i32,
+    pub heirloom: Option<ItemId>,
+    /// An heirloom that is theirs by right, in other hands.
+    pub claim: Option<ItemId>,
+    pub ties: [Option<Tie>; 8],
+    /// Indexes of the secrets that they carry, each with how they came by it.
+    pub secrets: [Option<(u32, EventId)>; 3],
+    /// A secret wrong done to them by nobody knows whom.
+    pub mystery: Option<u32>,
+}
+
+impl Person {
+    /// From 0 to 1.
+    pub fn has(&self, quality: Trait) -> f32 {
+        f32::from(self.traits[quality as usize]) / 255.0
+    }
+
+    /// A steep curve on `has`, near 1 for a middling person, so that deeds gather in those with a bent for them.
+    pub fn bent(&self, quality: Trait) -> f32 {
+        steep(self.has(quality))
+    }
+
+    /// As `bent`, for the lack of a quality.
+    pub fn lacks(&self, quality: Trait) -> f32 {
+        steep(1.0 - self.has(quality))
+    }
+
+    pub fn is_home(&self) -> bool {
+        self.status == Status::Home
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.status != Status::Dead
+    }
+
+    pub fn tie(&self, other: CharacterId, feeling: Feeling) -> Option<Tie> {
+        self.ties.iter().flatten().find(|tie| tie.other == other && tie.feeling == feeling).copied()
+    }
+
+    pub fn strongest(&self, feeling: Feeling) -> Option<Tie> {
+        self.ties.iter().flatten().filter(|tie| tie.feeling == feeling).max_by_key(|tie| tie.heat).copied()
+    }
+
+    /// Takes on a tie, unless they feel the same more strongly already or have no room for one so slight.
+    pub fn remember(&mut self, tie: Tie) {
+        let same = |held: &Option<Tie>| held.is_some_and(|held| held.other == tie.other && held.feeling == tie.feeling);
+        let heat = |held: &Option<Tie>| held.map_or(0, |held| held.heat);
+        let weakest = || (0..self.ties.len()).min_by_key(|&slot| heat(&self.ties[slot]));
+        if let Some(slot) = self.ties.iter().position(same).or_else(weakest)
+            && heat(&self.ties[slot]) <= tie.heat
+        {
+            self.ties[slot] = Some(tie);
+        }
+    }
+
+    pub fn forget(&mut self, other: CharacterId, feeling: Feeling) {
+        for held in &mut self.ties {
+            held.take_if(|tie| tie.other == other && tie.feeling == feeling);
+        }
+    }
+
+    pub fn learned(&self, secret: u32) -> Option<EventId> {
+        self.secrets.iter().flatten().find(|(held, _)| *held == secret).map(|(_, how)| *how)
+    }
+}
+
+fn steep(level: f32) -> f32 {
+    let excess = (level - 0.15).max(0.0) / 0.4;
+    excess * excess
+}

@@ -1,0 +1,69 @@
+//! Stores and hunger: the need that sends people to ask, give, refuse and steal.
+
+use super::World;
+use super::config::Limit;
+use super::person::{Feeling, Trait};
+use super::secrets::Wrong;
+use crate::chronicle::{Action, CharacterId, Detail, EventId};
+
+pub(super) const WINTER: i32 = 3;
+const FULL_STORES: u8 = 8;
+
+impl World {
+    /// Settles the year's account: work fills the stores, and crowding empties them.
+    pub(super) fn winter(&mut self, who: CharacterId) {
+        let crowding = (self.at_home as f32 / self.config.capacity() as f32 - 0.9).max(0.0);
+        let good_year = 0.36 + 0.45 * self[who].has(Trait::Diligence) - crowding * 0.5;
+        if self.chance(good_year) {
+            self[who].stores = (self[who].stores + 1).min(FULL_STORES);
+        } else if self[who].stores > 0 {
+            self[who].stores -= 1;
+        } else if self.chance(0.3) {
+            self.go_hungry(who, None);
+        }
+    }
+
+    pub(super) fn go_hungry(&mut self, who: CharacterId, famine: Option<EventId>) {
+        let hunger = self.deed(who, Action::HUNGER).because(famine).emit();
+        let friend =
+            self[who].strongest(Feeling::Friendship).map(|tie| tie.other).filter(|&friend| self.is_about(friend));
+        let asked = friend
+            .or_else(|| self.seek(who, 5, |world, other| world[other].stores > 0 && !world.is_family(who, other)));
+        let mut refusal = None;
+        if let Some(asked) = asked.filter(|&asked| self[asked].stores > 0) {
+            if self.give_food(asked, who, hunger) {
+                return;
+            }
+            if self.rates.strife.is_on() && self[asked].stores > 2 {
+                let grudge = self[asked].tie(who, Feeling::Grudge).map(|tie| tie.since);
+                let refused = self.deed(asked, Action::REFUSE).to(who).because(hunger).also(grudge).emit();
+                self[who].forget(asked, Feeling::Friendship);
+                self[asked].forget(who, Feeling::Friendship);
+                self.feel(who, Feeling::Grudge, asked, 3, refused);
+                refusal = Some((asked, refused));
+            }
+            if self.chance(self.rates.strife.0 * 0.3 * self[who].lacks(Trait::Honesty)) {
+                self[asked].stores -= 1;
+                let hidden = self.rates.secrets.is_on();
+                let draft = self.deed(who, Action::STEAL).to(asked).detail(Detail::FOOD).because(hunger);
+                let theft = draft.also(refusal.map(|(_, refused)| refused)).secretly(hidden).emit();
+                return self.wrong_done(Wrong { deed: theft, doer: who, victim: asked, heat: 2 }, hidden);
+            }
+        }
+        if famine.is_some() && self.config.allows(Limit::Starvation) && self.chance(0.35) {
+            self.starve(who, hunger, refusal);
+        }
+    }
+
+    /// Hunger takes the weakest at the table, and the rest remember who turned them away.
+    fn starve(&mut self, who: CharacterId, hunger: EventId, refusal: Option<(CharacterId, EventId)>) {
+        let frail = |relative| self.may_die(relative) && !(7..62).contains(&self.age(relative));
+        let table = self.children(who).chain(self[who].parents.into_iter().flatten());
+        let weakest = table.filter(|&relative| self[relative].is_home()).find(|&relative| frail(relative));
+        let Some(victim) = weakest.or(Some(who).filter(|&who| frail(who))) else { return };
+        self.die(victim, Detail::STARVATION, Some(hunger), refusal.map(|(_, refused)| refused));
+        if let Some((miser, refused)) = refusal.filter(|_| victim != who) {
+            self.feel(who, Feeling::Grudge, miser, 7, refused);
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Hidden deeds: who saw them, who is told, who is blamed, and how they come out.
+
+use super::World;
+use super::person::{BITTER, Feeling, MORTAL, Trait};
+use crate::chronicle::{Action, CharacterId, Detail, EventId};
+
+#[derive(Clone, Copy)]
+pub(super) struct Wrong {
+    pub deed: EventId,
+    pub doer: CharacterId,
+    pub victim: CharacterId,
+    /// The heat of the grudge that it earns.
+    pub heat: u8,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Secret {
+    wrong: Wrong,
+    public: bool,
+    /// Who was blamed in the doer's place, and the accusation.
+    scapegoat: Option<(CharacterId, EventId)>,
+}
+
+impl World {
+    /// Lets the wronged know of a deed or, if it is hidden, only those who happened to see it.
+    pub(super) fn wrong_done(&mut self, wrong: Wrong, hidden: bool) {
+        if !hidden {
+            return self.resent(wrong, wrong.deed);
+        }
+        let secret = self.secrets.len() as u32;
+        self.secrets.push(Secret { wrong, public: false, scapegoat: None });
+        self.carry(wrong.doer, secret, wrong.deed);
+        if let Some(wronged) = self.wronged(wrong) {
+            self[wronged].mystery = Some(secret);
+        }
+        if let Some(passer_by) =
+            self.neighbour(wrong.doer).filter(|&other| other != wrong.victim && self.age(other) >= 7)
+            && self.chance(0.25 + 0.6 * self[passer_by].has(Trait::Curiosity))
+        {
+            let place = self.place_of_recent(wrong.deed);
+            let draft = self.deed(passer_by, Action::WITNESS).about(wrong.deed).secretly(true);
+            let sight = draft.with(|event| event.place = place).emit();
+            self.learn(passer_by, secret, sight);
+        }
+    }
+
+    pub(super) fn is_hidden(&self, deed: EventId) -> bool {
+        self.secret_of(deed).is_some_and(|secret| !self.secrets[secret as usize].public)
+    }
+
+    pub(super) fn secret_of(&self, deed: EventId) -> Option<u32> {
+        self.secrets.binary_search_by_key(&deed, |secret| secret.wrong.deed).ok().map(|index| index as u32)
+    }
+
+    /// The victim, or whoever stands for them.
+    fn wronged(&self, wrong: Wrong) -> Option<CharacterId> {
+        Some(wrong.victim)
+            .filter(|&victim| self[victim].is_alive())
+            .or_else(|| self.heir(wrong.victim, |heir| heir != wrong.doer && self.is_about(heir)))
+    }
+
+    fn resent(&mut self, wrong: Wrong, news: EventId) {
+        if self[wrong.victim].is_alive() {
+            self.take_up(wrong.victim, wrong, news);
+        }
+        if wrong.heat > BITTER {
+            self.rouse_kin(wrong, news);
+        }
+    }
+
+    /// Adds a secret to those that weigh on `who`; the oldest makes room.
+    fn carry(&mut self, who: CharacterId, secret: u32, how: EventId) {
+        self[who].secrets.rotate_right(1);
+        self[who].secrets[0] = Some((secret, how));
+    }
+
+    fn learn(&mut self, who: CharacterId, secret: u32, how: EventId) {
+        self.carry(who, secret, how);
+        self[who].mystery.take_if(|mystery| *mystery == secret);
+        let wrong = self.secrets[secret as usize].wrong;
+        if who == wrong.victim || self.is_family(who, wrong.victim) {
+            self.take_up(who, wrong, how);
+        }
+    }
+
+    pub(super) fn carry_secrets(&mut self, who: CharacterId) {
+        if let Some(mystery) = self[who].mystery {
+            self.look_for_culprit(who, mystery);
+        }
+        let Some((index, how)) = self.choose(&{ self[who].secrets }).or(self[who].secrets[0]) else { return };
+        let Secret { wrong, public, scapegoat } = self.secrets[index as usize];
+        if public || !self.is_about(who) {
+            return;
+        }
+        // An innocent's suffering loosens tongues.
+        let conscience =
+            self.rates.secrets.0 * self[who].bent(Trait::Honesty) * if scapegoat.is_some() { 2.5 } else { 1.0 };
+        let bond = self[who].tie(wrong.doer, Feeling::Friendship);
+        if who == wrong.doer {
+            if self.chance(0.035 * conscience) {
+                self.confess(who, index, None);
+            } else if scapegoat.is_none() && wrong.heat >= BITTER && self.chance(0.03 * self[who].lacks(Trait::Honesty))
+            {
+                self.accuse(who, index);
+            } else if self.chance(0.08) {
+                self.confide(who, index, how, None);
+            }
+        } else if let Some(bond) = bond {
+            if self[wrong.doer].is_alive()
+                && self.chance(self.rates.betrayal.0 * 0.08 * self[who].lacks(Trait::Loyalty))
+            {
+                self.betray(who, bond, Detail::SECRET, Some(how), None);
+                self.reveal(who, index, how);
+            }
+        } else if !self.is_family(who, wrong.doer)
+            && self.chance(0.05 * conscience + if self.is_at_odds(who, wrong.doer) { 0.12 } else { 0.0 })
+        {
+            self.reveal(who, index, how);
+        } else if self.chance(0.05) {
+            self.confide(who, index, how, None);
+        }
+    }
+
+    fn look_for_culprit(&mut self, who: CharacterId, index: u32) {
+        let Secret { wrong, public, scapegoat } = self.secrets[index as usize];
+        if public || self[who].learned(index).is_some() {
+            self[who].mystery = None;
+        } else if self.chance(self.rates.secrets.0 * 0.05 * self[who].bent(Trait::Curiosity)) {
+            let discovery =
+                self.deed(who, Action::WITNESS).about(wrong.deed).detail(Detail::DISCOVERY).secretly(true).emit();
+            self.learn(who, index, discovery);
+        } else if scapegoat.is_none() && self.chance(self.rates.secrets.0 * 0.12 * (0.3 + self[who].bent(Trait::Wrath)))
+        {
+            self.accuse(who, index);
+        }
+    }
+
+    /// Blames an old enemy, or failing that a neighbour, for a deed that somebody else did.
+    fn accuse(&mut self, who: CharacterId, index: u32) {
+        let wrong = self.secrets[index as usize].wrong;
+        let grudge = self[who].strongest(Feeling::Grudge).filter(|grudge| self.is_about(grudge.other));
+        let suspect = grudge.map(|grudge| grudge.other).or_else(|| self.acquaintance(who));
+        // Nobody is blamed for what was done before they were grown.
+        let plausible = |&suspect: &CharacterId| {
+            suspect != wrong.doer && suspect != wrong.victim && self.age(suspect) + 8 >= self.age(wrong.doer)
+        };
+        let Some(suspect) = suspect.filter(plausible) else { return };
+        let cause = grudge.map_or(wrong.deed, |grudge| grudge.since);
+        let accusation = self.deed(who, Action::ACCUSE).to(suspect).about(wrong.deed).because(cause).emit();
+        self.secrets[index as usize].scapegoat = Some((suspect, accusation));
+        self[suspect].forget(who, Feeling::Friendship);
+        self.feel(suspect, Feeling::Grudge, who, BITTER + 1, accusation);
+        self.drive_out(suspect, Detail::BANISHED, accusation, 0.075 * f32::from(wrong.heat));
+    }
+
+    fn confide(&mut self, who: CharacterId, index: u32, how: EventId, occasion: Option<Detail>) {
+        let wrong = self.secrets[index as usize].wrong;
+        let fits = |other| {
+            self.is_about(other) && other != wrong.doer && other != wrong.victim && self[other].learned(index).is_none()
+        };
+        let friend = self[who].strongest(Feeling::Friendship).map(|tie| tie.other).filter(|&friend| fits(friend));
+        if let Some(confidant) = friend.or_else(|| self.heir(who, fits)) {
+            let draft = self.deed(who, Action::CONFIDE).to(confidant).about(wrong.deed).because(how);
+            let confidence = draft.detail(occasion).secretly(true).emit();
+            self.learn(confidant, index, confidence);
+        }
+    }
+
+    pub(super) fn unburden_on_deathbed(&mut self, who: CharacterId) {
+        let Some((index, how)) = self[who].secrets[0] else { return };
+        let Secret { wrong, public, .. } = self.secrets[index as usize];
+        if public || wrong.heat < BITTER {
+        } else if wrong.doer == who && self.chance(0.4 * self[who].has(Trait::Honesty)) {
+            self.confess(who, index, Some(Detail::DEATHBED));
+        } else if self.chance(0.6) {
+            self.confide(who, index, how, Some(Detail::DEATHBED));
+        }
+    }
+
+    fn confess(&mut self, who: CharacterId, index: u32, occasion: Option<Detail>) {
+        let Secret { wrong, scapegoat, .. } = self.secrets[index as usize];
+        let cause = scapegoat.map_or(wrong.deed, |(_, accusation)| accusation);
+        let draft = self.deed(who, Action::CONFESS).concerning(wrong.victim).about(wrong.deed).because(cause);
+        let confession = draft.detail(occasion).emit();
+        self.come_out(index, confession, if occasion.is_some() { 0.0 } else { 0.5 });
+    }
+
+    pub(super) fn reveal(&mut self, who: CharacterId, index: u32, how: EventId) {
+        let wrong = self.secrets[index as usize].wrong;
+        let revelation = self.deed(who, Action::REVEAL).to(wrong.doer).about(wrong.deed).because(how).emit();
+        if self[wrong.doer].is_alive() {
+            self.feel(wrong.doer, Feeling::Grudge, who, BITTER, revelation);
+        }
+        self.come_out(index, revelation, 1.0);
+    }
+
+    fn come_out(&mut self, index: u32, news: EventId, severity: f32) {
+        self.secrets[index as usize].public = true;
+        let Secret { wrong, scapegoat, .. } = self.secrets[index as usize];
+        if let Some((innocent, accusation)) = scapegoat {
+            let clearing = self.happening(Action::CLEAR).to(innocent).about(accusation).because(news).emit();
+            if self[innocent].is_alive() {
+                self.feel(innocent, Feeling::Grudge, wrong.doer, BITTER, accusation);
+                self.call_home(innocent, clearing);
+            }
+        }
+        if wrong.heat >= MORTAL {
+            self.shed_blood(wrong.doer, wrong.victim, wrong.deed);
+        }
+        self.resent(wrong, news);
+        self.drive_out(wrong.doer, Detail::BANISHED, news, severity * 0.06 * f32::from(wrong.heat));
+    }
+}

@@ -1,0 +1,226 @@
+//! Quarrels, wounds and killings, and the grudges that kin inherit.
+
+use super::World;
+use super::config::Limit;
+use super::person::{BITTER, Feeling, MORTAL, Tie, Trait};
+use super::secrets::Wrong;
+use crate::chronicle::{Action, CharacterId, Detail, EventId, PlaceId};
+
+const TOPICS: [Detail; 7] = [
+    Detail::BOUNDARY,
+    Detail::WATER,
+    Detail::DAMAGE,
+    Detail::PRICE,
+    Detail::INSULT,
+    Detail::GOSSIP,
+    Detail::PRECEDENCE,
+];
+/// Those younger cannot understand an oath.
+const OATH_AGE: i32 = 12;
+
+impl World {
+    pub(super) fn is_at_odds(&self, first: CharacterId, second: CharacterId) -> bool {
+        self[first].tie(second, Feeling::Grudge).or(self[second].tie(first, Feeling::Grudge)).is_some()
+    }
+
+    /// Starts trouble where there was none.
+    pub(super) fn provoke(&mut self, who: CharacterId) {
+        let rate = self.rates.strife.0;
+        let touchy = self.chance(rate * 0.035 * (self[who].bent(Trait::Pride) + self[who].bent(Trait::Envy)));
+        let grasping = self.chance(rate * 0.03 * self[who].bent(Trait::Greed) * self[who].lacks(Trait::Honesty));
+        if !touchy && !grasping {
+            return;
+        }
+        let Some(other) = self.acquaintance(who) else { return };
+        if self.is_at_odds(who, other) || self[who].tie(other, Feeling::Friendship).is_some() {
+            return;
+        }
+        if grasping {
+            let trick = self.choose(&[Detail::MEASURE, Detail::WAGER, Detail::BAD_GOODS]);
+            let swindle = self.deed(who, Action::CHEAT).to(other).detail(trick).emit();
+            self[other].stores = self[other].stores.saturating_sub(1);
+            self.feel(other, Feeling::Grudge, who, 3, swindle);
+        } else {
+            let topic = self.choose(&TOPICS);
+            self.quarrel(who, other, topic, None);
+        }
+    }
+
+    pub(super) fn quarrel(&mut self, first: CharacterId, second: CharacterId, topic: Detail, cause: Option<EventId>) {
+        let quarrel = self.deed(first, Action::QUARREL).to(second).detail(topic).because(cause).emit();
+        for (who, other) in [(first, second), (second, first)] {
+            let heat = 1 + (4.0 * self[who].has(Trait::Wrath)) as u8;
+            self.feel(who, Feeling::Grudge, other, heat, quarrel);
+        }
+    }
+
+    pub(super) fn nurse_grudge(&mut self, who: CharacterId) {
+        let Some(grudge) = self[who].strongest(Feeling::Grudge) else { return };
+        let foe = grudge.other;
+        if !self[foe].is_alive() || self.was_settled(who, grudge) {
+            self[who].forget(foe, Feeling::Grudge);
+            if !self[foe].is_alive() {
+                self.turn_on_their_house(who, grudge);
+            }
+            return;
+        }
+        let urge = (0.25 + self[who].bent(Trait::Wrath)) * f32::from(grudge.heat) * 0.028;
+        if !self.is_about(foe) || self.spouse(who) == Some(foe) || !self.chance(self.rates.strife.0 * urge) {
+            return;
+        }
+        let can_fight = self.config.allows(Limit::Violence) && self.age(who) < 66 && !self.is_family(who, foe);
+        if grudge.heat >= BITTER && can_fight {
+            self.attack(who, grudge);
+        } else if grudge.heat < BITTER {
+            let quarrel = self.deed(who, Action::QUARREL).to(foe).because(grudge.since).emit();
+            self[who].remember(Tie { heat: grudge.heat + 1, ..grudge });
+            self.feel(foe, Feeling::Grudge, who, 1, quarrel);
+        }
+    }
+
+    /// A hot grudge outlives the one who earned it, and falls on their nearest.
+    fn turn_on_their_house(&mut self, who: CharacterId, grudge: Tie) {
+        let house = self[grudge.other].house;
+        if grudge.heat > BITTER + 1
+            && house != self[who].house
+            && self.chance(0.5 * self[who].lacks(Trait::Mercy))
+            && let Some(heir) =
+                self.heir(grudge.other, |heir| self[heir].house == house && self.is_about(heir) && heir != who)
+            && !self.is_family(who, heir)
+        {
+            self[who].remember(Tie { other: heir, heat: grudge.heat - 2, ..grudge });
+        }
+    }
+
+    fn attack(&mut self, who: CharacterId, grudge: Tie) {
+        let foe = grudge.other;
+        // The wronged like to settle a thing where it was done.
+        let place = if self.chance(0.4) { grudge.place } else { self.place_of(foe) };
+        let attack = self.deed(who, Action::ATTACK).to(foe).because(grudge.since).at(place).emit();
+        // Striking first counts for a lot, so the weaker can win.
+        let (ours, theirs) = (self.might(who) * 2.2, self.might(foe));
+        if !self.chance(ours / (ours + theirs)) {
+            if self.config.allows(Limit::Killing) && self.chance(0.08 * self[foe].bent(Trait::Wrath)) {
+                self.kill(foe, who, attack, None, place);
+            } else {
+                self.wound(foe, who, attack, None, place);
+            }
+            return;
+        }
+        self[who].forget(foe, Feeling::Grudge);
+        let murderous =
+            if grudge.heat >= MORTAL { 0.75 } else { 0.035 * f32::from(grudge.heat) * self[who].bent(Trait::Wrath) };
+        if grudge.heat > BITTER + 1 && self.chance(0.2 * self[who].bent(Trait::Mercy)) {
+            let sparing = self.deed(who, Action::SPARE).to(foe).because(grudge.since).also(attack).at(place).emit();
+            self.feel(foe, Feeling::Gratitude, who, 6, sparing);
+            self.soften(foe, who, sparing);
+        } else if self.config.allows(Limit::Killing) && self.chance(murderous) {
+            self.kill(who, foe, grudge.since, Some(attack), place);
+        } else {
+            self.wound(who, foe, grudge.since, Some(attack), place);
+        }
+    }
+
+    fn wound(
+        &mut self,
+        who: CharacterId,
+        victim: CharacterId,
+        cause: EventId,
+        attack: Option<EventId>,
+        place: PlaceId,
+    ) {
+        // Only the unmarked can be maimed, so that nobody loses the same eye twice.
+        let lasting = self.config.allows(Limit::Maiming) && self[victim].strength >= 4 && self.chance(0.5);
+        let injury = if lasting {
+            self[victim].strength = 3;
+            self.choose(&[Detail::SCAR, Detail::LAMED, Detail::LOST_EYE, Detail::LOST_FINGERS])
+        } else {
+            self.choose(&[Detail::BEATING, Detail::BROKEN_BONE])
+        };
+        let wound =
+            self.deed(who, Action::WOUND).to(victim).detail(injury).because(cause).also(attack).at(place).emit();
+        self.shed_blood(who, victim, wound);
+        // A beating may cow as well as enrage.
+        if self.chance(0.25 + 0.5 * self[victim].has(Trait::Pride)) {
+            self.feel(victim, Feeling::Grudge, who, BITTER + 2 * u8::from(lasting), wound);
+        } else if let Some(grudge) = self[victim].tie(who, Feeling::Grudge).filter(|grudge| grudge.heat < MORTAL) {
+            self[victim].forget(who, Feeling::Grudge);
+            self[victim].remember(Tie { heat: 2, ..grudge });
+        }
+        self.rouse_kin(Wrong { deed: wound, doer: who, victim, heat: BITTER + u8::from(lasting) }, wound);
+    }
+
+    fn kill(&mut self, who: CharacterId, victim: CharacterId, cause: EventId, attack: Option<EventId>, place: PlaceId) {
+        let hidden = self.chance(self.rates.secrets.0 * (0.25 + 0.25 * self[who].lacks(Trait::Honesty)).min(0.6));
+        if hidden && let Some(lead_up) = self.pending.last_mut() {
+            // The attack that led here was the last event, and nobody saw that either.
+            lead_up.secret = true;
+        }
+        let killing =
+            self.deed(who, Action::KILL).to(victim).because(cause).also(attack).at(place).secretly(hidden).emit();
+        self.rob_body(who, victim, killing, hidden);
+        self.die(victim, if hidden { Detail::FOUND_DEAD } else { Detail::SLAIN }, Some(killing), None);
+        self.wrong_done(Wrong { deed: killing, doer: who, victim, heat: MORTAL + 1 }, hidden);
+        if !hidden {
+            self.shed_blood(who, victim, killing);
+            let (how, odds) =
+                if self[who].has(Trait::Courage) < 0.35 { (Detail::FLED, 0.6) } else { (Detail::BANISHED, 0.35) };
+            self.drive_out(who, how, killing, if attack.is_some() { odds } else { odds / 3.0 });
+        }
+    }
+
+    /// The victim's kin hear of a wrong, through the event `news`, and the loyal take it as their own.
+    pub(super) fn rouse_kin(&mut self, wrong: Wrong, news: EventId) {
+        for relative in self.next_of_kin(wrong.victim).into_iter().flatten() {
+            let odds = if wrong.heat >= MORTAL { 0.6 } else { 0.0 } + 0.3 * self[relative].bent(Trait::Loyalty);
+            if self.chance(odds) {
+                self.take_up(relative, wrong, news);
+            }
+        }
+    }
+
+    pub(super) fn take_up(&mut self, who: CharacterId, wrong: Wrong, news: EventId) {
+        if who == wrong.doer || self.is_family(who, wrong.doer) {
+            return;
+        }
+        self[who].forget(wrong.doer, Feeling::Friendship);
+        self.feel(who, Feeling::Grudge, wrong.doer, wrong.heat, wrong.deed);
+        if wrong.heat >= MORTAL
+            && self.can_swear(who, wrong.doer)
+            && self.chance(0.2 + 0.4 * self[who].bent(Trait::Wrath))
+        {
+            let hidden = self.is_hidden(wrong.deed);
+            let draft = self.deed(who, Action::VOW).to(wrong.doer).concerning(wrong.victim);
+            draft.because(wrong.deed).also(news).secretly(hidden).emit();
+        }
+    }
+
+    fn can_swear(&self, who: CharacterId, foe: CharacterId) -> bool {
+        self.config.emits(Action::VOW) && self[who].is_home() && self.age(who) >= OATH_AGE && self[foe].is_alive()
+    }
+
+    pub(super) fn bequeath_grudge(&mut self, dying: CharacterId) {
+        if let Some(grudge) = self[dying].strongest(Feeling::Grudge).filter(|grudge| grudge.heat >= BITTER)
+            && let Some(heir) = self.heir(dying, |heir| heir != grudge.other && self.can_swear(heir, grudge.other))
+            && !self.is_family(heir, grudge.other)
+            && !self.was_settled(dying, grudge)
+            && !self.is_hidden(grudge.since)
+            && self.chance(0.3 + 0.5 * self[heir].has(Trait::Loyalty))
+        {
+            let draft = self.deed(heir, Action::VOW).to(grudge.other).concerning(dying);
+            draft.because(grudge.since).detail(Detail::DEATHBED).emit();
+            self[heir].remember(Tie { heat: grudge.heat.max(BITTER + 1), ..grudge });
+        }
+    }
+
+    pub(super) fn let_grudges_cool(&mut self, who: CharacterId) {
+        if self.chance(0.3 * self[who].has(Trait::Mercy)) {
+            for held in &mut self[who].ties {
+                if let Some(tie) = held.as_mut().filter(|tie| tie.feeling == Feeling::Grudge) {
+                    tie.heat -= 1;
+                }
+                held.take_if(|tie| tie.heat == 0);
+            }
+        }
+    }
+}
