@@ -72,70 +72,70 @@ pub(super) const BITTER: u8 = 4;
 pub(super) const MORTAL: u8 = 8;
 
 #[derive(Clone)]
-pub(super) struct Person {
-    pub born: i32,
-    pub female: bool,
-    pub status: Status,
-    pub house: HouseId,
-    pub cell: Cell,
-    pub traits: [u8; ALLELES],
-    pub strength: u8,
+pub(crate) struct Person {
+    pub(super) born: i32,
+    pub(super) female: bool,
+    pub(super) status: Status,
+    pub(super) house: HouseId,
+    pub(super) cell: Cell,
+    pub(super) traits: [u8; ALLELES],
+    pub(super) strength: u8,
     /// Food and goods put by.
-    pub stores: u8,
-    pub trade: Option<Detail>,
+    pub(super) stores: u8,
+    pub(super) trade: Option<Detail>,
     /// The mother, then the father.
-    pub parents: [Option<CharacterId>; 2],
+    pub(super) parents: [Option<CharacterId>; 2],
     /// Children form two linked lists, one through each parent.
-    pub youngest: Option<CharacterId>,
-    pub elder_sibling: [Option<CharacterId>; 2],
+    pub(super) youngest: Option<CharacterId>,
+    pub(super) elder_sibling: [Option<CharacterId>; 2],
     /// A living spouse, and the wedding.
-    pub spouse: Option<(CharacterId, EventId)>,
+    pub(super) spouse: Option<(CharacterId, EventId)>,
     /// No courting and no childbearing until this day.
-    pub rests_until: i32,
-    pub heirloom: Option<ItemId>,
+    pub(super) rests_until: i32,
+    pub(super) heirloom: Option<ItemId>,
     /// An heirloom that is theirs by right, in other hands.
-    pub claim: Option<ItemId>,
-    pub ties: [Option<Tie>; 8],
+    pub(super) claim: Option<ItemId>,
+    pub(super) ties: [Option<Tie>; 8],
     /// Indexes of the secrets that they carry, each with how they came by it.
-    pub secrets: [Option<(u32, EventId)>; 3],
+    pub(super) secrets: [Option<(u32, EventId)>; 3],
     /// A secret wrong done to them by nobody knows whom.
-    pub mystery: Option<u32>,
+    pub(super) mystery: Option<u32>,
 }
 
 impl Person {
     /// From 0 to 1.
-    pub fn has(&self, quality: Trait) -> f32 {
+    pub(super) fn has(&self, quality: Trait) -> f32 {
         f32::from(self.traits[quality as usize]) / 255.0
     }
 
     /// A steep curve on `has`, near 1 for a middling person, so that deeds gather in those with a bent for them.
-    pub fn bent(&self, quality: Trait) -> f32 {
+    pub(super) fn bent(&self, quality: Trait) -> f32 {
         steep(self.has(quality))
     }
 
     /// As `bent`, for the lack of a quality.
-    pub fn lacks(&self, quality: Trait) -> f32 {
+    pub(super) fn lacks(&self, quality: Trait) -> f32 {
         steep(1.0 - self.has(quality))
     }
 
-    pub fn is_home(&self) -> bool {
+    pub(super) fn is_home(&self) -> bool {
         self.status == Status::Home
     }
 
-    pub fn is_alive(&self) -> bool {
+    pub(super) fn is_alive(&self) -> bool {
         self.status != Status::Dead
     }
 
-    pub fn tie(&self, other: CharacterId, feeling: Feeling) -> Option<Tie> {
+    pub(super) fn tie(&self, other: CharacterId, feeling: Feeling) -> Option<Tie> {
         self.ties.iter().flatten().find(|tie| tie.other == other && tie.feeling == feeling).copied()
     }
 
-    pub fn strongest(&self, feeling: Feeling) -> Option<Tie> {
+    pub(super) fn strongest(&self, feeling: Feeling) -> Option<Tie> {
         self.ties.iter().flatten().filter(|tie| tie.feeling == feeling).max_by_key(|tie| tie.heat).copied()
     }
 
     /// Takes on a tie, unless they feel the same more strongly already or have no room for one so slight.
-    pub fn remember(&mut self, tie: Tie) {
+    pub(super) fn remember(&mut self, tie: Tie) {
         let same = |held: &Option<Tie>| held.is_some_and(|held| held.other == tie.other && held.feeling == tie.feeling);
         let heat = |held: &Option<Tie>| held.map_or(0, |held| held.heat);
         let weakest = || (0..self.ties.len()).min_by_key(|&slot| heat(&self.ties[slot]));
@@ -146,13 +146,13 @@ impl Person {
         }
     }
 
-    pub fn forget(&mut self, other: CharacterId, feeling: Feeling) {
+    pub(super) fn forget(&mut self, other: CharacterId, feeling: Feeling) {
         for held in &mut self.ties {
             held.take_if(|tie| tie.other == other && tie.feeling == feeling);
         }
     }
 
-    pub fn learned(&self, secret: u32) -> Option<EventId> {
+    pub(super) fn learned(&self, secret: u32) -> Option<EventId> {
         self.secrets.iter().flatten().find(|(held, _)| *held == secret).map(|(_, how)| *how)
     }
 }

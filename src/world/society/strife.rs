@@ -64,7 +64,7 @@ impl World {
             }
             return;
         }
-        let urge = (0.25 + self[who].bent(Trait::Wrath)) * f32::from(grudge.heat) * 0.028;
+        let urge = (0.25 + self[who].bent(Trait::Wrath).min(1.8)) * f32::from(grudge.heat) * 0.028;
         if !self.is_about(foe) || self.spouse(who) == Some(foe) || !self.chance(self.rates.strife.0 * urge) {
             return;
         }
@@ -108,8 +108,11 @@ impl World {
             return;
         }
         self[who].forget(foe, Feeling::Grudge);
-        let murderous =
-            if grudge.heat >= MORTAL { 0.75 } else { 0.035 * f32::from(grudge.heat) * self[who].bent(Trait::Wrath) };
+        let murderous = if grudge.heat >= MORTAL {
+            0.6
+        } else {
+            0.03 * f32::from(grudge.heat) * self[who].bent(Trait::Wrath).min(1.5)
+        };
         if grudge.heat > BITTER + 1 && self.chance(0.2 * self[who].bent(Trait::Mercy)) {
             let sparing = self.deed(who, Action::SPARE).to(foe).because(grudge.since).also(attack).at(place).emit();
             self.feel(foe, Feeling::Gratitude, who, 6, sparing);

@@ -1,0 +1,229 @@
+//! `cast.json`: everything that was told of a history. Exports are made from this alone.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Everyone who lived, their places and things, and the stories of those who are featured.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Cast {
+    /// The format's version.
+    pub version: u32,
+    /// The settlement's name.
+    pub title: String,
+    /// The last day of the history, from which the stories look back.
+    pub today: Date,
+    /// In order of id.
+    pub characters: Vec<Character>,
+    /// The featured characters' ids, the most story-worthy first.
+    pub featured: Vec<String>,
+    pub places: Vec<Thing>,
+    pub items: Vec<Thing>,
+    pub houses: Vec<Thing>,
+    /// Feuds and heirlooms, each followed through time.
+    pub threads: Vec<Thread>,
+    /// The events that the whole settlement would remember, in order.
+    pub timeline: Vec<usize>,
+    /// Each event that anything here cites, and its causes, in words, by id.
+    pub evidence: BTreeMap<usize, Evidence>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Date {
+    /// The world's step.
+    pub day: i32,
+    /// As the theme's calendar says it.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Character {
+    /// As in `events.jsonl`.
+    pub id: String,
+    /// No two characters share one.
+    pub name: String,
+    /// `she/her`, `he/him` or `they/them`.
+    pub pronouns: String,
+    /// The day of birth; negative for one born before the history began.
+    pub born: i32,
+    /// The day of death.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub died: Option<i32>,
+    /// Today or at death, in the calendar's unit of age.
+    pub age: i32,
+    /// Birth and death as the calendar says them, such as "year 12 to year 60".
+    pub dates: String,
+    pub alive: bool,
+    pub featured: bool,
+    pub archetypes: Vec<String>,
+    /// Those of `archetypes` that rest on a secret.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub secret_archetypes: Vec<String>,
+    /// The id of the house that they were born to or founded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub house: Option<String>,
+    /// What they are, such as "miller".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trade: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parents: Vec<String>,
+    /// In order of marriage.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spouses: Vec<String>,
+    /// A byname earned by a public deed, such as "Breadgiver" or "the Unforgiving". It follows the name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub epithet: Option<Sentence>,
+    /// The life in one line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<Sentence>,
+    /// A line that gives nothing away, where `summary` is secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_summary: Option<Sentence>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub backstory: Vec<Sentence>,
+    /// What they want today.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub want: Option<Sentence>,
+    /// Things that they might say, without quotation marks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub voice: Vec<Sentence>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub relationships: Vec<Relationship>,
+    /// Hidden deeds that they did, or know of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<Secret>,
+}
+
+/// Words, with the names in them marked.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Wording {
+    pub text: String,
+    /// In order, and never overlapping.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
+}
+
+/// The start and end of a name in a text, counted in Unicode characters, and the id of the character that it names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Link(pub usize, pub usize, pub String);
+
+impl Wording {
+    /// The text in runs, each with the id of the character that it names, if it does.
+    pub fn spans(&self) -> Vec<(String, Option<&str>)> {
+        let mut letters = self.text.chars();
+        let (mut spans, mut position) = (Vec::new(), 0);
+        for Link(start, end, id) in &self.links {
+            spans.push((letters.by_ref().take(start.saturating_sub(position)).collect(), None));
+            spans.push((letters.by_ref().take(end.saturating_sub(*start)).collect(), Some(id.as_str())));
+            position = *end;
+        }
+        spans.push((letters.collect::<String>(), None));
+        spans.retain(|(text, _)| !text.is_empty());
+        spans
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Sentence {
+    /// Made from the character and the beat, never from its position.
+    pub id: String,
+    #[serde(flatten)]
+    pub wording: Wording,
+    /// The events that it rests on.
+    pub events: Vec<usize>,
+    /// The states and absences that it rests on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<String>,
+    /// The other characters that it names.
+    pub mentions: Vec<String>,
+    /// It begins a new paragraph.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub paragraph: bool,
+    /// It tells what is not common knowledge, and must be kept from players.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub secret: bool,
+    /// How it reads once the secret sentences are left out, if that differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public: Option<Wording>,
+    /// The writer replaced it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub edited: bool,
+    /// The writer locked it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub locked: bool,
+    /// A language model's rewrite of the paragraph that this sentence begins. Nothing has checked its meaning.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub polished: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Relationship {
+    /// The other character's id.
+    pub with: String,
+    /// What the other is to this character, such as "brother" or "enemy".
+    pub kind: String,
+    pub tone: Tone,
+    /// Why, in a sentence.
+    pub reason: Wording,
+    pub events: Vec<usize>,
+    /// It rests on a secret.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub secret: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Tone {
+    Kin,
+    Love,
+    Warm,
+    Uneasy,
+    Hostile,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Secret {
+    /// The hidden deed; `evidence` has it in words.
+    pub event: usize,
+    /// The ids of all who know or knew, the doer first.
+    pub known_by: Vec<String>,
+}
+
+/// A place, an heirloom or a house.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Thing {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Thread {
+    pub id: String,
+    /// What sort of thread it is: `feud` or `heirloom`.
+    pub kind: String,
+    pub title: String,
+    /// In order.
+    pub events: Vec<usize>,
+}
+
+/// One event in plain words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Evidence {
+    pub date: Date,
+    pub action: String,
+    #[serde(flatten)]
+    pub wording: Wording,
+    /// The ids of the characters in it.
+    pub characters: Vec<String>,
+    /// The events that brought it about, or that it is about.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<usize>,
+    /// It is still not common knowledge.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub secret: bool,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
