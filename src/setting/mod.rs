@@ -1,1 +1,156 @@
-//! A writer's goals, and the score that they give a world.
+//! A writer's goals, and the score of a world against them. Knows nothing of the search.
+
+mod character;
+mod file;
+mod goal;
+mod library;
+mod needs;
+mod score;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::ser::SerializeMap;
+
+pub(crate) use character::{Character, Pronouns};
+pub(crate) use file::{Cast, ProfileCount, SettingFile};
+pub(crate) use goal::{Aim, Goal};
+pub(crate) use library::Library;
+pub(crate) use score::{Outcome, Scorer};
+
+use crate::error::{Error, Faults, Result};
+use crate::input::{Document, Shelf};
+use crate::output::FORMAT_VERSION;
+use crate::sift::Archetype;
+use crate::world::Rules;
+
+const MAX_GOALS: usize = 256;
+const MAX_ARCHETYPES: usize = 2000;
+const MAX_BUDGET: u64 = 1_000_000_000;
+
+/// A checked setting. It serialises as a file that stands alone and reads back the same.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setting {
+    pub name: String,
+    pub about: String,
+    pub world: Rules,
+    pub profiles: ProfileCount,
+    /// How many worlds the search may simulate.
+    pub budget: Option<u64>,
+    pub theme: Option<String>,
+    pub cast: Cast,
+    pub goals: Vec<Goal>,
+    pub characters: Vec<Character>,
+    /// In order of name: the `catalog`, and any other archetype that it, a goal or a character names.
+    pub archetypes: Vec<Arc<Archetype>>,
+    /// The folder in which its names are looked up.
+    pub project: PathBuf,
+}
+
+impl Setting {
+    pub fn open(name_or_path: &str) -> Result<Self> {
+        let (source, project) = Shelf::Settings.open(name_or_path)?;
+        Self::from_document(&Document::parse(source)?, &project)
+    }
+
+    pub fn from_document(document: &Document, project: &Path) -> Result<Self> {
+        let mut elsewhere = Vec::new();
+        let setting = document.read_checked(|mut file: SettingFile, faults| {
+            for (field, length, limit) in
+                [("goals", file.goals.len(), MAX_GOALS), ("archetypes", file.archetypes.len(), MAX_ARCHETYPES)]
+            {
+                if length > limit {
+                    faults.add(field, format!("more than the limit of {limit}; list fewer"));
+                    return None;
+                }
+            }
+            let mut library = Library::new(project).with_list(std::mem::take(&mut file.archetypes));
+            file.name.get_or_insert_with(|| default_name(document));
+            let setting = Self::check(file, project, &mut library, faults);
+            elsewhere = library.finish(faults);
+            setting
+        });
+        Error::all(elsewhere.into_iter().chain(setting.as_ref().err().cloned()))?;
+        setting
+    }
+
+    fn check(file: SettingFile, project: &Path, library: &mut Library, faults: &mut Faults) -> Option<Self> {
+        let before = faults.found.len();
+        let world = file
+            .world
+            .map_or(Some(Rules::default()), |world| faults.within("world", |faults| Rules::read(&world, faults)));
+        // What a faulty world would emit is anyone's guess.
+        let sound_world = world.as_ref().filter(|_| faults.found.len() == before);
+        let profiles = file.profiles.map_or(Ok(ProfileCount::Fixed(1)), |text| text.parse());
+        let profiles = profiles.map_err(|message| faults.add("profiles", message)).ok();
+        faults.require_range("budget", file.budget.unwrap_or(1), 1, MAX_BUDGET);
+        faults.require_range("cast.size", file.cast.size, 1, Cast::MAX_SIZE);
+        let mut goals: Vec<Goal> = Vec::new();
+        for (index, written) in file.goals.iter().enumerate() {
+            faults.within(&format!("goals[{index}]"), |faults| {
+                let goal = Goal::check(written, sound_world, library, faults);
+                if goal.iter().chain(&goals).filter(|goal| goal.aim == Aim::Maximize).count() > 1 {
+                    return faults.add("maximize", "only one goal can be maximized; give this one `at_least` instead");
+                }
+                goals.extend(goal);
+            });
+        }
+        let characters = character::check_characters(&file.characters, sound_world, library, faults);
+        let mut archetypes: Vec<_> = library.names().iter().filter_map(|name| library.find(name).ok()).collect();
+        let world = world?;
+        archetypes.retain(|archetype| can_occur(archetype, &world));
+        archetypes.extend(goals.iter().map(|goal| goal.archetype.clone()));
+        archetypes.extend(characters.iter().filter_map(|character| character.archetype.clone()));
+        archetypes
+            .extend(archetypes.iter().flat_map(|archetype| archetype.dependencies()).cloned().collect::<Vec<_>>());
+        archetypes.sort_by(|first, second| first.name.cmp(&second.name));
+        archetypes.dedup_by(|first, second| first.name == second.name);
+        let SettingFile { name, about, budget, theme, cast, .. } = file;
+        let project = project.to_owned();
+        Some(Self {
+            name: name?,
+            about,
+            world,
+            profiles: profiles?,
+            budget,
+            theme,
+            cast,
+            goals,
+            characters,
+            archetypes,
+            project,
+        })
+    }
+
+    /// Every archetype that this setting can see and that can occur under its rules, in order of name.
+    pub fn catalog(&self) -> impl Iterator<Item = &Arc<Archetype>> {
+        self.archetypes.iter().filter(|archetype| can_occur(archetype, &self.world))
+    }
+}
+
+fn can_occur(archetype: &Archetype, world: &Rules) -> bool {
+    archetype.lacking(&|action| world.emits(action)).is_none()
+}
+
+fn default_name(document: &Document) -> String {
+    Path::new(document.name()).file_stem().map_or("setting".into(), |stem| stem.to_string_lossy().into_owned())
+}
+
+impl Serialize for Setting {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("version", &FORMAT_VERSION)?;
+        map.serialize_entry("name", &self.name)?;
+        map.serialize_entry("about", &self.about)?;
+        map.serialize_entry("world", &self.world)?;
+        map.serialize_entry("profiles", &self.profiles)?;
+        self.budget.iter().try_for_each(|budget| map.serialize_entry("budget", budget))?;
+        self.theme.iter().try_for_each(|theme| map.serialize_entry("theme", theme))?;
+        map.serialize_entry("cast", &self.cast)?;
+        map.serialize_entry("goals", &self.goals)?;
+        map.serialize_entry("characters", &self.characters)?;
+        map.serialize_entry("archetypes", &self.archetypes.iter().map(Arc::as_ref).collect::<Vec<_>>())?;
+        map.end()
+    }
+}

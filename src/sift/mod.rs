@@ -1,1 +1,39 @@
-//! The archetype language: finds and explains matches.
+//! The archetype language: finds and explains matches in any history. Does no I/O.
+//!
+//! `written` turns JSON into an [`Archetype`]: alternatives, each a list of conditions that must all hold.
+//! `plan` orders the conditions by what is already bound, and `search` backtracks through that order over an
+//! [`Index`]. For scoring, a [`Sieve`] counts the simplest archetypes as events stream past, and keeps for
+//! the others only the events that they need.
+
+mod archetype;
+mod condition;
+mod explain;
+mod found;
+mod index;
+mod kin;
+mod pattern;
+mod plan;
+mod search;
+mod sieve;
+mod table;
+mod tally;
+mod written;
+
+pub(crate) use archetype::{Archetype, standard_action};
+pub(crate) use explain::Miss;
+pub(crate) use found::{Bound, Match};
+pub(crate) use index::Index;
+pub(crate) use kin::Relation;
+pub(crate) use sieve::Sieve;
+pub(crate) use written::Written;
+
+/// Which characters count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Among {
+    /// Everyone who ever lived.
+    #[default]
+    All,
+    /// Those alive at the end.
+    Living,
+}

@@ -1,0 +1,160 @@
+//! The writer's own characters: who they must be, and what they must be to one another.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::Library;
+use super::needs::{check_needs, never_happens};
+use crate::chronicle::Action;
+use crate::error::Faults;
+use crate::input::{find_name, same_name, unknown};
+use crate::sift::{Archetype, Relation, standard_action};
+use crate::world::Rules;
+
+const MAX_CHARACTERS: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema)]
+pub(crate) enum Pronouns {
+    #[serde(rename = "she/her")]
+    She,
+    #[serde(rename = "he/him")]
+    He,
+    #[serde(rename = "they/them")]
+    They,
+}
+
+/// A character of your own, who is cast on a simulated life that fits. What you leave out is left open.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Character")]
+pub(super) struct WrittenCharacter {
+    /// Their name, exactly as the stories should give it.
+    name: String,
+    /// `she/her` and `he/him` are cast on a life of that sex, and `they/them` on any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pronouns: Option<Pronouns>,
+    /// The name of an archetype that they must be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    archetype: Option<String>,
+    /// Whether they are alive when the history ends.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    alive: Option<bool>,
+    /// What they are to other listed characters (`parent`, `child`, `sibling`, `spouse` or `kin`), or an action
+    /// that they did to them: `{ "Tam": "sibling", "Corin": "kill" }`. Join several that must all hold with commas.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    relations: IndexMap<String, String>,
+}
+
+/// What one character is to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tie {
+    /// This kind of kin, or with `None`, any.
+    Kin(Option<Relation>),
+    Did(Action),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Character {
+    pub name: String,
+    pub pronouns: Option<Pronouns>,
+    pub archetype: Option<Arc<Archetype>>,
+    pub alive: Option<bool>,
+    /// What they are to others, each given by its index in the setting's list.
+    pub relations: Vec<(Tie, usize)>,
+    written: WrittenCharacter,
+}
+
+impl Serialize for Character {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.written.serialize(serializer)
+    }
+}
+
+pub(super) fn check_characters(
+    list: &[WrittenCharacter],
+    world: Option<&Rules>,
+    library: &mut Library,
+    faults: &mut Faults,
+) -> Vec<Character> {
+    if list.len() > MAX_CHARACTERS {
+        faults.add("characters", format!("more than the limit of {MAX_CHARACTERS}; list fewer"));
+        return Vec::new();
+    }
+    let check =
+        |index| faults.within(&format!("characters[{index}]"), |faults| check(list, index, world, library, faults));
+    (0..list.len()).map(check).collect()
+}
+
+fn check(
+    list: &[WrittenCharacter],
+    index: usize,
+    world: Option<&Rules>,
+    library: &mut Library,
+    faults: &mut Faults,
+) -> Character {
+    let mut written = list[index].clone();
+    let name = written.name.split_whitespace().collect::<Vec<_>>().join(" ");
+    let names = || list.iter().map(|character| character.name.trim());
+    if name.is_empty() {
+        faults.add("name", "is empty; give the character a name");
+    } else if names().take(index).any(|earlier| same_name(earlier, &name)) {
+        faults.add("name", format!("two characters are called `{name}`; rename one"));
+    }
+    let archetype = written
+        .archetype
+        .as_ref()
+        .and_then(|name| library.find(name).map_err(|message| faults.add("archetype", message)).ok());
+    if let Some(archetype) = &archetype {
+        check_needs(archetype, world, faults);
+        written.archetype = Some(archetype.name.clone());
+    }
+    let mut relations = Vec::new();
+    for (other, words) in &written.relations {
+        let field = format!("relations.{other}");
+        match find_name(other, names()) {
+            None => faults.add(&field, unknown("character", other, names())),
+            Some(other) if other == index => faults.add(&field, "names the character themself; name another"),
+            Some(other) => {
+                for word in words.split(',') {
+                    relations.extend(
+                        tie(word.trim(), world).map(|tie| (tie, other)).map_err(|message| faults.add(&field, message)),
+                    );
+                }
+            }
+        }
+    }
+    Character { name, pronouns: written.pronouns, archetype, alive: written.alive, relations, written }
+}
+
+fn tie(word: &str, world: Option<&Rules>) -> Result<Tie, String> {
+    use Relation::{Child, Parent, Sibling, Spouse};
+    const KIN: [(&str, Option<Relation>); 13] = [
+        ("parent", Some(Parent)),
+        ("child", Some(Child)),
+        ("sibling", Some(Sibling)),
+        ("spouse", Some(Spouse)),
+        ("kin", None),
+        ("mother", Some(Parent)),
+        ("father", Some(Parent)),
+        ("daughter", Some(Child)),
+        ("son", Some(Child)),
+        ("sister", Some(Sibling)),
+        ("brother", Some(Sibling)),
+        ("wife", Some(Spouse)),
+        ("husband", Some(Spouse)),
+    ];
+    let kin_words = KIN.map(|(word, _)| word);
+    let (tie, action) = match (find_name(word, kin_words), standard_action(word)) {
+        (Some(index), _) => (Tie::Kin(KIN[index].1), KIN[index].1.map_or(Action::BIRTH, Relation::action)),
+        (None, Some(action)) => (Tie::Did(action), action),
+        (None, None) => {
+            return Err(unknown("relation or action", word, kin_words[..5].iter().chain(Action::STANDARD_NAMES)));
+        }
+    };
+    match world.filter(|world| !world.emits(action)) {
+        Some(world) => Err(never_happens("this relation", Action::STANDARD_NAMES[action.index()], world)),
+        None => Ok(tie),
+    }
+}

@@ -1,0 +1,211 @@
+//! A checked archetype, and what it needs of a world.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::condition::{Alternative, Condition, bound_by};
+use super::pattern::{Field, Kind, Pattern, RoleSet, Roles, SELF, members};
+use super::plan::Plan;
+use super::written::{Resolver, Translator};
+use super::{Relation, Written};
+use crate::chronicle::Action;
+use crate::error::Faults;
+use crate::input::{Document, find_name, unknown};
+
+#[derive(Debug)]
+pub(crate) struct Archetype {
+    pub name: String,
+    pub about: String,
+    written: Written,
+    pub(super) roles: Roles,
+    pub(super) alternatives: Vec<Alternative>,
+    /// False only for an archetype that counts stories and never mentions `self`.
+    pub(super) has_self: bool,
+    pub(super) count_by: RoleSet,
+    pub(super) plan: Plan,
+    depth: usize,
+}
+
+impl Archetype {
+    /// The longest chain of archetypes that refer to one another by `is`.
+    pub const MAX_DEPTH: usize = 16;
+
+    /// Reads an archetype, which is called `default_name` if it has no `name`. `resolve` finds those that it names by `is`.
+    pub fn read(value: &Value, default_name: &str, resolve: Resolver<'_>, faults: &mut Faults) -> Option<Self> {
+        let before = faults.found.len();
+        let mut written: Written = Document::read_part(value, faults)?;
+        let mut translator = Translator { roles: Roles::new(), resolve };
+        let alternatives = translator.clause(&mut written, faults)?;
+        let roles = translator.roles;
+        let count_by = check_count_by(&written.count_by, &roles, &alternatives, faults);
+        let has_self = alternatives.iter().flatten().any(|condition| condition.mentions() & 1 << SELF != 0);
+        if !has_self && written.count_by.is_empty() {
+            faults.add("", "never mentions `self`, the character being tested; put `self` in a pattern");
+        }
+        check_event_roles(&alternatives, &roles, faults);
+        let plan = Plan::new(&alternatives, &roles, has_self);
+        for role in members(plan.unpinned & !roles.of_kind(Kind::Character)) {
+            let fix = "give it a clause that needs at least one event, or write `_`";
+            faults.add("", format!("nothing says which `{}` is meant; {fix}", roles.name(role)));
+        }
+        let depth = 1 + plan.archetypes.iter().map(|inner| inner.depth).max().unwrap_or(0);
+        if depth > Self::MAX_DEPTH {
+            faults.add(
+                "",
+                format!("`is` leads through more than the limit of {} archetypes; merge some", Self::MAX_DEPTH),
+            );
+        }
+        let name =
+            written.name.as_deref().map(str::trim).filter(|name| !name.is_empty()).unwrap_or(default_name).to_owned();
+        written.name = Some(name.clone());
+        let about = written.about.clone().unwrap_or_default();
+        let archetype = Self { name, about, written, roles, alternatives, has_self, count_by, plan, depth };
+        (faults.found.len() == before).then_some(archetype)
+    }
+
+    /// Whether goals count its stories (`count_by`) rather than its characters.
+    pub fn counts_stories(&self) -> bool {
+        self.count_by != 0
+    }
+
+    /// The names of its roles, `self` first.
+    pub fn role_names(&self) -> impl Iterator<Item = &str> {
+        self.roles.names().map(|name| &**name)
+    }
+
+    /// The archetypes that it names by `is`, directly or not, each once.
+    pub fn dependencies(&self) -> Vec<&Arc<Self>> {
+        let mut found: Vec<&Arc<Self>> = self.plan.archetypes.iter().collect();
+        let mut next = 0;
+        while let Some(&archetype) = found.get(next) {
+            for inner in &archetype.plan.archetypes {
+                if !found.iter().any(|known| Arc::ptr_eq(known, inner)) {
+                    found.push(inner);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// Every condition of this archetype and of its dependencies.
+    pub(super) fn conditions(&self) -> Vec<&Condition> {
+        let mut found = Vec::new();
+        for archetype in std::iter::once(self).chain(self.dependencies().into_iter().map(Arc::as_ref)) {
+            archetype
+                .alternatives
+                .iter()
+                .flatten()
+                .for_each(|condition| condition.visit(&mut |inner| found.push(inner)));
+        }
+        found
+    }
+
+    /// Each action that it or a dependency names.
+    pub fn actions(&self) -> Vec<&str> {
+        self.words(|pattern| &pattern.actions)
+    }
+
+    /// Each detail that it or a dependency names.
+    pub fn details(&self) -> Vec<&str> {
+        self.words(|pattern| &pattern.details)
+    }
+
+    /// Whether it or a dependency asks who is kin.
+    pub fn uses_kin(&self) -> bool {
+        self.conditions().iter().any(|condition| matches!(condition, Condition::Kin { .. }))
+    }
+
+    fn words(&self, list: fn(&Pattern) -> &Vec<String>) -> Vec<&str> {
+        let patterns = self.conditions().into_iter().flat_map(Condition::patterns);
+        let mut words: Vec<_> = patterns.flat_map(|pattern| list(pattern)).map(String::as_str).collect();
+        words.sort_unstable();
+        words.dedup();
+        words
+    }
+
+    /// An action that it cannot occur without, in a simulated world that has only the actions that `emits` accepts.
+    pub fn lacking(&self, emits: &dyn Fn(Action) -> bool) -> Option<String> {
+        // Dependencies go first, shallowest first, so that each is judged once however often it is named.
+        let mut dependencies = self.dependencies();
+        dependencies.sort_by_key(|archetype| archetype.depth);
+        let mut judged = Vec::new();
+        for archetype in dependencies {
+            judged.push((archetype, archetype.lacking_given(emits, &judged)));
+        }
+        self.lacking_given(emits, &judged)
+    }
+
+    fn lacking_given(&self, emits: &dyn Fn(Action) -> bool, judged: &[(&Arc<Self>, Option<String>)]) -> Option<String> {
+        let of_pattern = |pattern: &Arc<Pattern>| {
+            let possible = pattern.actions.iter().filter_map(|name| standard_action(name)).any(emits);
+            (!possible && !pattern.actions.is_empty()).then(|| pattern.actions.join("|"))
+        };
+        let of_condition = |condition: &Condition| match condition {
+            Condition::Count(count) if count.at_least > 0 => of_pattern(&count.pattern),
+            Condition::Sequence(sequence) => sequence.steps.iter().find_map(of_pattern),
+            Condition::Kin { relations, .. } => {
+                let mut actions = relations.iter().copied().map(Relation::action);
+                let first = actions.clone().next()?;
+                (!actions.any(emits)).then(|| Action::STANDARD_NAMES[first.index()].to_owned())
+            }
+            Condition::Is { archetype, .. } => {
+                judged.iter().find(|(known, _)| Arc::ptr_eq(known, archetype))?.1.clone()
+            }
+            _ => None,
+        };
+        let lacks: Option<Vec<_>> = self.alternatives.iter().map(|all| all.iter().find_map(of_condition)).collect();
+        lacks?.into_iter().next()
+    }
+}
+
+/// Two archetypes are equal when they were written alike.
+impl PartialEq for Archetype {
+    fn eq(&self, other: &Self) -> bool {
+        self.written == other.written
+    }
+}
+
+impl serde::Serialize for Archetype {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.written.serialize(serializer)
+    }
+}
+
+/// The action of that name in a simulated world.
+pub(crate) fn standard_action(name: &str) -> Option<Action> {
+    find_name(name, Action::STANDARD_NAMES).map(|index| Action(index as u16))
+}
+
+fn check_count_by(names: &[String], roles: &Roles, alternatives: &[Alternative], faults: &mut Faults) -> RoleSet {
+    let always_bound = alternatives.iter().fold(RoleSet::MAX, |set, all| set & bound_by(all)) | 1 << SELF;
+    let mentioned = alternatives.iter().flatten().fold(0, |set, condition| set | condition.mentions());
+    let mut set = 0;
+    for (index, name) in names.iter().enumerate() {
+        let field = format!("count_by[{index}]");
+        match roles.find(name).filter(|role| mentioned & 1 << role != 0) {
+            Some(role) if always_bound & 1 << role != 0 => set |= 1 << role,
+            Some(_) => faults.add(
+                &field,
+                format!("some matches have no `{name}`; name it outside any `not`, in every choice of `any`"),
+            ),
+            None => faults.add(&field, unknown("role", name, members(mentioned).map(|role| roles.name(role)))),
+        }
+    }
+    set
+}
+
+fn check_event_roles(alternatives: &[Alternative], roles: &Roles, faults: &mut Faults) {
+    let mut named: RoleSet = 0;
+    for condition in alternatives.iter().flatten() {
+        condition.visit(&mut |inner| {
+            let fields = inner.patterns().flat_map(|pattern| &pattern.fields);
+            named |= fields.filter(|(field, _)| *field == Field::Itself).fold(0, |set, (_, role)| set | 1 << role);
+        });
+    }
+    for role in members(roles.of_kind(Kind::Event) & !named) {
+        let name = roles.name(role);
+        faults.add("", format!("no event is named `{name}`; add `as={name}` to the pattern that it refers to"));
+    }
+}

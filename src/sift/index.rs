@@ -1,0 +1,118 @@
+//! A log, arranged so that any number of archetypes can be sought in it.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::kin::Families;
+use super::search::{Search, Tables, TooCostly};
+use super::{Among, Archetype, Relation};
+use crate::chronicle::{Action, CharacterId, Chronicle, Event, Vocabulary};
+use crate::input::same_name;
+
+/// Whether each character is the archetype.
+type Membership = (Arc<Archetype>, Arc<[bool]>);
+
+/// Days must never fall along the log. `found.rs` and `explain.rs` hold the questions that it answers.
+pub(crate) struct Index<'a> {
+    pub(super) events: &'a [Event],
+    pub(super) characters: usize,
+    pub(super) vocabulary: &'a Vocabulary,
+    /// Positions in the log, grouped by action; `starts` says where each group begins.
+    by_action: Vec<u32>,
+    starts: Vec<usize>,
+    alive: OnceLock<Vec<bool>>,
+    families: OnceLock<Families>,
+    memberships: Mutex<Vec<Membership>>,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(chronicle: &'a Chronicle) -> Self {
+        Self::over(&chronicle.events, chronicle.characters, &chronicle.vocabulary)
+    }
+
+    pub(super) fn over(events: &'a [Event], characters: usize, vocabulary: &'a Vocabulary) -> Self {
+        let mut starts = vec![0; vocabulary.action_names().len() + 1];
+        events.iter().for_each(|event| starts[event.action.index() + 1] += 1);
+        (1..starts.len()).for_each(|action| starts[action] += starts[action - 1]);
+        let (mut by_action, mut next) = (vec![0; events.len()], starts.clone());
+        for (position, event) in events.iter().enumerate() {
+            by_action[next[event.action.index()]] = position as u32;
+            next[event.action.index()] += 1;
+        }
+        let (alive, families, memberships) = Default::default();
+        Self { events, characters, vocabulary, by_action, starts, alive, families, memberships }
+    }
+
+    pub(super) fn positions(&self, action: Action) -> &[u32] {
+        &self.by_action[self.starts[action.index()]..self.starts[action.index() + 1]]
+    }
+
+    /// The events of one action, in order.
+    pub fn events_of(&self, action: Action) -> impl Iterator<Item = &'a Event> {
+        self.positions(action).iter().map(|&position| &self.events[position as usize])
+    }
+
+    /// The actions that occur in the log, with their names.
+    pub fn actions(&self) -> impl Iterator<Item = (Action, &'a str)> {
+        let named = self.vocabulary.action_names().enumerate().map(|(index, name)| (Action(index as u16), name));
+        named.filter(|&(action, _)| !self.positions(action).is_empty())
+    }
+
+    /// The log's actions of these names, or all of them for no names. Spelling is forgiven if none is exact.
+    pub(super) fn actions_called(&self, names: &[String]) -> Vec<Action> {
+        if names.is_empty() {
+            return self.actions().map(|(action, _)| action).collect();
+        }
+        let mut actions = Vec::new();
+        for name in names {
+            match self.vocabulary.action(name).filter(|&action| !self.positions(action).is_empty()) {
+                Some(action) => actions.push(action),
+                None => actions.extend(self.actions().filter(|(_, known)| same_name(name, known)).map(|found| found.0)),
+            }
+        }
+        actions.sort_unstable();
+        actions.dedup();
+        actions
+    }
+
+    pub fn everyone(&self) -> impl Iterator<Item = CharacterId> + use<> {
+        (0..self.characters).map(CharacterId::new)
+    }
+
+    pub fn among(&self, among: Among) -> impl Iterator<Item = CharacterId> {
+        self.everyone().filter(move |&who| among == Among::All || self.is_alive(who))
+    }
+
+    /// Whether the log ends without this character's death.
+    pub fn is_alive(&self, who: CharacterId) -> bool {
+        self.alive.get_or_init(|| {
+            let mut alive = vec![true; self.characters];
+            for &(action, slot) in &self.vocabulary.deaths {
+                self.events_of(action).filter_map(|event| slot.of(event)).for_each(|dead| alive[dead.index()] = false);
+            }
+            alive
+        })[who.index()]
+    }
+
+    /// `who`'s relatives of these kinds, in order of id.
+    pub fn relatives(&self, who: CharacterId, relations: &[Relation]) -> Vec<CharacterId> {
+        self.families().relatives(who, relations)
+    }
+
+    pub(super) fn families(&self) -> &Families {
+        self.families.get_or_init(|| Families::new(self))
+    }
+
+    /// Whether each character is `archetype`. Remembered, since many archetypes may name the same one.
+    pub(super) fn membership(&self, archetype: &Arc<Archetype>) -> Result<Arc<[bool]>, TooCostly> {
+        let known = || self.memberships.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, members)) = known().iter().find(|(other, _)| Arc::ptr_eq(other, archetype)) {
+            return Ok(members.clone());
+        }
+        let tables = Tables::new(&archetype.plan);
+        let mut search = Search::new(self, &archetype.plan, &archetype.roles, &tables);
+        let holds = |who| Ok(archetype.has_self && search.holds(Some(who))?);
+        let members: Arc<[bool]> = self.everyone().map(holds).collect::<Result<_, _>>()?;
+        known().push((archetype.clone(), members.clone()));
+        Ok(members)
+    }
+}

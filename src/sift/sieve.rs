@@ -1,0 +1,136 @@
+//! The sink for scoring: tallies what it can, keeps the events that the other archetypes need, and drops the rest.
+
+use std::sync::Arc;
+
+use super::condition::Condition;
+use super::tally::{self, Tally, Test};
+use super::{Among, Archetype, Index};
+use crate::chronicle::{Action, Event, EventId, Sink, Vocabulary};
+
+/// A set of standard actions, a bit each.
+type ActionSet = u128;
+const _: () = assert!(Action::STANDARD_NAMES.len() <= ActionSet::BITS as usize);
+
+/// A reference to a dropped event is moved this far up, where it still names that event and no kept one.
+const DROPPED: usize = 1 << 31;
+
+enum Method {
+    Tallied(Test),
+    Indexed(Arc<Archetype>),
+}
+
+/// Counts archetypes in one simulated world after another, reusing its buffers.
+pub(crate) struct Sieve {
+    wanted: ActionSet,
+    kept_actions: ActionSet,
+    tally: Tally,
+    kept: Vec<Event>,
+    kept_ids: Vec<EventId>,
+    questions: Vec<(Method, Among)>,
+    living: Option<Test>,
+    vocabulary: Vocabulary,
+}
+
+/// What a [`Sieve`] caught of one world.
+pub(crate) struct Catch<'a> {
+    sieve: &'a Sieve,
+    /// Over the kept events alone, whose ids are not the world's.
+    pub index: Index<'a>,
+}
+
+impl Sieve {
+    /// A sieve that counts each archetype among those characters.
+    pub fn new<'a>(questions: impl IntoIterator<Item = (&'a Arc<Archetype>, Among)>) -> Self {
+        let vocabulary = Vocabulary::standard();
+        let (tally, kept, kept_ids) = (Tally::new(&vocabulary), Vec::new(), Vec::new());
+        let mut sieve =
+            Self { wanted: 0, kept_actions: 0, tally, kept, kept_ids, questions: Vec::new(), living: None, vocabulary };
+        for (archetype, among) in questions {
+            let method = sieve.tally.add(archetype).map_or_else(|| Method::Indexed(archetype.clone()), Method::Tallied);
+            if matches!(method, Method::Indexed(_)) {
+                sieve.keep_for(archetype);
+                sieve.keep((among == Among::Living).then_some(Action::DIE));
+            }
+            if among == Among::Living {
+                sieve.living = Some(sieve.tally.add_living());
+            }
+            sieve.questions.push((method, among));
+        }
+        let actions = (0..Action::STANDARD_NAMES.len() as u16).map(Action);
+        sieve.wanted |= actions.filter(|&action| sieve.tally.watches(action)).map(bit).sum::<ActionSet>();
+        sieve
+    }
+
+    /// Keeps the events of these actions for the index.
+    pub fn keep(&mut self, actions: impl IntoIterator<Item = Action>) {
+        actions.into_iter().for_each(|action| self.kept_actions |= bit(action));
+        self.wanted |= self.kept_actions;
+    }
+
+    /// Keeps all that the index needs to match `archetype`.
+    pub fn keep_for(&mut self, archetype: &Archetype) {
+        for condition in archetype.conditions() {
+            match condition {
+                Condition::Kin { relations, .. } => self.keep(relations.iter().map(|relation| relation.action())),
+                Condition::Alive(_) => self.keep([Action::DIE]),
+                _ => self.keep(condition.patterns().flat_map(|pattern| tally::actions(pattern))),
+            }
+        }
+    }
+
+    /// Forgets the last world.
+    pub fn clear(&mut self) {
+        self.tally.clear();
+        self.kept.clear();
+        self.kept_ids.clear();
+    }
+
+    /// Ends a world in which that many characters lived. Call it once, and `clear` before the next.
+    pub fn finish(&mut self, characters: usize) -> Catch<'_> {
+        for event in &mut self.kept {
+            for id in [&mut event.cause, &mut event.also, &mut event.about].into_iter().flatten() {
+                *id = EventId::new(self.kept_ids.binary_search(id).unwrap_or(DROPPED + id.index()));
+            }
+        }
+        Catch { sieve: self, index: Index::over(&self.kept, characters, &self.vocabulary) }
+    }
+}
+
+impl Catch<'_> {
+    /// The count for each question. One that is too costly to answer counts 0; `Index::count` says why.
+    pub fn counts(&self) -> impl Iterator<Item = usize> {
+        self.sieve.questions.iter().map(|(method, among)| match method {
+            Method::Tallied(test) => self.among(*among).filter(|&who| self.sieve.tally.passes(test, who)).count(),
+            Method::Indexed(archetype) => self.index.count(archetype, *among).unwrap_or(0),
+        })
+    }
+
+    /// How many characters some question was asked among.
+    pub fn population(&self, among: Among) -> usize {
+        if among == Among::All { self.index.characters } else { self.among(among).count() }
+    }
+
+    fn among(&self, among: Among) -> impl Iterator<Item = usize> {
+        let living = self.sieve.living.as_ref().filter(|_| among == Among::Living);
+        (0..self.index.characters).filter(move |&who| living.is_none_or(|test| self.sieve.tally.passes(test, who)))
+    }
+}
+
+impl Sink for Sieve {
+    #[inline(always)]
+    fn record(&mut self, id: EventId, event: &Event) {
+        if self.wanted & bit(event.action) == 0 {
+            return;
+        }
+        self.tally.record(event.action, event.subject, event.object);
+        if self.kept_actions & bit(event.action) != 0 {
+            self.kept.push(*event);
+            self.kept_ids.push(id);
+        }
+    }
+}
+
+#[inline(always)]
+fn bit(action: Action) -> ActionSet {
+    1 << action.0
+}
