@@ -165,7 +165,7 @@ impl Config {
             self.mechanisms;
         let fights = strife.is_on() && self.allows(Limit::Violence);
         match action {
-            Action::ARRIVE | Action::DIE | Action::HUNGER => true,
+            Action::ARRIVE | Action::DIE | Action::HUNGER | Action::SICKEN => true,
             Action::QUARREL | Action::CHEAT | Action::REFUSE => strife.is_on(),
             Action::ATTACK | Action::WOUND | Action::SPARE | Action::VOW => fights,
             Action::KILL => fights && self.allows(Limit::Killing),
@@ -174,13 +174,12 @@ impl Config {
             Action::MAKE => heirlooms.is_on() && households.is_on(),
             Action::SHARE | Action::LEND | Action::REPAY | Action::RESCUE | Action::BEFRIEND => kindness.is_on(),
             Action::NURSE => kindness.is_on(),
-            Action::BETRAY => betrayal.is_on() && (kindness.is_on() || households.is_on()),
+            Action::BETRAY => betrayal.is_on() && (kindness.is_on() || households.is_on() || fights),
             Action::WITNESS | Action::CONFIDE | Action::REVEAL | Action::CONFESS => secrets.is_on(),
             Action::ACCUSE | Action::CLEAR => secrets.is_on(),
             Action::EXILE | Action::RETURN => exile.is_on(),
             Action::MEDIATE | Action::PAY | Action::RECONCILE => reconciliation.is_on(),
             Action::FAMINE | Action::PLAGUE => shocks.is_on(),
-            Action::SICKEN => true,
             Action::RAID | Action::STAND | Action::FLEE => shocks.is_on() && self.allows(Limit::Violence),
             Action::BIRTH | Action::COURT | Action::SPURN | Action::MARRY | Action::MOURN => households.is_on(),
             Action::TAKE_TRADE | Action::TEACH | Action::ORPHAN | Action::FOSTER => households.is_on(),

@@ -37,7 +37,7 @@ impl World {
 
     pub(super) fn make_peace(&mut self, mediator: CharacterId) {
         if self.age(mediator) < 26
-            || !self.chance(self.rates.reconciliation.0 * 0.07 * self[mediator].bent(Trait::Mercy))
+            || !self.chance(self.rates.reconciliation.0 * 0.018 * self[mediator].bent(Trait::Mercy).powi(2).min(5.0))
         {
             return;
         }

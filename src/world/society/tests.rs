@@ -232,13 +232,9 @@ fn a_reused_world_repeats_a_fresh_one() {
 fn every_declared_action_occurs() {
     let config = Config::default();
     let mut world = World::new(&config);
-    let mut counts = BTreeMap::new();
-    for event in (0..40).flat_map(|seed| history(&mut world, seed)) {
-        *counts.entry(event.action).or_insert(0) += 1;
-    }
+    let seen: BTreeSet<_> = (0..40).flat_map(|seed| history(&mut world, seed)).map(|event| event.action).collect();
     for (index, name) in Vocabulary::standard().action_names().enumerate() {
         let action = Action(index as u16);
-        print!("{name} {:.1}, ", f64::from(counts.get(&action).copied().unwrap_or(0)) / 40.0);
-        assert_eq!(config.emits(action), counts.contains_key(&action), "{name}");
+        assert_eq!(config.emits(action), seen.contains(&action), "{name}");
     }
 }
