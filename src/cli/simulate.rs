@@ -1,11 +1,106 @@
 //! `bygones simulate`.
 
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
 use super::Terminal;
-use crate::error::{Error, Result};
+use super::evolve::describe_estimate;
+use crate::error::Result;
+use crate::output::FORMAT_VERSION;
+use crate::setting::{Outcome, Setting};
+use crate::tuning::{Estimate, Worlds, read_profiles};
 
+/// Score given profiles over many worlds
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:\n  bygones simulate revenge --from runs/revenge/profiles.json --runs 200")]
+pub(super) struct Args {
+    /// A setting file, or the name of a built-in one
+    setting: String,
+    /// A profiles file, or a run folder that holds one
+    #[arg(long, value_name = "PROFILES")]
+    from: PathBuf,
+    /// How many worlds to simulate
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    runs: u64,
+    /// The same seed gives the same worlds [default: one is drawn and shown]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
 
-pub(super) fn run(_: Args, _: &Terminal) -> Result<()> {
-    Err(Error::failed("this command is not built yet"))
+#[derive(Serialize)]
+struct Simulated<'a> {
+    version: u32,
+    seed: u64,
+    score: Estimate,
+    runs: Vec<Run<'a>>,
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    score: f64,
+    /// Whether it meets every goal.
+    met: bool,
+    characters: usize,
+    agent_days: u64,
+    archetypes: IndexMap<&'a str, usize>,
+}
+
+impl<'a> Run<'a> {
+    fn new(outcome: &Outcome, setting: &'a Setting) -> Self {
+        let mut archetypes = IndexMap::new();
+        for (goal, got) in setting.goals.iter().zip(&outcome.goals) {
+            // Of one archetype's counts among all and among the living, the first is the larger.
+            let count = archetypes.entry(goal.archetype.name.as_str()).or_insert(0);
+            *count = got.count.max(*count);
+        }
+        let (characters, agent_days) = (outcome.census.characters, outcome.census.agent_days);
+        Self { score: outcome.score, met: outcome.all_met(), characters, agent_days, archetypes }
+    }
+}
+
+pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
+    let setting = Setting::open(&args.setting)?;
+    let profiles = read_profiles(&args.from, &setting.world)?;
+    let seed = terminal.seed(args.seed);
+    let outcomes = {
+        let bar = terminal.progress("Simulating", args.runs);
+        // There is nothing to keep, so Ctrl-C may end the process in its usual way.
+        let (never, count) = (AtomicBool::new(false), || bar.inc(1));
+        Worlds::new(&setting, &never).counted_by(&count).sample(&profiles, seed, "simulated", args.runs)?
+    };
+    let score = Estimate::of(&outcomes.iter().map(|outcome| outcome.score).collect::<Vec<_>>(), seed);
+    let runs = outcomes.iter().map(|outcome| Run::new(outcome, &setting)).collect();
+    terminal.result(&Simulated { version: FORMAT_VERSION, seed, score, runs }, || describe(&score, &outcomes, &setting))
+}
+
+fn describe(score: &Estimate, outcomes: &[Outcome], setting: &Setting) -> String {
+    let worlds = outcomes.len();
+    let total = |of: &dyn Fn(&Outcome) -> usize| outcomes.iter().map(of).sum::<usize>();
+    let characters = total(&|outcome| outcome.census.characters);
+    let mut text = format!(
+        "Mean score: {}.\nA world has {:.0} characters on average. {} of {worlds} met every goal.\n\n",
+        describe_estimate(score),
+        characters as f64 / worlds as f64,
+        total(&|outcome| outcome.all_met().into()),
+    );
+    let mut rows = vec![["Goal", "Asked", "Mean count", "Of all", "Met in"].map(String::from)];
+    for (index, goal) in setting.goals.iter().enumerate() {
+        let count = total(&|outcome| outcome.goals[index].count) as f64;
+        rows.push([
+            goal.archetype.name.clone(),
+            goal.asked(),
+            format!("{:.1}", count / worlds as f64),
+            format!("{:.1}%", 100.0 * count / characters.max(1) as f64),
+            format!("{} of {worlds}", total(&|outcome| outcome.goals[index].met.into())),
+        ]);
+    }
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let [names, asks, counts, shares, mets] = std::array::from_fn(width);
+    for [name, asked, count, share, met] in &rows {
+        text += &format!("{name:names$}  {asked:asks$}  {count:>counts$}  {share:>shares$}  {met:>mets$}\n");
+    }
+    text
 }

@@ -9,6 +9,8 @@ const LARGEST_SCORE: f64 = 1e100;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Individual<G> {
+    /// Its number in the search: how many evaluations came before its first.
+    pub id: u64,
     /// The candidate solution.
     pub genome: G,
     /// The mean of `scores`.
@@ -18,14 +20,18 @@ pub struct Individual<G> {
 }
 
 impl<G> Individual<G> {
-    pub(super) fn new(genome: G) -> Self {
-        Self { genome, fitness: -LARGEST_SCORE, scores: Vec::new() }
+    pub(super) fn new(id: u64, genome: G) -> Self {
+        Self { id, genome, fitness: -LARGEST_SCORE, scores: Vec::new() }
     }
 
     pub(super) fn add(&mut self, score: f64) {
-        self.scores.push(if score.is_nan() { -LARGEST_SCORE } else { score.clamp(-LARGEST_SCORE, LARGEST_SCORE) });
+        self.scores.push(score);
         self.fitness = mean(self.scores.iter().copied());
     }
+}
+
+pub(super) fn bounded(score: f64) -> f64 {
+    if score.is_nan() { -LARGEST_SCORE } else { score.clamp(-LARGEST_SCORE, LARGEST_SCORE) }
 }
 
 pub(super) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {

@@ -38,8 +38,12 @@
 //! assert_eq!(search.best().unwrap().genome, b"bygones");
 //! ```
 
+mod decision;
+mod finals;
+mod forest;
 mod individual;
 mod limits;
+mod racing;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -50,8 +54,11 @@ mod truncation;
 pub use rand;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use decision::rounded_p;
+pub use decision::{Decision, Test, Verdict};
 pub use individual::Individual;
 pub use limits::{Limits, Stop};
+pub use racing::Racing;
 pub use search::{Record, Search};
 pub use tournament::Tournament;
 pub use truncation::Truncation;
@@ -82,6 +89,12 @@ pub trait Problem {
     fn evaluate_all(&self, trials: &[(&Self::Genome, u64)]) -> Vec<f64> {
         trials.iter().map(|&(genome, seed)| self.evaluate(genome, seed)).collect()
     }
+
+    /// Numbers that describe a genome, from which [`Racing`] learns which children are worth evaluating.
+    /// By default there are none, and every child is evaluated.
+    fn features(&self, _genome: &Self::Genome) -> Vec<f64> {
+        Vec::new()
+    }
 }
 
 /// Who breeds, and who goes on to the next generation.
@@ -89,10 +102,18 @@ pub trait Problem {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Strategy {
+    /// See [`Racing`].
+    Racing(Racing),
     /// See [`Tournament`].
     Tournament(Tournament),
     /// See [`Truncation`].
     Truncation(Truncation),
+}
+
+impl From<Racing> for Strategy {
+    fn from(strategy: Racing) -> Self {
+        Self::Racing(strategy)
+    }
 }
 
 impl From<Tournament> for Strategy {

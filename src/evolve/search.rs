@@ -5,8 +5,10 @@ use std::ops::ControlFlow;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::individual::mean;
-use super::{Individual, Limits, Problem, Random, Stop, Strategy};
+use super::finals::Finals;
+use super::forest::Example;
+use super::individual::{bounded, mean};
+use super::{Decision, Individual, Limits, Problem, Random, Stop, Strategy};
 use crate::random;
 
 /// After this many generations with nothing new to evaluate, a limit on evaluations is taken as out of reach.
@@ -38,6 +40,9 @@ pub struct Search<G> {
     /// The best ever seen, for a strategy that may lose it from its population.
     pub(super) champion: Option<Individual<G>>,
     pub(super) history: Vec<Record>,
+    pub(super) decisions: Vec<Decision>,
+    pub(super) examples: Vec<Example>,
+    pub(super) finals: Option<Finals>,
     stopped: Option<Stop>,
 }
 
@@ -53,6 +58,9 @@ impl<G: Clone + PartialEq> Search<G> {
             population: Vec::new(),
             champion: None,
             history: Vec::new(),
+            decisions: Vec::new(),
+            examples: Vec::new(),
+            finals: None,
             stopped: None,
         }
     }
@@ -89,6 +97,7 @@ impl<G: Clone + PartialEq> Search<G> {
         let generation = self.history.len() as u32;
         let random = &mut random::stream(self.seed, "generation", generation.into());
         let stop = match self.strategy.clone() {
+            Strategy::Racing(strategy) => strategy.advance(self, problem, random),
             Strategy::Tournament(strategy) => strategy.advance(self, problem, random),
             Strategy::Truncation(strategy) => strategy.advance(self, problem, random),
         };
@@ -139,26 +148,28 @@ impl<G: Clone + PartialEq> Search<G> {
         random: &mut Random,
     ) -> Vec<Individual<G>> {
         let room = self.evaluations_left() / times;
-        let mut individuals: Vec<_> = genomes.into_iter().take(room).map(Individual::new).collect();
+        let ids = (self.evaluations..).step_by(times).take(room);
+        let mut individuals: Vec<_> = ids.zip(genomes).map(|(id, genome)| Individual::new(id, genome)).collect();
         let trials: Vec<_> = (0..individuals.len() * times).map(|trial| (trial / times, random.next_u64())).collect();
         self.evaluate(&mut individuals, &trials, problem);
         individuals
     }
 
-    /// Adds a score to `individuals[index]` for each index and seed in `trials`, in one batch.
+    /// Adds a score to `individuals[index]` for each index and seed in `trials`, in one batch, and returns them.
     pub(super) fn evaluate(
         &mut self,
         individuals: &mut [Individual<G>],
         trials: &[(usize, u64)],
         problem: &impl Problem<Genome = G>,
-    ) {
+    ) -> Vec<f64> {
         let batch: Vec<_> = trials.iter().map(|&(index, seed)| (&individuals[index].genome, seed)).collect();
-        let scores = problem.evaluate_all(&batch);
+        let scores: Vec<_> = problem.evaluate_all(&batch).into_iter().map(bounded).collect();
         assert_eq!(scores.len(), trials.len(), "evaluate_all must return one fitness for each trial");
-        for (&(index, _), score) in trials.iter().zip(scores) {
+        for (&(index, _), &score) in trials.iter().zip(&scores) {
             individuals[index].add(score);
         }
         self.evaluations += trials.len() as u64;
+        scores
     }
 
     /// The best so far; `None` until something has been evaluated.
@@ -179,6 +190,11 @@ impl<G: Clone + PartialEq> Search<G> {
     /// A record for each generation so far.
     pub fn history(&self) -> &[Record] {
         &self.history
+    }
+
+    /// Every rank test taken so far, in order. Only [`Racing`](super::Racing) takes any.
+    pub fn decisions(&self) -> &[Decision] {
+        &self.decisions
     }
 
     /// The limit at which it ended; `None` while it can go on.

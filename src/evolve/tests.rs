@@ -13,6 +13,7 @@ const ALL_SET: u32 = (1 << BITS) - 1;
 struct SetBits {
     noise: f64,
     frozen: bool,
+    featureless: bool,
     batches: RefCell<Vec<usize>>,
 }
 
@@ -41,6 +42,10 @@ impl Problem for SetBits {
         self.batches.borrow_mut().push(trials.len());
         trials.iter().map(|&(genome, seed)| self.evaluate(genome, seed)).collect()
     }
+
+    fn features(&self, genome: &u32) -> Vec<f64> {
+        (0..BITS).filter(|_| !self.featureless).map(|bit| f64::from(genome >> bit & 1)).collect()
+    }
 }
 
 fn noisy(noise: f64) -> SetBits {
@@ -48,7 +53,7 @@ fn noisy(noise: f64) -> SetBits {
 }
 
 fn strategies() -> Vec<Strategy> {
-    vec![Tournament::new(31).into(), Truncation::new(30).into()]
+    vec![Racing::new(300).into(), Tournament::new(31).into(), Truncation::new(30).into()]
 }
 
 #[test]
@@ -133,4 +138,64 @@ fn a_fitness_that_is_not_a_number_is_the_worst_and_can_be_saved() {
         assert!(search.best().unwrap().fitness < -1e99);
         assert_eq!(search, serde_json::from_str(&serde_json::to_string(&search).unwrap()).unwrap());
     }
+}
+
+fn race(strategy: Racing, problem: &SetBits, seed: u64) -> Search<u32> {
+    let mut search = Search::new(strategy, Limits::default().evaluations(3000), seed);
+    search.run(problem);
+    search
+}
+
+#[test]
+fn racing_finds_the_optimum_under_noise_twice_the_size_of_a_step_and_the_baseline_does_not() {
+    for featureless in [false, true] {
+        let problem = SetBits { featureless, ..noisy(2.0) };
+        let found =
+            |strategy| (0..5).filter(|&seed| race(strategy, &problem, seed).best().unwrap().genome == ALL_SET).count();
+        assert_eq!(found(Racing::new(3000)), 5);
+        assert_eq!(found(Racing { breed: false, ..Racing::new(3000) }), 0);
+    }
+}
+
+#[test]
+fn the_finals_drop_the_worse_by_rank_tests_and_end_when_one_is_left() {
+    let strategy = Racing { batch: 2, finals: 500, ..Racing::new(1500) };
+    let founders = [0, 0xff, 0xffff, ALL_SET];
+    let mut search = Search::new(strategy, Limits::default().generations(0), 1).with_founders(founders);
+    assert_eq!(search.run(&noisy(6.0)), Stop::Generations);
+    assert_eq!(search.best().unwrap().genome, ALL_SET);
+    assert!(search.evaluations() < 100);
+    let first = &search.decisions()[0];
+    assert_eq!((first.test, first.verdict), (Test::KruskalWallis, Verdict::Differ));
+    let dropped: Vec<_> = search.decisions().iter().filter(|decision| decision.verdict == Verdict::Dropped).collect();
+    assert_eq!(dropped.len(), 3);
+    assert!(dropped.iter().all(|decision| decision.test == Test::WilcoxonSignedRank && decision.p < Some(0.05)));
+}
+
+#[test]
+fn racing_drops_no_one_when_every_score_ties() {
+    let mut search = Search::new(Racing::new(400), Limits::default().evaluations(400), 1).with_founders([7; 100]);
+    search.run(&SetBits { frozen: true, ..SetBits::default() });
+    assert!(search.decisions().iter().any(|decision| decision.test == Test::KruskalWallis));
+    assert!(search.decisions().iter().all(|decision| decision.p.is_none() && decision.verdict == Verdict::Kept));
+}
+
+#[test]
+fn one_lucky_score_does_not_reach_the_target_of_a_race() {
+    let limits = Limits::default().evaluations(600).target(f64::from(BITS) + 2.0);
+    let mut search = Search::new(Racing::new(600), limits, 1).with_founders([ALL_SET; 8]);
+    assert_eq!(search.run(&noisy(4.0)), Stop::Evaluations);
+    assert!(search.history()[0].best > f64::from(BITS) + 2.0);
+}
+
+#[test]
+fn the_forest_learns_a_step_that_one_feature_of_many_decides() {
+    let mut random = Random::seed_from_u64(1);
+    let examples: Vec<_> = (0..400)
+        .map(|_| (0..10).map(|_| random.random()).collect::<Vec<f64>>())
+        .map(|features| (features.clone(), if features[3] > 0.5 { 10.0 } else { 0.0 }))
+        .collect();
+    let queries = [0.2, 0.8].map(|value| [[0.5; 3].as_slice(), &[value], &[0.5; 6]].concat());
+    let guesses = forest::predict(&examples, &queries, 1);
+    assert!(guesses[0] < 2.0 && guesses[1] > 8.0, "{guesses:?}");
 }

@@ -72,7 +72,7 @@ impl Tournament {
                     problem.mutate(&mut genome, random);
                 }
                 if genome == parent.genome {
-                    scored.push(Individual { genome, fitness: parent.fitness, scores: parent.scores.clone() });
+                    scored.push(Individual { genome, scores: parent.scores.clone(), ..*parent });
                 } else {
                     unscored.push(genome);
                 }

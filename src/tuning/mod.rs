@@ -1,1 +1,30 @@
-//! The profile problem.
+//! The profile problem: which temperaments make a world meet a setting's goals? Joins `setting`'s score to `evolve`.
+
+mod checkpoint;
+mod choice;
+mod files;
+mod operators;
+mod options;
+mod problem;
+mod run;
+#[cfg(test)]
+mod tests;
+mod tuned;
+mod worlds;
+
+use std::sync::atomic::AtomicBool;
+
+pub(crate) use choice::Choice;
+pub(crate) use files::{HISTORY_FILE, PROFILES_FILE, named_profiles, read_profiles, write_profiles};
+pub(crate) use options::{Method, Options};
+pub(crate) use run::Tuning;
+pub(crate) use tuned::{Estimate, Tuned};
+pub(crate) use worlds::Worlds;
+
+use crate::error::Result;
+use crate::setting::Setting;
+
+/// Tunes from start to end, unwatched. Fails with `ErrorKind::Interrupted` soon after `stop` is set.
+pub(crate) fn tune(setting: &Setting, options: &Options, seed: u64, stop: &AtomicBool) -> Result<Tuned> {
+    Tuning::new(setting, options, seed)?.run(&Worlds::new(setting, stop), |_| Ok(()))
+}

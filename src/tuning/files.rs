@@ -1,0 +1,120 @@
+//! `profiles.json`, `history.csv` and `decisions.json`.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::Tuned;
+use crate::error::{Faults, Result};
+use crate::input::{Document, find_name, same_name, unknown};
+use crate::output::{self, FORMAT_VERSION};
+use crate::setting::ProfileCount;
+use crate::world::{ALLELES, Profile, Rules};
+
+pub(crate) const PROFILES_FILE: &str = "profiles.json";
+pub(crate) const HISTORY_FILE: &str = "history.csv";
+const DECISIONS_FILE: &str = "decisions.json";
+
+/// Reads a profiles file, or the one in a run folder.
+pub(crate) fn read_profiles(path: &Path, rules: &Rules) -> Result<Vec<Profile>> {
+    let inside = path.join(PROFILES_FILE);
+    parse_profiles(&Document::open(if inside.is_file() { &inside } else { path })?, rules)
+}
+
+/// Other top-level fields are a tuning's account of itself, and are passed over.
+pub(super) fn parse_profiles(document: &Document, rules: &Rules) -> Result<Vec<Profile>> {
+    document.read_checked(|fields: Map<String, Value>, faults| {
+        let mut lists = fields.iter().filter(|(key, _)| same_name(key, "profiles"));
+        let (Some((_, list)), None) = (lists.next(), lists.next()) else {
+            faults.add("", "a profiles file needs one `profiles` list, as `bygones evolve` writes");
+            return None;
+        };
+        faults.within("profiles", |faults| {
+            let named: Vec<IndexMap<String, f64>> = Document::read_part(list, faults)?;
+            if !(1..=ProfileCount::MAX).contains(&named.len()) {
+                faults.add("", format!("there are {} profiles; give from 1 to {}", named.len(), ProfileCount::MAX));
+                return None;
+            }
+            let profile =
+                |(index, named)| faults.within(&format!("[{index}]"), |faults| to_profile(named, rules, faults));
+            Some(named.iter().enumerate().map(profile).collect())
+        })
+    })
+}
+
+fn to_profile(named: &IndexMap<String, f64>, rules: &Rules, faults: &mut Faults) -> Profile {
+    let names = rules.allele_names();
+    let mut alleles = [None; ALLELES];
+    for (name, &value) in named {
+        match find_name(name, names) {
+            Some(index) if alleles[index].replace(value).is_some() => faults.add(name, "given twice; keep one"),
+            Some(_) => faults.require_range(name, value, 0.0, 1.0),
+            None => faults.add(name, unknown("allele", name, names)),
+        }
+    }
+    let missing: Vec<_> =
+        names.iter().zip(alleles).filter(|(_, allele)| allele.is_none()).map(|(name, _)| *name).collect();
+    if !missing.is_empty() {
+        faults.add("", format!("no value for {}; give each allele one from 0 to 1", missing.join(", ")));
+    }
+    alleles.map(|allele| allele.unwrap_or(0.0))
+}
+
+/// Profiles as a file holds them.
+pub(crate) fn named_profiles(profiles: &[Profile], rules: &Rules) -> Vec<IndexMap<&'static str, f64>> {
+    profiles.iter().map(|&profile| rules.allele_names().iter().copied().zip(profile).collect()).collect()
+}
+
+/// Writes `profiles.json` in `folder`, for profiles that were given and not tuned.
+pub(crate) fn write_profiles(folder: &Path, profiles: &[Profile], rules: &Rules) -> Result<()> {
+    let file = json!({ "version": FORMAT_VERSION, "profiles": named_profiles(profiles, rules) });
+    output::write_json(&folder.join(PROFILES_FILE), &file)
+}
+
+impl Tuned {
+    /// What `profiles.json` holds.
+    pub fn to_json(&self, rules: &Rules) -> Value {
+        let mut file = json!({
+            "version": FORMAT_VERSION,
+            "profiles": named_profiles(&self.profiles, rules),
+            "search": self.method,
+            "seed": self.seed,
+            "stopped": self.stopped,
+            "simulations": self.simulations,
+            "search_score": self.search_score,
+        });
+        if let Some(unseen) = self.unseen {
+            file["unseen_score"] = json!(unseen);
+        }
+        if let Some(choice) = &self.choice {
+            file["auto"] = json!(choice);
+        }
+        file
+    }
+
+    /// Writes `history.csv`, `decisions.json` and, last, `profiles.json` in `folder`.
+    pub fn write(&self, folder: &Path, rules: &Rules) -> Result<()> {
+        output::write_with(&folder.join(HISTORY_FILE), |file| {
+            let mut table = csv::Writer::from_writer(file);
+            self.history.iter().try_for_each(|step| table.serialize(step))?;
+            table.flush()
+        })?;
+        output::write_with(&folder.join(DECISIONS_FILE), |file| {
+            write!(file, "{{\"version\":{FORMAT_VERSION},\"winner\":{},\"decisions\":[", self.winner)?;
+            write_lines(file, &self.decisions)?;
+            writeln!(file, "\n]}}")
+        })?;
+        output::write_json(&folder.join(PROFILES_FILE), &self.to_json(rules))
+    }
+}
+
+/// The items of a JSON list, one a line, for people and for `grep`.
+fn write_lines(file: &mut dyn std::io::Write, items: &[impl Serialize]) -> std::io::Result<()> {
+    for (index, item) in items.iter().enumerate() {
+        file.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+        serde_json::to_writer(&mut *file, item)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! Profiles as a genome, with a world's score as its fitness.
+
+use super::operators::{paper, standard};
+use super::{Method, Worlds};
+use crate::evolve::{Problem, Random};
+use crate::world::{ALLELES, Profile};
+
+pub(super) struct ProfileProblem<'w, 'a> {
+    pub worlds: &'w Worlds<'a>,
+    pub method: Method,
+    pub profiles: usize,
+}
+
+impl Problem for ProfileProblem<'_, '_> {
+    type Genome = Vec<Profile>;
+
+    fn random(&self, random: &mut Random) -> Vec<Profile> {
+        let allele = if self.method == Method::Paper { paper::allele } else { standard::allele };
+        (0..self.profiles).map(|_| std::array::from_fn(|_| allele(random))).collect()
+    }
+
+    fn cross(&self, first: &mut Vec<Profile>, second: &mut Vec<Profile>, random: &mut Random) {
+        let cross = if self.method == Method::Paper { paper::cross } else { standard::cross };
+        cross(first, second, random);
+    }
+
+    fn mutate(&self, profiles: &mut Vec<Profile>, random: &mut Random) {
+        let mutate = if self.method == Method::Paper { paper::mutate } else { standard::mutate };
+        mutate(profiles, random);
+    }
+
+    fn evaluate(&self, profiles: &Vec<Profile>, seed: u64) -> f64 {
+        self.evaluate_all(&[(profiles, seed)])[0]
+    }
+
+    /// An interrupted batch scores nothing, and `Tuning` throws its generation away.
+    fn evaluate_all(&self, trials: &[(&Vec<Profile>, u64)]) -> Vec<f64> {
+        let trials: Vec<_> = trials.iter().map(|&(profiles, seed)| (profiles.as_slice(), seed)).collect();
+        match self.worlds.score(&trials) {
+            Ok(outcomes) => outcomes.iter().map(|outcome| outcome.score).collect(),
+            Err(_) => vec![0.0; trials.len()],
+        }
+    }
+
+    /// The alleles, and each one's mean over the profiles, which describes the population as a whole.
+    fn features(&self, profiles: &Vec<Profile>) -> Vec<f64> {
+        let mut features = profiles.as_flattened().to_vec();
+        if profiles.len() > 1 {
+            let mean =
+                |index: usize| profiles.iter().map(|profile| profile[index]).sum::<f64>() / profiles.len() as f64;
+            features.extend((0..ALLELES).map(mean));
+        }
+        features
+    }
+}

@@ -1,0 +1,128 @@
+//! A tuning under way.
+
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::options::Plan;
+use super::problem::ProfileProblem;
+use super::tuned::{SearchDecision, Step};
+use super::{Choice, Estimate, Options, Tuned, Worlds};
+use crate::error::{Error, Result};
+use crate::evolve::{Search, Stop};
+use crate::random;
+use crate::setting::Setting;
+use crate::world::Profile;
+
+const RUNNERS_UP: usize = 3;
+
+type ProfileSearch = Search<Vec<Profile>>;
+
+/// Holds whole generations only, so it can be saved whenever it is seen, and after `run` fails.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tuning {
+    plan: Plan,
+    seed: u64,
+    /// One for each of the plan's counts that has begun.
+    searches: Vec<ProfileSearch>,
+}
+
+impl Tuning {
+    /// Checks the options against the setting, and simulates nothing.
+    pub fn new(setting: &Setting, options: &Options, seed: u64) -> Result<Self> {
+        Ok(Self { plan: Plan::new(setting, options)?, seed, searches: Vec::new() })
+    }
+
+    /// About how many worlds `run` simulates in all, the unseen ones included.
+    pub fn planned_worlds(&self) -> u64 {
+        self.plan.worlds() + self.plan.unseen()
+    }
+
+    pub fn simulations(&self) -> u64 {
+        self.searches.iter().map(Search::evaluations).sum()
+    }
+
+    /// The best score of the search under way.
+    pub fn leading_score(&self) -> Option<f64> {
+        Some(self.searches.last()?.best()?.fitness)
+    }
+
+    /// Goes on to the end, showing `observer` each generation.
+    pub fn run(&mut self, worlds: &Worlds<'_>, mut observer: impl FnMut(&Self) -> Result<()>) -> Result<Tuned> {
+        for (index, profiles) in self.plan.counts.clone().enumerate() {
+            let problem = ProfileProblem { worlds, method: self.plan.method, profiles };
+            if index == self.searches.len() {
+                self.searches
+                    .push(self.plan.search(worlds.setting, random::derive(self.seed, "search", profiles as u64)));
+            }
+            while self.searches[index].stopped().is_none() {
+                let mut next = self.searches[index].clone();
+                next.run_observed(&problem, |_| ControlFlow::Break(()));
+                worlds.check_stop()?;
+                self.searches[index] = next;
+                observer(self)?;
+            }
+            // More profiles cannot improve on a perfect score.
+            if self.searches[index].stopped() == Some(Stop::Target) {
+                break;
+            }
+        }
+        self.conclude(worlds)
+    }
+
+    fn conclude(&self, worlds: &Worlds<'_>) -> Result<Tuned> {
+        let scores = |profiles: &[Profile], series, count| -> Result<Vec<f64>> {
+            Ok(worlds.sample(profiles, self.seed, series, count)?.iter().map(|outcome| outcome.score).collect())
+        };
+        let mut choice = None;
+        if self.plan.compared > 0 {
+            let winners = self.searches.iter().filter_map(Search::best);
+            let compared = winners.map(|winner| scores(&winner.genome, "compared", self.plan.compared));
+            choice = Some(Choice::among(&compared.collect::<Result<Vec<_>>>()?, self.seed));
+        }
+        let chosen = self.searches.get(choice.as_ref().map_or(0, |choice| choice.profiles - 1));
+        let tuned = chosen.and_then(|search| self.summary(search));
+        let mut tuned = tuned.ok_or_else(|| Error::input("the budget is too small to score a profile; raise it"))?;
+        tuned.simulations += self.plan.compared * self.searches.len() as u64;
+        tuned.choice = choice;
+        tuned.unseen = Some(Estimate::of(&scores(&tuned.profiles, "unseen", self.plan.unseen())?, self.seed));
+        Ok(tuned)
+    }
+
+    /// The best of an unfinished tuning; `None` before its first generation.
+    pub fn best_so_far(&self) -> Option<Tuned> {
+        let summaries = self.searches.iter().rev().filter_map(|search| self.summary(search));
+        let best = summaries.max_by(|first, second| first.search_score.total_cmp(&second.search_score))?;
+        Some(Tuned { stopped: Stop::Interrupted, ..best })
+    }
+
+    fn summary(&self, chosen: &ProfileSearch) -> Option<Tuned> {
+        let (winner, others) = chosen.population().split_first()?;
+        let (mut history, mut decisions, mut spent) = (Vec::new(), Vec::new(), 0);
+        for (profiles, search) in self.plan.counts.clone().zip(&self.searches) {
+            history.extend(search.history().iter().map(|record| Step {
+                profiles,
+                generation: record.generation,
+                simulations: spent + record.evaluations,
+                best: record.best,
+                mean: record.mean,
+            }));
+            decisions.extend(search.decisions().iter().cloned().map(|decision| SearchDecision { profiles, decision }));
+            spent += search.evaluations();
+        }
+        Some(Tuned {
+            profiles: winner.genome.clone(),
+            runners_up: others.iter().take(RUNNERS_UP).map(|other| other.genome.clone()).collect(),
+            method: self.plan.method,
+            seed: self.seed,
+            stopped: chosen.stopped().unwrap_or(Stop::Interrupted),
+            simulations: spent,
+            winner: winner.id,
+            search_score: winner.fitness,
+            unseen: None,
+            history,
+            decisions,
+            choice: None,
+        })
+    }
+}

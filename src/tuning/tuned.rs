@@ -1,0 +1,70 @@
+//! What a tuning found.
+
+use serde::Serialize;
+
+use super::{Choice, Method};
+use crate::evolve::{Decision, Stop};
+use crate::stats;
+use crate::world::Profile;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tuned {
+    pub profiles: Vec<Profile>,
+    /// The next best sets of profiles, in order.
+    pub runners_up: Vec<Vec<Profile>>,
+    pub method: Method,
+    pub seed: u64,
+    pub stopped: Stop,
+    /// Every world that the search simulated. The unseen ones are no part of it.
+    pub simulations: u64,
+    /// What `decisions` call the winner.
+    pub winner: u64,
+    /// The winner's mean in the search, which flatters it.
+    pub search_score: f64,
+    /// The winner's score on worlds that the search never saw; `None` only if it was interrupted.
+    pub unseen: Option<Estimate>,
+    pub history: Vec<Step>,
+    pub decisions: Vec<SearchDecision>,
+    /// The evidence, if the number of profiles was `auto`.
+    pub choice: Option<Choice>,
+}
+
+/// A mean score, with its 95% bootstrap interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Estimate {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+    pub worlds: usize,
+}
+
+impl Estimate {
+    pub fn of(scores: &[f64], seed: u64) -> Self {
+        let mean = stats::mean(scores).unwrap_or(0.0);
+        let interval = stats::bootstrap(scores, stats::mean, 0.95, seed);
+        let (low, high) = interval.map_or((mean, mean), |interval| (interval.low, interval.high));
+        Self { mean, low, high, worlds: scores.len() }
+    }
+}
+
+/// One generation: a row of `history.csv`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Step {
+    /// Which search it belongs to, by its number of profiles.
+    pub profiles: usize,
+    pub generation: u32,
+    /// Worlds simulated so far, in all searches.
+    pub simulations: u64,
+    /// The leader's mean score.
+    pub best: f64,
+    /// The population's mean score.
+    pub mean: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct SearchDecision {
+    /// Which search took it, by its number of profiles.
+    pub profiles: usize,
+    #[serde(flatten)]
+    pub decision: Decision,
+}
