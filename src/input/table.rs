@@ -1,1 +1,0 @@
-//! Tables: CSV, TSV, JSON Lines and spreadsheets.
