@@ -1,1 +1,19 @@
-//! Statistical reports.
+//! Compares groups of values, and presents the comparison as text, HTML, Markdown, CSV and SVG.
+
+mod comparison;
+mod conclusion;
+mod grid;
+pub(crate) mod numbers;
+mod page;
+pub(crate) mod plot;
+mod presentation;
+pub(crate) mod sample;
+mod template;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tidy;
+
+pub(crate) use comparison::{Comparison, Correction, Criteria, Group};
+pub(crate) use conclusion::{Better, Subject};
+pub(crate) use grid::{Entry, Grid};
+pub(crate) use page::{Block, Finding, Report, Section, Stems};

@@ -1,1 +1,107 @@
-//! Tests of compare.
+//! `bygones compare`.
+
+use serde_json::{Value, json};
+
+use crate::support::Scratch;
+
+const LONG: &str = "group,value\nold,1\nold,2\nold,3\nold,4\nold,5\nnew,6.5\nnew,7\nnew,8\nnew,9\nnew,10\n";
+const WIDE: &str = "old,new\n1,6.5\n2,7\n3,8\n4,9\n5,10\n";
+
+fn compare(table: impl AsRef<[u8]>, flags: &str) -> Value {
+    let scratch = Scratch::new();
+    scratch.write("table", table);
+    scratch.json(&format!("compare table {flags}"))
+}
+
+fn refusal(table: &str, flags: &str) -> String {
+    let scratch = Scratch::new();
+    scratch.write("table", table);
+    scratch.refuses(&format!("compare table {flags}"))
+}
+
+#[test]
+fn separated_groups_get_the_exact_p_and_a_conclusion() {
+    let result = compare(LONG, "");
+    let pair = &result["pairs"][0];
+    assert_eq!((&pair["p"], &pair["exact"], &pair["higher"]), (&json!(2.0 / 252.0), &json!(true), &json!("new")));
+    assert!(result["conclusion"].as_str().unwrap().starts_with("The value is higher for new than for old"));
+    assert_eq!(compare(LONG, "--alpha 0.5%")["pairs"][0]["higher"], Value::Null);
+}
+
+#[test]
+fn every_layout_and_format_gives_the_same_result() {
+    let rows = || LONG.lines().skip(1).map(|line| line.split_once(',').unwrap());
+    let json_lines: String =
+        rows().map(|(group, value)| format!("{{\"group\":\"{group}\",\"value\":{value}}}\n")).collect();
+    let german = format!("Ergebnisse\r\n\r\n{}", WIDE.replace(',', ";").replace('.', ",").replace('\n', "\r\n"));
+    let utf_16: Vec<u8> =
+        format!("\u{feff}{}", LONG.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let from_r: String = WIDE
+        .lines()
+        .enumerate()
+        .map(|(at, line)| format!("\"{}\",{line}\n", at.to_string().replace('0', "")))
+        .collect();
+    let workbook = include_bytes!("fixtures/scores.xlsx");
+    let expected = compare(LONG, "");
+    for table in [WIDE.as_bytes(), json_lines.as_bytes(), german.as_bytes(), &utf_16, from_r.as_bytes(), workbook] {
+        assert_eq!(compare(table, ""), expected, "{}", table[..40.min(table.len())].escape_ascii());
+    }
+    assert_eq!(compare(LONG.replace("group,value", "build,fps"), "")["pairs"], expected["pairs"]);
+}
+
+#[test]
+fn blocks_pair_values_in_any_order_and_broken_ones_are_reported() {
+    let scratch = Scratch::new();
+    scratch.write("t.csv", "block,group,value\n1,a,1\n2,a,20\n3,a,300\n4,a,NA\n4,b,5\n3.0,b,303\n1,b,2\n2,b,22\n");
+    let output = scratch.exits(0, "compare t.csv --json");
+    let (result, notes) =
+        (serde_json::from_slice::<Value>(&output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+    assert_eq!((&result["omnibus"]["test"], &result["pairs"][0]["p"]), (&json!("friedman"), &json!(0.25)));
+    assert!(notes.contains("1 missing value, on line 5") && notes.contains("Left out 1 block"), "{notes}");
+    assert_eq!(scratch.json("compare t.csv --unpaired")["groups"][1]["n"], 4);
+    assert_eq!(compare(WIDE, "--paired")["pairs"][0]["exact"], false);
+}
+
+#[test]
+fn flags_pick_columns_and_rows() {
+    let table = "map,n,score,time\nx,1,5,9\nx,1,6,9\nx,2,7,9\ny,1,50,9\ny,2,70,9\n";
+    assert_eq!(compare(table, "--where map=x --group n --value score")["groups"][0]["mean"], 5.5);
+    assert_eq!(compare(table, "--group map --group n --value score")["groups"][3]["name"], "y / 2");
+    assert!(refusal(table, "").contains("choose one with --value"));
+    assert!(refusal(table, "--value scor").contains("did you mean `score`?"));
+    assert!(refusal(table, "--where map=north").contains("use one of: x, y"));
+}
+
+#[test]
+fn tables_that_could_be_misread_are_refused() {
+    assert!(refusal("dose,gain\n1,3.1\n1,3.2\n1,3.3\n2,4.1\n2,4.2\n2,4.3\n", "").contains("two ways"));
+    assert!(refusal(LONG.strip_prefix("group,value\n").unwrap(), "").contains("add a header"));
+    assert!(refusal("block,group,value\n1,a,1\n1,a,2\n1,b,3\n", "").contains("table:3: block: line 2 has the same"));
+    assert!(refusal("group,value\na,1\na,2\n", "").contains("found 1 group"));
+    assert!(refusal("PK\u{3}\u{4} cut short", "").contains("damaged"));
+}
+
+#[test]
+fn a_vanishing_p_is_printed_as_a_bound() {
+    let scratch = Scratch::new();
+    scratch.write("t.csv", format!("a,b\n{}", "0,1\n".repeat(50_000)));
+    let words = scratch.run("compare t.csv").replace('\n', " ");
+    assert!(words.contains("p < 1e-300") && !words.contains("p = 0"), "{words}");
+}
+
+#[test]
+fn the_report_stands_alone_and_keeps_names_as_text() {
+    let scratch = Scratch::new();
+    scratch.write("t.csv", LONG.replace("old", "<script>a|b</script>").replace("new", "=1+新"));
+    let result = scratch.json("compare t.csv --out report");
+    assert_eq!(scratch.read_json("report/report.json"), result);
+    for file in ["report.html", "report.md", "plots/value.svg"] {
+        let text = scratch.read(&format!("report/{file}"));
+        assert!(!text.contains("<script>") && text.contains("1+新"), "{file}");
+    }
+    let page = scratch.read("report/report.html");
+    assert!(page.contains("<svg") && page.contains("bygones compare t.csv") && !page.contains("src="));
+    assert!(scratch.read("report/report.md").contains("a\\|b"));
+    assert!(scratch.read("report/groups.csv").contains("\n'=1+新,5,"));
+    assert!(scratch.refuses("compare t.csv --out report").contains("--force"));
+}

@@ -1,0 +1,53 @@
+//! CSV files with one observation a row, for R, pandas and spreadsheets.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use super::Comparison;
+use crate::error::{Error, Result};
+use crate::output::{self, Folder};
+
+/// A row's cells by column name.
+pub(crate) type Record = Map<String, Value>;
+
+/// Writes `records` under the first one's column names. Null and absent cells are left empty.
+pub(crate) fn write(path: &Path, records: impl IntoIterator<Item = Record>) -> Result<()> {
+    let mut records = records.into_iter().peekable();
+    let header: Vec<String> = records.peek().into_iter().flat_map(Map::keys).cloned().collect();
+    output::write_with(path, |file| {
+        let mut writer = csv::Writer::from_writer(file);
+        writer.write_record(header.iter().map(|name| text(name)))?;
+        for record in records {
+            writer.write_record(header.iter().map(|name| match record.get(name) {
+                None | Some(Value::Null) => String::new(),
+                Some(Value::String(words)) => text(words),
+                Some(other) => other.to_string(),
+            }))?;
+        }
+        writer.flush()
+    })
+}
+
+/// A label such as `-1` is a number to a spreadsheet, not a formula.
+fn text(words: &str) -> String {
+    if words.parse::<f64>().is_ok_and(f64::is_finite) { words.to_owned() } else { output::spreadsheet_text(words) }
+}
+
+/// Writes `groups.csv`, `omnibus.csv` and `pairs.csv`. Each comparison's rows start with the cells that name it.
+pub(crate) fn write_comparisons(folder: &Folder, comparisons: &[(Record, &Comparison)]) -> Result<()> {
+    let mut files = [("groups", Vec::new()), ("omnibus", Vec::new()), ("pairs", Vec::new())];
+    for (names, comparison) in comparisons {
+        let whole = serde_json::to_value(comparison).map_err(Error::failed)?;
+        for (part, records) in &mut files {
+            let items = whole[*part].as_array().map_or(std::slice::from_ref(&whole[*part]), Vec::as_slice);
+            for mut fields in items.iter().filter_map(Value::as_object).cloned() {
+                if let Some(interval) = fields.shift_remove("median_interval") {
+                    fields.extend(["low", "high"].map(|end| (format!("median_{end}"), interval[end].clone())));
+                }
+                records.push(names.clone().into_iter().chain(fields).collect());
+            }
+        }
+    }
+    files.into_iter().try_for_each(|(part, records)| write(&folder.join(format!("{part}.csv")), records))
+}
