@@ -1,0 +1,132 @@
+//! Hands a plan to Slurm: a job array of shards, and a job that reports when they have ended.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+
+use serde::Serialize;
+
+use super::{Cell, Plan, Shard};
+use crate::error::{Error, Result};
+use crate::output;
+
+/// The most tasks that are asked for unless the user says otherwise. Slurm's default allows 1,001.
+const USUAL_TASKS: usize = 1000;
+
+pub(crate) struct Request<'a> {
+    /// The arguments of `bygones` that run this plan in `out`, from the current folder.
+    pub arguments: Vec<String>,
+    pub out: &'a Path,
+    pub most_tasks: Option<usize>,
+    pub cpus_per_task: usize,
+    /// Passed to `sbatch` for both jobs.
+    pub options: &'a [String],
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Submitted {
+    pub array_job: String,
+    pub merge_job: String,
+    pub tasks: usize,
+}
+
+/// How many CPUs this process was given, if it runs in a Slurm job.
+pub(crate) fn allotted_cpus() -> Option<usize> {
+    let read = |name| std::env::var(name).ok()?.parse().ok().filter(|&cpus| cpus > 0);
+    read("SLURM_CPUS_PER_TASK").or_else(|| read("SLURM_CPUS_ON_NODE"))
+}
+
+/// Submits the shards that hold any of `pending`, which must not be empty.
+pub(crate) fn submit(plan: &Plan, pending: &[Cell], request: &Request<'_>) -> Result<Submitted> {
+    let allowed = array_limit(&call(Command::new("scontrol").args(["show", "config"]))?);
+    if allowed == 0 {
+        return Err(Error::failed("this Slurm allows no job arrays; submit jobs that run --shard I/N, then --merge"));
+    }
+    let shards = plan.cells().len().min(request.most_tasks.unwrap_or(USUAL_TASKS)).min(allowed);
+    // Tasks count from 0, since the highest index that Slurm allows is one below its limit.
+    let tasks: BTreeSet<usize> = pending.iter().map(|cell| Shard::holding(cell, shards).number - 1).collect();
+
+    let folder = std::path::absolute(request.out.join("slurm")).map_err(Error::failed)?;
+    let sbatch = |stem: &str, ending: &str, options: &[String]| -> Result<String> {
+        let path = folder.join(format!("{stem}.sh"));
+        output::write(&path, script(&request.arguments, ending)?)?;
+        // In a log's path, Slurm expands each `%`.
+        let log = format!("{}/{stem}-%A_%a.log", folder.display().to_string().replace('%', "%%"));
+        let name = format!("--job-name={}-{stem}", output::file_stem(&plan.name));
+        let log = format!("--output={}", if stem == "merge" { log.replace("%A_%a", "%j") } else { log });
+        let answer = call(
+            Command::new("sbatch").args(["--parsable", &name, &log]).args(request.options).args(options).arg(path),
+        )?;
+        job_id(&answer).ok_or_else(|| Error::failed(format!("sbatch gave no job number: {}", answer.trim())))
+    };
+    let array = [format!("--array={}", ranges(&tasks)), format!("--cpus-per-task={}", request.cpus_per_task)];
+    let array_job = sbatch("cells", &format!("--shard \"$((SLURM_ARRAY_TASK_ID + 1))/{shards}\""), &array)?;
+    // After any ending, not only success: a job that waits on a failure would wait for ever, and tell no one.
+    let merge_job = sbatch("merge", "--merge", &[format!("--dependency=afterany:{array_job}")]).map_err(|error| {
+        Error::failed(format!("{error}\nthe cells were submitted as job {array_job}; when it ends, run with --merge"))
+    })?;
+    Ok(Submitted { array_job, merge_job, tasks: tasks.len() })
+}
+
+fn script(arguments: &[String], ending: &str) -> Result<String> {
+    let text = |path: std::io::Result<std::path::PathBuf>| {
+        let path = path.map_err(|cause| Error::failed(format!("cannot write the job's script: {cause}")))?;
+        path.into_os_string().into_string().map_err(|path| Error::input(format!("{path:?} is not UTF-8; rename it")))
+    };
+    let (folder, program) = (text(std::env::current_dir())?, text(std::env::current_exe())?);
+    let command = shlex::try_join([&program].into_iter().chain(arguments).map(String::as_str)).map_err(Error::input)?;
+    Ok(format!("#!/bin/sh\nset -e\ncd {}\nexec {command} {ending}\n", shlex::try_quote(&folder).map_err(Error::input)?))
+}
+
+fn call(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let output = command.output().map_err(|cause| {
+        Error::input(format!("cannot run {program}: {cause}; use --slurm on a machine that can submit Slurm jobs"))
+    })?;
+    if !output.status.success() {
+        return Err(Error::failed(format!("{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim())));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The most tasks in one array, by `scontrol show config`.
+fn array_limit(configuration: &str) -> usize {
+    let number = |name: &str| {
+        let value = configuration.split_once(name)?.1.trim_start_matches([' ', '=']);
+        value.split(|letter: char| !letter.is_ascii_digit()).next()?.parse::<usize>().ok()
+    };
+    ["MaxArraySize", "max_array_tasks"].into_iter().filter_map(number).min().unwrap_or(USUAL_TASKS)
+}
+
+/// `sbatch --parsable` prints `JOB` or `JOB;CLUSTER`, perhaps after a site's own notices.
+fn job_id(answer: &str) -> Option<String> {
+    let id = answer.lines().rev().filter_map(|line| line.trim().split(';').next()).find(|id| id.parse::<u64>().is_ok());
+    id.map(str::to_owned)
+}
+
+/// Such as `0-3,7`.
+fn ranges(numbers: &BTreeSet<usize>) -> String {
+    let numbers: Vec<usize> = numbers.iter().copied().collect();
+    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    runs.collect::<Vec<_>>().join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lower_of_slurms_two_array_limits_holds() {
+        assert_eq!(array_limit("MaxArraySize            = 1001\nMaxJobCount = 5"), 1001);
+        assert_eq!(array_limit("MaxArraySize = 4000\nSchedulerParameters = defer,max_array_tasks=30,bf_window=9"), 30);
+    }
+
+    #[test]
+    fn slurms_own_forms_are_read_and_written() {
+        assert_eq!(job_id("Welcome\n4217;north\n").as_deref(), Some("4217"));
+        assert_eq!(ranges(&[0, 1, 2, 5, 7, 8].into()), "0-2,5,7-8");
+    }
+}

@@ -1,0 +1,53 @@
+//! Writes everything that a finished experiment leaves in its folder.
+
+use std::fs;
+use std::path::Path;
+
+use super::Summary;
+use crate::error::{Error, Result};
+use crate::output::{self, Folder};
+use crate::report::{Stems, tidy};
+
+impl Summary<'_> {
+    /// `command` is what the report gives as the way to reproduce it.
+    pub fn save(&self, folder: &Folder, command: &str) -> Result<()> {
+        tidy::write(&folder.join("results.csv"), self.results())?;
+        let row = |cell, figures: [(&str, serde_json::Value); 2]| {
+            self.name_run(cell).into_iter().chain(figures.map(|(column, value)| (column.to_owned(), value))).collect()
+        };
+        let points =
+            self.runs.iter().flat_map(|(cell, saved)| saved.outcome.curve.iter().map(move |point| (cell, point)));
+        let curves = points.map(|(cell, &(work, value))| row(cell, [("work", work.into()), ("reached", value.into())]));
+        tidy::write(&folder.join("curves.csv"), curves)?;
+        let times = self
+            .runs
+            .iter()
+            .map(|(cell, saved)| row(cell, [("seconds", saved.seconds.into()), ("threads", saved.threads.into())]));
+        tidy::write(&folder.join("times.csv"), times)?;
+
+        let tested = self
+            .panels
+            .iter()
+            .flat_map(|panel| panel.tested.iter().map(|tested| (panel.name(tested), &tested.comparison)));
+        tidy::write_comparisons(folder, &tested.collect::<Vec<_>>())?;
+        output::write_json(&folder.join("report.json"), &self.to_json())?;
+
+        // Those of an earlier plan would pass for this one's.
+        remove_all(&folder.join("winners"), "json")?;
+        remove_all(&folder.join("plots"), "svg")?;
+        let mut stems = Stems::default();
+        for (index, condition) in self.plan.conditions.iter().enumerate() {
+            let name = self.plan.labels(condition).map(|(_, level)| level).collect::<Vec<_>>().join(" ");
+            if let Some((_, saved)) = self.winner(index) {
+                output::write_json(&folder.join("winners").join(stems.fresh(&name) + ".json"), &saved.outcome.winner)?;
+            }
+        }
+        self.report(command)?.save(folder)
+    }
+}
+
+fn remove_all(folder: &Path, extension: &str) -> Result<()> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut stale = paths.filter(|path| path.extension().is_some_and(|own| own == extension));
+    stale.try_for_each(|path| fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause)))
+}
