@@ -1,0 +1,124 @@
+//! Tables for a spreadsheet, an engine's data importer or a translator.
+
+use std::path::Path;
+
+use super::book::Index;
+use super::prose::{self, Reader};
+use super::quests::Quest;
+use crate::error::Result;
+use crate::output;
+use crate::story::cast::{Character, Relationship, Sentence};
+
+/// Without it, Excel reads the file in the machine's legacy encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// A heading, and how to fill the cell under it.
+type Column<'a, Row> = (&'a str, &'a dyn Fn(&Row) -> String);
+
+pub(super) fn write_characters(index: &Index, path: &Path) -> Result<()> {
+    let columns: &[Column<&Character>] = &[
+        ("id", &|who| who.id.clone()),
+        ("name", &|who| who.name.clone()),
+        ("epithet", &|who| Reader::Writer.text(who.epithet.as_ref()).to_owned()),
+        ("pronouns", &|who| who.pronouns.clone()),
+        ("featured", &|who| who.featured.to_string()),
+        ("alive", &|who| who.alive.to_string()),
+        ("age", &|who| who.age.to_string()),
+        ("dates", &|who| who.dates.clone()),
+        ("house", &|who| index.house(who).unwrap_or_default().to_owned()),
+        ("trade", &|who| who.trade.clone().unwrap_or_default()),
+        ("parents", &|who| list(&who.parents)),
+        ("spouses", &|who| list(&who.spouses)),
+        ("archetypes", &|who| list(&who.archetypes)),
+        ("summary", &|who| Reader::Writer.summary(who).to_owned()),
+        ("backstory", &|who| Reader::Writer.plain_backstory(who).join("\n\n")),
+        ("want", &|who| Reader::Writer.text(who.want.as_ref()).to_owned()),
+        ("public_summary", &|who| Reader::Player.summary(who).to_owned()),
+        ("public_backstory", &|who| Reader::Player.plain_backstory(who).join("\n\n")),
+        ("public_want", &|who| Reader::Player.text(who.want.as_ref()).to_owned()),
+        ("model_backstory", &|who| prose::polished(who).unwrap_or_default().join("\n\n")),
+    ];
+    let others = index.cast.characters.iter().filter(|character| !character.featured);
+    write_table(path, columns, index.featured().chain(others))
+}
+
+pub(super) fn write_relationships(index: &Index, path: &Path) -> Result<()> {
+    let columns: &[Column<(&Character, &Relationship)>] = &[
+        ("character", &|(who, _)| who.id.clone()),
+        ("name", &|(who, _)| who.name.clone()),
+        ("with", &|(_, tie)| tie.with.clone()),
+        ("with_name", &|(_, tie)| index.name(&tie.with).to_owned()),
+        ("kind", &|(_, tie)| tie.kind.clone()),
+        ("tone", &|(_, tie)| format!("{:?}", tie.tone).to_lowercase()),
+        ("secret", &|(_, tie)| tie.secret.to_string()),
+        ("reason", &|(_, tie)| tie.reason.text.clone()),
+        ("events", &|(_, tie)| list(&tie.events)),
+    ];
+    write_table(path, columns, index.featured().flat_map(|who| who.relationships.iter().map(move |tie| (who, tie))))
+}
+
+pub(super) fn write_sentences(index: &Index, path: &Path) -> Result<()> {
+    let columns: &[Column<(&Character, &str, &Sentence)>] = &[
+        ("id", &|(.., sentence)| sentence.id.clone()),
+        ("character", &|(who, ..)| who.id.clone()),
+        ("part", &|(_, part, _)| (*part).to_owned()),
+        ("text", &|(.., sentence)| sentence.wording.text.clone()),
+        ("secret", &|(.., sentence)| sentence.secret.to_string()),
+        ("public_text", &|(.., sentence)| Reader::Player.text(Some(sentence)).to_owned()),
+        ("events", &|(.., sentence)| list(&sentence.events)),
+    ];
+    let rows = index.featured().flat_map(|who| {
+        let parts = [
+            ("epithet", who.epithet.as_slice()),
+            ("summary", who.summary.as_slice()),
+            ("public_summary", who.public_summary.as_slice()),
+            ("backstory", &who.backstory),
+            ("want", who.want.as_slice()),
+            ("voice", &who.voice),
+        ];
+        parts.into_iter().flat_map(move |(part, sentences)| sentences.iter().map(move |sentence| (who, part, sentence)))
+    });
+    write_table(path, columns, rows)
+}
+
+pub(super) fn write_quests(index: &Index, path: &Path) -> Result<()> {
+    let choices = |quest: &Quest| {
+        let lines = quest.choices.iter().map(|choice| format!("{} → {}", choice.text, choice.outcome));
+        lines.collect::<Vec<_>>().join("\n")
+    };
+    let columns: &[Column<&Quest>] = &[
+        ("id", &|quest| quest.id.clone()),
+        ("name", &|quest| quest.name.to_owned()),
+        ("kind", &|quest| quest.kind.clone()),
+        ("giver", &|quest| quest.giver.clone()),
+        ("giver_name", &|quest| index.name(&quest.giver).to_owned()),
+        ("secret", &|quest| quest.secret.to_string()),
+        ("objective", &|quest| quest.objective.to_owned()),
+        ("description", &|quest| quest.description.to_owned()),
+        ("diurnal", &|quest| quest.regiments.diurnal.to_string()),
+        ("synthetic", &|quest| quest.regiments.synthetic.to_string()),
+        ("nocturnal", &|quest| quest.regiments.nocturnal.to_string()),
+        ("prerequisites", &|quest| list(&quest.prerequisites)),
+        ("exclusions", &|quest| list(&quest.exclusions)),
+        ("involves", &|quest| list(&quest.involves)),
+        ("events", &|quest| list(&quest.events)),
+        ("choices", &|quest| choices(quest)),
+    ];
+    write_table(path, columns, index.quests.iter())
+}
+
+fn list(items: &[impl ToString]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
+}
+
+fn write_table<Row>(path: &Path, columns: &[Column<Row>], rows: impl Iterator<Item = Row>) -> Result<()> {
+    output::write_with(path, |file| {
+        file.write_all(BYTE_ORDER_MARK.as_bytes())?;
+        let mut table = csv::Writer::from_writer(file);
+        table.write_record(columns.iter().map(|(heading, _)| heading))?;
+        for row in rows {
+            table.write_record(columns.iter().map(|(_, cell)| output::spreadsheet_text(&cell(&row))))?;
+        }
+        table.flush()
+    })
+}

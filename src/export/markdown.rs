@@ -1,0 +1,29 @@
+//! The whole book as one Markdown file, whose prose has no links in it, so that it can be pasted anywhere.
+
+use std::path::Path;
+
+use super::book::Index;
+use super::pages::{Pages, escape, full_name, join, section};
+use super::prose::capitalised;
+use crate::error::Result;
+use crate::output;
+
+pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
+    let cast = index.cast;
+    let pages = Pages { index, link: &|text, _| escape(text) };
+    let entry = |title: String, body: String| format!("### {title}\n\n{body}");
+    let lives = index.featured().map(|character| entry(full_name(character), pages.life(character)));
+    let threads =
+        cast.threads.iter().map(|thread| entry(escape(&capitalised(&thread.title)), pages.events(&thread.events)));
+    let quests = index.quests.iter().map(|quest| entry(escape(quest.name), pages.quest(quest)));
+    let text = join(vec![
+        format!("# {}", escape(&cast.title)),
+        escape(index.book.about),
+        format!("As things stand: {}.", escape(&cast.today.text)),
+        section("## The cast", join(lives.collect())),
+        section("## Feuds and heirlooms", join(threads.collect())),
+        section("## Timeline", pages.events(&cast.timeline)),
+        section("## Quests", join(quests.collect())),
+    ]);
+    output::write(path, text + "\n")
+}

@@ -1,0 +1,82 @@
+//! An Obsidian vault: a linked note for each character, thread and quest.
+
+mod vault;
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
+use super::book::Index;
+use super::pages::{Pages, Target, bullets, escape, full_name, join, section};
+use super::prose::{Reader, capitalised};
+use crate::error::Result;
+use vault::{Note, Shelf, Vault};
+
+pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
+    let cast = index.cast;
+    let mut vault = Vault::open(path)?;
+    let mut notes = FxHashMap::default();
+    for character in &cast.characters {
+        notes.insert(Target::Character(&character.id), vault.name(Shelf::Characters, &character.name));
+    }
+    for thread in &cast.threads {
+        notes.insert(Target::Thread(&thread.id), vault.name(Shelf::Threads, &capitalised(&thread.title)));
+    }
+    for quest in &index.quests {
+        notes.insert(Target::Quest(&quest.id), vault.name(Shelf::Quests, quest.name));
+    }
+    let (home, timeline) = (vault.name(Shelf::Top, &cast.title), vault.name(Shelf::Top, "Timeline"));
+    let link_to = |text: &str, target: Target| notes.get(&target).map_or_else(|| escape(text), |note| link(text, note));
+    let pages = Pages { index, link: &link_to };
+
+    for character in &cast.characters {
+        let properties = json!({
+            "id": character.id, "pronouns": character.pronouns, "age": character.age, "alive": character.alive,
+            "featured": character.featured, "house": index.house(character), "trade": character.trade,
+            "archetypes": character.archetypes,
+        });
+        let note = &notes[&Target::Character(&character.id)];
+        vault.write(note, &properties, &full_name(character), &pages.life(character))?;
+    }
+    for thread in &cast.threads {
+        let (note, title) = (&notes[&Target::Thread(&thread.id)], escape(&capitalised(&thread.title)));
+        vault.write(note, &json!({ "id": thread.id, "kind": thread.kind }), &title, &pages.events(&thread.events))?;
+    }
+    for quest in &index.quests {
+        let properties = json!({ "id": quest.id, "kind": quest.kind, "secret": quest.secret });
+        vault.write(&notes[&Target::Quest(&quest.id)], &properties, &escape(quest.name), &pages.quest(quest))?;
+    }
+    vault.write(&timeline, &json!({}), "Timeline", &pages.events(&cast.timeline))?;
+    vault.write(&home, &json!({}), &escape(&cast.title), &contents(&pages, &timeline))?;
+    vault.remove_stale()
+}
+
+fn contents(pages: &Pages, timeline: &Note) -> String {
+    let index = pages.index;
+    let lives =
+        index.featured().map(|who| format!("{}: {}", pages.person(&who.id), escape(Reader::Writer.summary(who))));
+    let threads =
+        index.cast.threads.iter().map(|thread| (pages.link)(&capitalised(&thread.title), Target::Thread(&thread.id)));
+    let quests =
+        index.quests.iter().map(|quest| format!("{}, from {}", pages.quest_link(quest), pages.person(&quest.giver)));
+    join(vec![
+        escape(index.book.about),
+        format!("As things stand: {}. See the {}.", escape(&index.cast.today.text), link("timeline", timeline)),
+        section("## The cast", bullets(lives)),
+        section("## Feuds and heirlooms", bullets(threads)),
+        section("## Quests", bullets(quests)),
+    ])
+}
+
+fn link(text: &str, note: &Note) -> String {
+    let (escaped, name) = (escape(text), &note.name);
+    if text == name && escaped == text {
+        format!("[[{name}]]")
+    } else if escaped == text {
+        format!("[[{name}|{text}]]")
+    } else {
+        // A wikilink's text cannot be escaped. Obsidian finds a note by its name alone in this form too.
+        format!("[{escaped}]({}.md)", name.replace(' ', "%20"))
+    }
+}

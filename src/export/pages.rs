@@ -1,0 +1,190 @@
+//! The Markdown that the single file and the Obsidian vault share. They differ only in how they link.
+
+use super::book::Index;
+use super::prose::{self, Reader, capitalised, one_line};
+use super::quests::Quest;
+use crate::story::cast::{Character, Sentence, Wording};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Target<'a> {
+    Character(&'a str),
+    Thread(&'a str),
+    Quest(&'a str),
+}
+
+/// Makes the bodies of pages; their headings are the caller's.
+pub(super) struct Pages<'a> {
+    pub index: &'a Index<'a>,
+    /// Writes plain text as Markdown that leads to a target.
+    pub link: &'a dyn Fn(&str, Target) -> String,
+}
+
+impl Pages<'_> {
+    /// Who someone is, and their story.
+    pub fn life(&self, character: &Character) -> String {
+        let mut blocks = vec![format!("*{}*", escape(&self.particulars(character)))];
+        blocks.extend(character.summary.iter().map(|summary| format!("> {}", self.wording(&summary.wording))));
+        let [full, public] =
+            [Reader::Writer, Reader::Player].map(|reader| reader.backstory(character, |words| self.wording(words)));
+        blocks.extend(full.iter().cloned());
+        if let Some(polished) = prose::polished(character) {
+            let paragraphs = polished.iter().map(|paragraph| escape(paragraph));
+            blocks.push(quotation("Reworded by a language model (its meaning is unchecked)", paragraphs));
+        }
+        if public != full {
+            blocks.push(quotation("Without the secrets", public));
+        }
+        blocks.extend(character.want.iter().map(|want| format!("**Wants:** {}", self.sentence(want))));
+        let voice =
+            character.voice.iter().map(|line| format!("“{}”{}", self.wording(&line.wording), mark(line.secret)));
+        blocks.push(list("Says", voice));
+        let ties = character.relationships.iter().map(|tie| {
+            let (other, reason) = (self.person(&tie.with), self.wording(&tie.reason));
+            format!("{other}, {}. {reason}{}", escape(&tie.kind), mark(tie.secret))
+        });
+        blocks.push(list("Relationships", ties));
+        let secrets = character.secrets.iter().filter_map(|secret| {
+            let deed = self.wording(&self.index.cast.evidence.get(&secret.event)?.wording);
+            Some(format!("{deed} Known to {}.", self.people(&secret.known_by)))
+        });
+        blocks.push(list("Secrets", secrets));
+        let kin = [&character.parents, &character.spouses, self.index.children(character)].map(|ids| self.people(ids));
+        blocks.push(list("Family", labelled(["Parents", "Married", "Children"], kin)));
+        blocks.push(list("Quests", self.index.quests_given_by(character).map(|quest| self.quest_link(quest))));
+        join(blocks)
+    }
+
+    pub fn quest(&self, quest: &Quest) -> String {
+        let others = |ids: &[String]| {
+            let links = ids.iter().filter_map(|id| self.index.quest(id)).map(|other| self.quest_link(other));
+            links.collect::<Vec<_>>().join(", ")
+        };
+        let weights = quest.regiments;
+        let facts = labelled(
+            ["Giver", "Objective", "First", "Reward", "Involves", "After", "Rules out", "Regiments"],
+            [
+                self.person(&quest.giver),
+                escape(&capitalised(quest.objective)) + mark(quest.secret),
+                escape(&quest.first_tasks.join("; ")),
+                escape(&quest.rewards.join(", ")),
+                self.people(&quest.involves),
+                others(&quest.prerequisites),
+                others(&quest.exclusions),
+                format!(
+                    "diurnal {}, synthetic {}, nocturnal {}",
+                    weights.diurnal, weights.synthetic, weights.nocturnal
+                ),
+            ],
+        );
+        let speech = quest.description.lines().filter(|line| !line.trim().is_empty());
+        let choices =
+            quest.choices.iter().map(|choice| format!("{} → {}", escape(&choice.text), escape(&choice.outcome)));
+        join(vec![
+            speech.map(|line| format!("> {}", escape(line))).collect::<Vec<_>>().join("\n>\n"),
+            bullets(facts),
+            list("Choices", choices),
+        ])
+    }
+
+    pub fn events(&self, ids: &[usize]) -> String {
+        bullets(ids.iter().filter_map(|id| self.index.cast.evidence.get(id)).map(|event| {
+            let date = escape(&capitalised(&event.date.text));
+            format!("*{date}.* {}{}", self.wording(&event.wording), mark(event.secret))
+        }))
+    }
+
+    pub fn person(&self, id: &str) -> String {
+        (self.link)(self.index.name(id), Target::Character(id))
+    }
+
+    pub fn quest_link(&self, quest: &Quest) -> String {
+        (self.link)(quest.name, Target::Quest(&quest.id))
+    }
+
+    fn people(&self, ids: &[String]) -> String {
+        ids.iter().map(|id| self.person(id)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn particulars(&self, character: &Character) -> String {
+        let age = format!("{} {}", if character.alive { "aged" } else { "died aged" }, character.age);
+        let archetypes = character.archetypes.join(", ");
+        let parts =
+            [character.trade.as_deref().unwrap_or_default(), &age, &character.dates, &character.pronouns, &archetypes];
+        capitalised(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "))
+    }
+
+    fn sentence(&self, sentence: &Sentence) -> String {
+        self.wording(&sentence.wording) + mark(sentence.secret)
+    }
+
+    fn wording(&self, wording: &Wording) -> String {
+        let mut text = String::new();
+        for (words, id) in wording.spans() {
+            let part = id.map_or_else(|| escape(&words), |id| (self.link)(&words, Target::Character(id)));
+            // An exclamation mark before a link would embed what it leads to.
+            if part.starts_with('[') && text.ends_with('!') {
+                text.insert(text.len() - 1, '\\');
+            }
+            text += &part;
+        }
+        text.trim().to_owned()
+    }
+}
+
+/// A character's name and epithet, as Markdown.
+pub(super) fn full_name(character: &Character) -> String {
+    escape(format!("{} {}", character.name, Reader::Writer.text(character.epithet.as_ref())).trim())
+}
+
+/// The blocks that are not empty, a blank line apart.
+pub(super) fn join(mut blocks: Vec<String>) -> String {
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n")
+}
+
+pub(super) fn bullets(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
+}
+
+/// `body` under `heading`, or nothing if there is no body.
+pub(super) fn section(heading: &str, body: String) -> String {
+    if body.is_empty() { body } else { format!("{heading}\n\n{body}") }
+}
+
+fn list(title: &str, items: impl IntoIterator<Item = String>) -> String {
+    section(&format!("**{title}**"), bullets(items))
+}
+
+fn quotation(title: &str, paragraphs: impl IntoIterator<Item = String>) -> String {
+    let quoted: Vec<_> = paragraphs.into_iter().map(|paragraph| format!("> {paragraph}")).collect();
+    section(&format!("**{title}**"), quoted.join("\n>\n"))
+}
+
+fn labelled<const N: usize>(labels: [&str; N], values: [String; N]) -> impl Iterator<Item = String> {
+    labels
+        .into_iter()
+        .zip(values)
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(label, value)| format!("{label}: {value}"))
+}
+
+fn mark(secret: bool) -> &'static str {
+    if secret { " *(secret)*" } else { "" }
+}
+
+/// `text` as one line that CommonMark, GitHub and Obsidian all show as written.
+pub(super) fn escape(text: &str) -> String {
+    let line = one_line(text);
+    // What follows any leading number could begin a list.
+    let marker = line.trim_start().trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let numbered = marker.len() < line.trim_start().len();
+    let opens_list = if numbered { marker.starts_with(['.', ')']) } else { marker.starts_with(['-', '+']) };
+    let mut escaped = String::with_capacity(line.len());
+    for (place, letter) in line.char_indices() {
+        if "\\`*_[]<>&#|~$=%^".contains(letter) || (opens_list && place == line.len() - marker.len()) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    escaped
+}

@@ -1,0 +1,67 @@
+//! A backstory as paragraphs, for the writer or for players.
+
+use crate::story::cast::{Character, Sentence, Wording};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    Writer,
+    /// Is shown no secret.
+    Player,
+}
+
+impl Reader {
+    pub fn reads(self, sentence: &Sentence) -> Option<&Wording> {
+        match self {
+            Self::Writer => Some(&sentence.wording),
+            Self::Player if sentence.secret => None,
+            Self::Player => Some(sentence.public.as_ref().unwrap_or(&sentence.wording)),
+        }
+    }
+
+    /// The text of a sentence that a character may lack; empty if there is nothing to read.
+    pub fn text(self, sentence: Option<&Sentence>) -> &str {
+        sentence.and_then(|sentence| self.reads(sentence)).map_or("", |wording| &wording.text)
+    }
+
+    pub fn summary(self, character: &Character) -> &str {
+        let summary = character.summary.iter().chain(&character.public_summary).find_map(|line| self.reads(line));
+        summary.map_or("", |wording| &wording.text)
+    }
+
+    /// The backstory's paragraphs, with each sentence written by `write`.
+    pub fn backstory(self, character: &Character, write: impl Fn(&Wording) -> String) -> Vec<String> {
+        let join = |paragraph: &[Sentence]| {
+            paragraph.iter().filter_map(|sentence| self.reads(sentence)).map(&write).collect::<Vec<_>>().join(" ")
+        };
+        paragraphs(character).map(join).filter(|paragraph| !paragraph.is_empty()).collect()
+    }
+
+    pub fn plain_backstory(self, character: &Character) -> Vec<String> {
+        self.backstory(character, |wording| wording.text.clone())
+    }
+}
+
+pub(super) fn paragraphs(character: &Character) -> impl Iterator<Item = &[Sentence]> {
+    character.backstory.chunk_by(|_, next| !next.paragraph)
+}
+
+/// The backstory with a language model's paragraphs in place of the grammar's, if it has any.
+pub(super) fn polished(character: &Character) -> Option<Vec<String>> {
+    let reword = |paragraph: &[Sentence]| {
+        let plain = || paragraph.iter().map(|sentence| sentence.wording.text.as_str()).collect::<Vec<_>>().join(" ");
+        paragraph[0].polished.clone().unwrap_or_else(plain)
+    };
+    paragraphs(character)
+        .any(|paragraph| paragraph[0].polished.is_some())
+        .then(|| paragraphs(character).map(reword).collect())
+}
+
+/// `text` with its line breaks and other control characters as spaces.
+pub(super) fn one_line(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}'), " ")
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
