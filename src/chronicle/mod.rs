@@ -13,6 +13,12 @@ pub(crate) use vocabulary::{Slot, Vocabulary};
 pub(crate) trait Sink {
     /// Called once for each event, in order; `id` counts from 0.
     fn record(&mut self, id: EventId, event: &Event);
+
+    /// A world may leave out the calls for an action that is not wanted. Their ids are still used up.
+    #[inline(always)]
+    fn wants(&self, _action: Action) -> bool {
+        true
+    }
 }
 
 impl Sink for Vec<Event> {
