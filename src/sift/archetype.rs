@@ -117,6 +117,11 @@ impl Archetype {
         self.conditions().iter().any(|condition| matches!(condition, Condition::Kin { .. }))
     }
 
+    /// Whether it or a dependency asks who is alive.
+    pub fn uses_alive(&self) -> bool {
+        self.conditions().iter().any(|condition| matches!(condition, Condition::Alive(_)))
+    }
+
     fn words(&self, list: fn(&Pattern) -> &Vec<String>) -> Vec<&str> {
         let patterns = self.conditions().into_iter().flat_map(Condition::patterns);
         let mut words: Vec<_> = patterns.flat_map(|pattern| list(pattern)).map(String::as_str).collect();

@@ -83,6 +83,12 @@ impl Index<'_> {
         self.earliest(&archetype.plan, &archetype.roles, candidates).map_err(|_| too_costly(archetype))
     }
 
+    /// One character's earliest match. To ask about many, `matches` is cheaper.
+    pub fn first_match(&self, archetype: &Archetype, who: CharacterId) -> Result<Option<Match>> {
+        let found = self.earliest(&archetype.plan, &archetype.roles, [archetype.has_self.then_some(who)].into_iter());
+        Ok(found.map_err(|_| too_costly(archetype))?.pop())
+    }
+
     /// The earliest match for each different binding of the roles, by character and then by when it ends.
     pub fn all_matches(&self, archetype: &Archetype) -> Result<Vec<Match>> {
         let mut matches = self.one_for_each(archetype, Among::All, None)?;

@@ -98,6 +98,11 @@ impl<'a> Index<'a> {
         self.families().relatives(who, relations)
     }
 
+    /// Whether anyone is kin to anyone.
+    pub fn has_kin(&self) -> bool {
+        !self.families().is_empty()
+    }
+
     pub(super) fn families(&self) -> &Families {
         self.families.get_or_init(|| Families::new(self))
     }

@@ -73,6 +73,10 @@ impl Families {
         Self { parents: Pairs::new(parents), children: Pairs::new(children), spouses: Pairs::new(spouses) }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.parents.0.is_empty() && self.spouses.0.is_empty()
+    }
+
     /// Whether `other` is `who`'s `relation`.
     pub fn has(&self, who: CharacterId, relation: Relation, other: CharacterId) -> bool {
         match relation {

@@ -1,0 +1,15 @@
+//! The log file: an event a line. The engine's own logs read back to the same ids; any other needs only a
+//! `day`, an `action` and any names in each event.
+
+mod names;
+mod plain;
+mod read;
+mod record;
+#[cfg(test)]
+mod tests;
+mod vocabulary_file;
+mod write;
+
+pub(crate) use read::Log;
+pub(crate) use vocabulary_file::VocabularyFile;
+pub(crate) use write::write;

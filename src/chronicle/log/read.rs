@@ -1,0 +1,258 @@
+//! Turns a log's records into a history.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::names::{MAX_ACTIONS, Names, action_called};
+use super::plain::Plain;
+use super::record::{KEYS, Key, Record, Records, line_of};
+use crate::chronicle::{Action, CharacterId, Chronicle, Event, EventId, HouseId, ItemId, Labels, PlaceId, Vocabulary};
+use crate::error::{Error, Result};
+use crate::input::{Source, find_name, suggest};
+
+const MAX_FAULTS: usize = 20;
+
+/// A history read from a file.
+#[derive(Debug)]
+pub(crate) struct Log {
+    pub chronicle: Chronicle,
+    /// What was passed over, and how often.
+    pub warnings: Vec<String>,
+    /// The file's own id for each event; empty when they count from 0.
+    ids: Vec<Value>,
+}
+
+impl Log {
+    /// Reads a log in the engine's own vocabulary.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read(&Source::read(path)?, Vocabulary::standard())
+    }
+
+    pub fn read(source: &Source, vocabulary: Vocabulary) -> Result<Self> {
+        let (mut records, mut record) = (Records::new(source), Record::default());
+        let mut reader = Reader::new(vocabulary);
+        let mut errors = Vec::new();
+        while errors.len() < MAX_FAULTS {
+            let next = records.next(&mut record).map_err(|error| errors.push(error));
+            let Ok(Some(offset)) = next else { break };
+            let event = reader.event(&mut record);
+            reader
+                .events
+                .try_reserve(1)
+                .map_err(|_| Error::input(format!("{}: too large for the memory; split it", source.name)))?;
+            reader.events.push(event);
+            for fault in reader.faults.drain(..) {
+                errors.push(Error::input(format!("{}:{}: {fault}", source.name, line_of(source, offset))));
+            }
+        }
+        if errors.len() >= MAX_FAULTS {
+            errors.push(Error::input(format!("{}: stopped reading after {} faults", source.name, errors.len())));
+        }
+        Error::all(errors)?;
+        let mut strangers: Vec<_> =
+            record.spellings.into_iter().filter(|(_, key)| key.is_none()).map(|(name, _)| name).collect();
+        strangers.sort();
+        let slips = strangers.iter().filter_map(|name| {
+            Some(format!("the field `{name}` is ignored; did you mean `{}`?", suggest(name, KEYS)?))
+        });
+        let mut log = reader.finish();
+        log.warnings = slips.chain(log.warnings).map(|warning| format!("{}: {warning}", source.name)).collect();
+        Ok(log)
+    }
+
+    /// What the file calls this event: its `id`, or else its place from 0.
+    pub fn id(&self, event: EventId) -> Value {
+        self.ids.get(event.index()).cloned().unwrap_or_else(|| event.index().into())
+    }
+}
+
+/// Something in an event that is passed over.
+#[derive(Clone, Copy)]
+enum Lapse {
+    Reference,
+    FurtherCauses,
+    Detail,
+}
+
+const LAPSES: [&str; 3] = [
+    "references (`cause`, `also`, `about`) ignored because they name no earlier event",
+    "lists of causes cut to their first entry",
+    "values of `detail` ignored because they are not symbols, or come after 65,536 different ones",
+];
+
+#[derive(Default)]
+struct AllNames<'a> {
+    characters: Names<'a>,
+    places: Names<'a>,
+    items: Names<'a>,
+    houses: Names<'a>,
+}
+
+struct Reader<'a> {
+    events: Vec<Event>,
+    vocabulary: Vocabulary,
+    actions: FxHashMap<Cow<'a, str>, Action>,
+    names: AllNames<'a>,
+    /// Both stay empty for as long as ids count from 0.
+    ids: Vec<Value>,
+    positions: FxHashMap<Cow<'a, str>, EventId>,
+    /// What is wrong with the current event.
+    faults: Vec<String>,
+    lapses: [usize; LAPSES.len()],
+}
+
+impl<'a> Reader<'a> {
+    fn new(vocabulary: Vocabulary) -> Self {
+        let (events, actions, names, ids, positions, faults, lapses) = Default::default();
+        Self { events, vocabulary, actions, names, ids, positions, faults, lapses }
+    }
+
+    /// Takes every value of `record`. After a fault, the event holds stand-ins.
+    fn event(&mut self, record: &mut Record<'a>) -> Event {
+        if let Some(key) = record.repeated.take() {
+            self.faults.push(format!("`{key}` is given twice; keep one"));
+        }
+        let mut event = Event::new(self.day(&record.take(Key::Day)), self.action(record.take(Key::Action)));
+        let mut index = |key: Key, names: &mut Names<'a>| match record.take(key).name() {
+            Ok(name) => name.map(|name| names.index(name)),
+            Err(value) => {
+                self.faults.push(format!("{}: expected one name, found {value}", KEYS[key as usize]));
+                None
+            }
+        };
+        event.subject = index(Key::Subject, &mut self.names.characters).map(CharacterId::new);
+        event.object = index(Key::Object, &mut self.names.characters).map(CharacterId::new);
+        event.indirect = index(Key::Indirect, &mut self.names.characters).map(CharacterId::new);
+        event.place = index(Key::Place, &mut self.names.places).map(PlaceId::new);
+        event.item = index(Key::Item, &mut self.names.items).map(ItemId::new);
+        event.house = index(Key::House, &mut self.names.houses).map(HouseId::new);
+        event.against = index(Key::Against, &mut self.names.houses).map(HouseId::new);
+        event.cause = self.reference(record.take(Key::Cause));
+        event.also = self.reference(record.take(Key::Also));
+        event.about = self.reference(record.take(Key::About));
+        event.secret = self.secret(&record.take(Key::Secret));
+        event.age = record.take(Key::Age).whole().and_then(|age| age.try_into().ok()).unwrap_or(0);
+        if let Some(name) = record.take(Key::Detail).name().transpose() {
+            event.detail = name.ok().and_then(|name| self.vocabulary.add_detail(&name));
+            self.lapses[Lapse::Detail as usize] += usize::from(event.detail.is_none());
+        }
+        self.id(record.take(Key::Id));
+        event
+    }
+
+    fn day(&mut self, value: &Plain<'_>) -> i32 {
+        let latest = self.events.last().map_or(i32::MIN, |last| last.day);
+        let Some(day) = value.whole().and_then(|day| i32::try_from(day).ok()) else {
+            self.faults.push(format!("day: expected a whole number of days, up to {}, found {value}", i32::MAX));
+            return latest;
+        };
+        if day < latest {
+            self.faults.push(format!("day: {day} comes after day {latest}; sort the events by day, earliest first"));
+        }
+        day
+    }
+
+    fn action(&mut self, value: Plain<'a>) -> Action {
+        let fault = match value.name().and_then(|name| name.ok_or(Plain::Absent)) {
+            Ok(name) if let Some(&action) = self.actions.get(&name) => return action,
+            Ok(name) if let Some(action) = action_called(&name, &mut self.vocabulary) => {
+                self.actions.insert(name, action);
+                return action;
+            }
+            Ok(_) => format!("more than the limit of {MAX_ACTIONS} different actions; keep names out of them"),
+            Err(value) => format!("expected the name of an action, found {value}"),
+        };
+        self.faults.push(format!("action: {fault}"));
+        Action::MOVE
+    }
+
+    fn secret(&mut self, value: &Plain<'_>) -> bool {
+        match value {
+            Plain::Absent | Plain::Truth(false) | Plain::Whole(0) => false,
+            Plain::Truth(true) | Plain::Whole(1) => true,
+            Plain::Text(text) if let Some(index) = find_name(text, ["true", "yes", "1", "false", "no", "0"]) => {
+                index < 3
+            }
+            _ => {
+                self.faults.push(format!("secret: expected true or false, found {value}"));
+                false
+            }
+        }
+    }
+
+    #[inline]
+    fn reference(&mut self, value: Plain<'a>) -> Option<EventId> {
+        let value = match value {
+            Plain::Absent => return None,
+            Plain::Several(first) => {
+                self.lapses[Lapse::FurtherCauses as usize] += 1;
+                *first
+            }
+            value => value,
+        };
+        let found = if self.ids.is_empty() {
+            value.whole().and_then(|id| usize::try_from(id).ok()).filter(|&id| id < self.events.len()).map(EventId::new)
+        } else {
+            value.name().ok().flatten().and_then(|id| self.positions.get(&id).copied())
+        };
+        self.lapses[Lapse::Reference as usize] += usize::from(found.is_none());
+        found
+    }
+
+    fn id(&mut self, value: Plain<'a>) {
+        let position = self.events.len();
+        if self.ids.is_empty() && (matches!(value, Plain::Absent) || value.whole() == Some(position as i64)) {
+            return;
+        }
+        for earlier in self.ids.len()..position {
+            self.ids.push(earlier.into());
+            self.positions.insert(earlier.to_string().into(), EventId::new(earlier));
+        }
+        self.ids.push(match &value {
+            Plain::Whole(number) => (*number).into(),
+            Plain::Text(text) => text.as_ref().into(),
+            _ => Value::Null,
+        });
+        let fault = match value.name() {
+            Ok(None) => "is missing, though other events have their own; give one to all, or to none".to_owned(),
+            Ok(Some(id)) if self.positions.contains_key(&id) => {
+                format!("an earlier event is `{id}` too; make each different")
+            }
+            Ok(Some(id)) => {
+                self.positions.insert(id, EventId::new(position));
+                return;
+            }
+            Err(value) => format!("expected a number or a name, found {value}"),
+        };
+        self.faults.push(format!("id: {fault}"));
+    }
+
+    /// Where every name of a kind is as the engine writes it, its number becomes its id again.
+    fn finish(self) -> Log {
+        let Self { mut events, vocabulary, names, ids, lapses, .. } = self;
+        let mut labels = Labels::default();
+        macro_rules! settle {
+            ($kind:ident, $prefix:literal, $limit:expr, $id:ident, $($field:ident),*) => {
+                match names.$kind.numbers($prefix, $limit) {
+                    Some(numbers) if numbers.is_empty() => {}
+                    Some(numbers) => events.iter_mut().for_each(|event| {
+                        $(event.$field = event.$field.map(|id| $id::new(numbers[id.index()]));)*
+                    }),
+                    None => labels.$kind = names.$kind.into_labels(),
+                }
+            };
+        }
+        // A gap in the characters' numbers would make characters of whom the log says nothing.
+        let characters = names.characters.len();
+        settle!(characters, 'c', Some(characters), CharacterId, subject, object, indirect);
+        settle!(places, 'p', None, PlaceId, place);
+        settle!(items, 'i', None, ItemId, item);
+        settle!(houses, 'h', None, HouseId, house, against);
+        let lapses = LAPSES.iter().zip(lapses).filter(|(_, count)| *count > 0);
+        let warnings = lapses.map(|(what, count)| format!("{what}: {count}")).collect();
+        Log { chronicle: Chronicle { events, characters, vocabulary, labels }, warnings, ids }
+    }
+}
