@@ -1,5 +1,6 @@
 //! The writer's own characters: who they must be, and what they must be to one another.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -7,13 +8,31 @@ use serde::{Deserialize, Serialize};
 
 use super::Library;
 use super::needs::{check_needs, never_happens};
-use crate::chronicle::Action;
+use crate::chronicle::{Action, Detail};
 use crate::error::Faults;
 use crate::input::{find_name, same_name, unknown};
 use crate::sift::{Archetype, Relation, standard_action};
 use crate::world::Rules;
 
 const MAX_CHARACTERS: usize = 200;
+
+/// The neutral words for kin, then pairs of a female and a male one.
+const KIN: [(&str, Option<Relation>); 13] = [
+    ("parent", Some(Relation::Parent)),
+    ("child", Some(Relation::Child)),
+    ("sibling", Some(Relation::Sibling)),
+    ("spouse", Some(Relation::Spouse)),
+    ("kin", None),
+    ("mother", Some(Relation::Parent)),
+    ("father", Some(Relation::Parent)),
+    ("daughter", Some(Relation::Child)),
+    ("son", Some(Relation::Child)),
+    ("sister", Some(Relation::Sibling)),
+    ("brother", Some(Relation::Sibling)),
+    ("wife", Some(Relation::Spouse)),
+    ("husband", Some(Relation::Spouse)),
+];
+const NEUTRAL_WORDS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema)]
 pub(crate) enum Pronouns {
@@ -55,6 +74,15 @@ pub(crate) enum Tie {
     Did(Action),
 }
 
+impl Tie {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Kin(relation) => relation.map_or("kin", Relation::name),
+            Self::Did(action) => Action::STANDARD_NAMES[action.index()],
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Character {
     pub name: String,
@@ -63,6 +91,8 @@ pub(crate) struct Character {
     pub alive: Option<bool>,
     /// What they are to others, each given by its index in the setting's list.
     pub relations: Vec<(Tie, usize)>,
+    /// The sex that their pronouns or, without those, a word such as `mother` asks for.
+    pub(super) sex: Option<Detail>,
     written: WrittenCharacter,
 }
 
@@ -84,7 +114,30 @@ pub(super) fn check_characters(
     }
     let check =
         |index| faults.within(&format!("characters[{index}]"), |faults| check(list, index, world, library, faults));
-    (0..list.len()).map(check).collect()
+    let characters: Vec<_> = (0..list.len()).map(check).collect();
+    check_agreement(&characters, faults);
+    characters
+}
+
+/// Refuses relations that no history could hold together.
+fn check_agreement(characters: &[Character], faults: &mut Faults) {
+    let mut kinships = BTreeMap::new();
+    for (index, character) in characters.iter().enumerate() {
+        for &(tie, other) in &character.relations {
+            let (name, object) = (&character.name, &characters[other].name);
+            let field = format!("characters[{index}].relations.{object}");
+            if tie == Tie::Did(Action::KILL) && characters[other].alive == Some(true) {
+                faults.add(&field, format!("{name} cannot have killed {object}, who is `alive`; change one"));
+            }
+            if let Tie::Kin(Some(kin)) = tie {
+                kinships.entry((other, index)).or_insert(kin.inverse());
+                let earlier = *kinships.entry((index, other)).or_insert(kin);
+                if earlier != kin {
+                    faults.add(&field, format!("{name} is already the {} of {object}; keep one", earlier.name()));
+                }
+            }
+        }
+    }
 }
 
 fn check(
@@ -125,32 +178,30 @@ fn check(
             }
         }
     }
-    Character { name, pronouns: written.pronouns, archetype, alive: written.alive, relations, written }
+    let words = written.relations.values().flat_map(|words| words.split(','));
+    let sex = match written.pronouns {
+        Some(Pronouns::She) => Some(Detail::FEMALE),
+        Some(Pronouns::He) => Some(Detail::MALE),
+        Some(Pronouns::They) => None,
+        None => words
+            .filter_map(|word| find_name(word, KIN.map(|(word, _)| word))?.checked_sub(NEUTRAL_WORDS))
+            .next()
+            .map(|index| [Detail::FEMALE, Detail::MALE][index % 2]),
+    };
+    Character { name, sex, pronouns: written.pronouns, archetype, alive: written.alive, relations, written }
 }
 
 fn tie(word: &str, world: Option<&Rules>) -> Result<Tie, String> {
-    use Relation::{Child, Parent, Sibling, Spouse};
-    const KIN: [(&str, Option<Relation>); 13] = [
-        ("parent", Some(Parent)),
-        ("child", Some(Child)),
-        ("sibling", Some(Sibling)),
-        ("spouse", Some(Spouse)),
-        ("kin", None),
-        ("mother", Some(Parent)),
-        ("father", Some(Parent)),
-        ("daughter", Some(Child)),
-        ("son", Some(Child)),
-        ("sister", Some(Sibling)),
-        ("brother", Some(Sibling)),
-        ("wife", Some(Spouse)),
-        ("husband", Some(Spouse)),
-    ];
     let kin_words = KIN.map(|(word, _)| word);
     let (tie, action) = match (find_name(word, kin_words), standard_action(word)) {
         (Some(index), _) => (Tie::Kin(KIN[index].1), KIN[index].1.map_or(Action::BIRTH, Relation::action)),
         (None, Some(action)) => (Tie::Did(action), action),
         (None, None) => {
-            return Err(unknown("relation or action", word, kin_words[..5].iter().chain(Action::STANDARD_NAMES)));
+            return Err(unknown(
+                "relation or action",
+                word,
+                kin_words[..NEUTRAL_WORDS].iter().chain(Action::STANDARD_NAMES),
+            ));
         }
     };
     match world.filter(|world| !world.emits(action)) {

@@ -1,11 +1,15 @@
 //! A writer's goals, and the score of a world against them. Knows nothing of the search.
 
+mod casting;
 mod character;
 mod file;
 mod goal;
 mod library;
 mod needs;
 mod score;
+#[cfg(test)]
+mod tests;
+mod verdict;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,11 +17,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
+pub(crate) use casting::casting;
 pub(crate) use character::{Character, Pronouns};
 pub(crate) use file::{Cast, ProfileCount, SettingFile};
 pub(crate) use goal::{Aim, Goal};
 pub(crate) use library::Library;
 pub(crate) use score::{Outcome, Scorer};
+pub(crate) use verdict::{Verdict, verdicts};
 
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, Shelf};

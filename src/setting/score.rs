@@ -1,6 +1,7 @@
 //! Simulates a world and scores it against a setting, keeping no history.
 
-use super::{Aim, Goal, Setting};
+use super::casting::{keep_for_casting, uncast};
+use super::{Aim, Character, Goal, Setting};
 use crate::sift::Sieve;
 use crate::world::{Census, Profile, Simulator};
 
@@ -33,12 +34,15 @@ pub(crate) struct Scorer {
     simulator: Simulator,
     sieve: Sieve,
     goals: Vec<Goal>,
+    characters: Vec<Character>,
 }
 
 impl Scorer {
     pub fn new(setting: &Setting) -> Self {
-        let sieve = Sieve::new(setting.goals.iter().map(|goal| (&goal.archetype, goal.among)));
-        Self { simulator: Simulator::new(&setting.world), sieve, goals: setting.goals.clone() }
+        let mut sieve = Sieve::new(setting.goals.iter().map(|goal| (&goal.archetype, goal.among)));
+        keep_for_casting(&setting.characters, &mut sieve);
+        let (goals, characters) = (setting.goals.clone(), setting.characters.clone());
+        Self { simulator: Simulator::new(&setting.world), sieve, goals, characters }
     }
 
     /// The outcome of the world that `Simulator::record` gives for the same profiles and seed.
@@ -59,6 +63,7 @@ impl Scorer {
             goals.push(GoalOutcome { count, met: goal.is_met(count, population) });
         }
         let mean = if weights > 0.0 { sum / weights } else { 1.0 };
-        Outcome { score: mean * factor, census, goals, uncast: 0 }
+        let uncast = uncast(&self.characters, &catch.index);
+        Outcome { score: mean * factor / (1 + uncast) as f64, census, goals, uncast }
     }
 }

@@ -98,6 +98,10 @@ impl<'a> Index<'a> {
         self.families().relatives(who, relations)
     }
 
+    pub fn is_mutual(&self, action: Action) -> bool {
+        self.vocabulary.mutual.contains(&action)
+    }
+
     /// Whether anyone is kin to anyone.
     pub fn has_kin(&self) -> bool {
         !self.families().is_empty()

@@ -17,6 +17,8 @@ mod search;
 mod sieve;
 mod table;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod written;
 
 pub(crate) use archetype::{Archetype, standard_action};

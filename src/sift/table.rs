@@ -20,7 +20,7 @@ impl Table {
         let pattern = &*lookup.pattern;
         let mut rows = Vec::new();
         for action in index.actions_called(&pattern.actions) {
-            let mutual = index.vocabulary.mutual.contains(&action);
+            let mutual = index.is_mutual(action);
             for &position in index.positions(action) {
                 let event = &index.events[position as usize];
                 let detail = || event.detail.map(|detail| index.vocabulary.detail_name(detail));

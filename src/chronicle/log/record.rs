@@ -99,8 +99,9 @@ impl<'a> Records<'a> {
                 Some(_) if rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
                 Some(_) if let Some(end) = rest.strip_prefix("/*").and_then(|inside| inside.find("*/")) => end + 4,
                 Some(_) => {
-                    return Err(self
-                        .fault("expected an event, such as {\"day\": 1, \"action\": \"greet\", \"subject\": \"Ann\"}"));
+                    return Err(self.fault(
+                        "expected an event, such as {\"day\": 1, \"action\": \"greet\", \"subject\": \"Ann\"}",
+                    ));
                 }
                 None if self.in_list => {
                     return Err(self.fault("the list of events has no closing `]`; the file may be cut short"));

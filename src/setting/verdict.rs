@@ -1,0 +1,104 @@
+//! Asked against got for each goal of a recorded world and, for a miss, how near it came and what to loosen.
+
+use serde::Serialize;
+
+use super::goal::percent;
+use super::{Aim, Goal, Setting};
+use crate::chronicle::CharacterId;
+use crate::error::Result;
+use crate::sift::{Among, Index};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Verdict {
+    pub archetype: String,
+    /// "at least 3 living"
+    pub asked: String,
+    /// Matching characters, or stories.
+    pub count: usize,
+    /// "212 (23.1%)"
+    pub got: String,
+    pub met: bool,
+    /// Given when there were too few.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nearest: Option<NearestMiss>,
+    /// Given for every miss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loosen: Option<String>,
+}
+
+/// The character who got furthest without being the archetype.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct NearestMiss {
+    #[serde(serialize_with = "as_label")]
+    pub character: CharacterId,
+    /// The clauses that hold, and their events.
+    pub held: Vec<String>,
+    pub events: Vec<usize>,
+    pub stopped_by: String,
+}
+
+fn as_label<S: serde::Serializer>(who: &CharacterId, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&crate::chronicle::Labels::default().character(*who))
+}
+
+impl Verdict {
+    /// For a miss, sentences that give the nearest miss and what to loosen. None for a goal that was met.
+    pub fn explain(&self, name: &dyn Fn(CharacterId) -> String) -> Vec<String> {
+        let nearest = self.nearest.iter().map(|NearestMiss { character, held, stopped_by, .. }| {
+            let had = if held.is_empty() { String::new() } else { format!("had {}, but ", held.join(" and ")) };
+            format!("Nearest miss: {} {had}was stopped by {stopped_by}.", name(*character))
+        });
+        nearest.chain(self.loosen.iter().map(|advice| format!("To meet it, {advice}."))).collect()
+    }
+}
+
+/// A verdict for each goal, in order.
+pub(crate) fn verdicts(setting: &Setting, index: &Index<'_>) -> Result<Vec<Verdict>> {
+    setting.goals.iter().map(|goal| verdict(goal, index)).collect()
+}
+
+fn verdict(goal: &Goal, index: &Index<'_>) -> Result<Verdict> {
+    let (count, population) = (index.count(&goal.archetype, goal.among)?, index.among(goal.among).count());
+    let (actual, target) = goal.actual_and_target(count, population);
+    let got =
+        if matches!(goal.aim, Aim::Share(_)) { format!("{count} ({})", percent(actual)) } else { count.to_string() };
+    let (archetype, met) = (goal.archetype.name.clone(), goal.is_met(count, population));
+    let mut verdict = Verdict { archetype, asked: goal.asked(), count, got, met, nearest: None, loosen: None };
+    if met {
+        return Ok(verdict);
+    }
+    let (too_few, mut advice) = (actual < target, Vec::new());
+    let change = if too_few { "lower" } else { "raise" };
+    match goal.aim {
+        _ if count == 0 => {}
+        Aim::Share(_) => advice.push(format!("{change} `share` to {}", percent(actual))),
+        Aim::Count(_) => advice.push(format!("{change} `count` to {count}")),
+        Aim::AtLeast(_) => advice.push(format!("lower `at_least` to {count}")),
+        Aim::AtMost(_) => advice.push(format!("raise `at_most` to {count}")),
+        Aim::Maximize => {}
+    }
+    if matches!(goal.aim, Aim::Share(_) | Aim::Count(_)) && count > 0 && target > 0.0 {
+        advice.push(format!("raise `tolerance` to {}", ((actual - target).abs() / target * 100.0).ceil() / 100.0));
+    }
+    let (other, words) = match goal.among {
+        Among::All => (Among::Living, "count only the living (\"among\": \"living\")"),
+        Among::Living => (Among::All, "count the dead too (\"among\": \"all\")"),
+    };
+    if population > 0 && goal.is_met(index.count(&goal.archetype, other)?, index.among(other).count()) {
+        advice.push(words.to_owned());
+    }
+    if population == 0 {
+        advice.push("make the world kinder or shorter, since nobody is left alive".to_owned());
+    } else if too_few && let Some(miss) = index.nearest_miss(&goal.archetype, goal.among)? {
+        advice.push(format!("ease {} in `{}`", miss.stopped_by, goal.archetype.name));
+        // Where nobody took even the first step, nobody is nearest.
+        verdict.nearest = miss.reached.who.filter(|_| miss.progress > 0.0).map(|character| NearestMiss {
+            character,
+            events: miss.reached.events.iter().map(|event| event.index()).collect(),
+            stopped_by: miss.reason(),
+            held: miss.held,
+        });
+    }
+    advice.push("search for longer with a larger --budget".to_owned());
+    Ok(Verdict { loosen: Some(advice.join(", or ")), ..verdict })
+}
