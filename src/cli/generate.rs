@@ -1,11 +1,116 @@
-//! `bygones generate`.
+//! `bygones generate`: the main job.
+
+use std::path::PathBuf;
+
+use serde_json::json;
 
 use super::Terminal;
-use crate::error::{Error, Result};
+use super::evolve::{self, TuningArgs};
+use super::tell::{TellingArgs, describe, warn_of_unapplied};
+use crate::error::{Error, ErrorKind, Result};
+use crate::output::Folder;
+use crate::run::{Record, Run, best_world, read_edits, themes};
+use crate::setting::{Setting, casting};
+use crate::story::Own;
+use crate::tuning::{self, Tuned, Tuning, Worlds};
+use crate::world::Simulator;
 
+/// Make a cast: tune a world until the archetypes that you asked for emerge, and tell its stories
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(
+    after_help = "Examples:\n  bygones generate village\n  bygones generate my-town.json --seed 7 --cast 20 --format ink,csv"
+)]
+pub(super) struct Args {
+    /// A setting file, or the name of a built-in one (see `bygones list`)
+    setting: String,
+    /// The same seed gives the same stories [default: one is drawn and printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The run folder to write [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace the run that is in --out. Your edits.json is kept
+    #[arg(long)]
+    force: bool,
+    /// Exit with 3 if a goal is missed or one of your own characters finds no life
+    #[arg(long)]
+    strict: bool,
+    /// Skip the tuning, and use this profiles.json or the one in this folder
+    #[arg(long, value_name = "PROFILES", conflicts_with_all = ["profiles", "budget", "search"])]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    telling: TellingArgs,
+    #[command(flatten)]
+    tuning: TuningArgs,
+}
 
-pub(super) fn run(_: Args, _: &Terminal) -> Result<()> {
-    Err(Error::failed("this command is not built yet"))
+pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
+    let setting = Setting::open(&args.setting)?;
+    let theme = themes::for_setting(&setting, args.telling.theme.as_deref())?;
+    let given = args.from.as_deref().map(|path| tuning::read_profiles(path, &setting.world)).transpose()?;
+    let seed = terminal.seed(args.seed);
+    let mut search = given.is_none().then(|| Tuning::new(&setting, &args.tuning.options(), seed)).transpose()?;
+    let folder = Folder::claim(args.out.as_deref(), &setting.name, args.force)?;
+    let edits = read_edits(folder.path())?;
+
+    let tuned = search.as_mut().map(|search| evolve::tune(search, &setting, terminal, |_| Ok(()))).transpose()?;
+    drop(search);
+    let found = tuned.iter().flat_map(|tuned| std::iter::once(&tuned.profiles).chain(tuned.runners_up.iter().take(3)));
+    let candidates: Vec<_> = given.iter().chain(found).cloned().collect();
+    let bar = terminal.progress("Choosing a world", 1024);
+    let count_world = || bar.inc(1);
+    let choice =
+        best_world(&Worlds::new(&setting, terminal.watch_for_interrupt()).counted_by(&count_world), &candidates, seed)?;
+    bar.finish_and_clear();
+    let chronicle = Simulator::new(&setting.world).record(choice.profiles, choice.seed);
+
+    let mut record = Record::new(&chronicle, seed, setting.cast.size);
+    // The same history keeps its locked sentences and rewordings, and any history its formats.
+    if let Ok(earlier) = Record::read(folder.path()) {
+        record.add_formats(&earlier.formats);
+        if earlier.is_of(&chronicle) {
+            record.memory = earlier.memory;
+        }
+    }
+    args.telling.apply(&mut record);
+    record.progress =
+        tuned.iter().flat_map(|tuned| &tuned.history).map(|step| (step.simulations, step.best, step.mean)).collect();
+    let mut uncast = Vec::new();
+    for (listed, life) in setting.characters.iter().zip(casting(&setting, &chronicle)?) {
+        match life {
+            Ok(who) => record.own.push(Own { who, name: listed.name.clone(), pronouns: listed.pronouns }),
+            Err(reason) => uncast.push(format!("{} was not cast: {reason}", listed.name)),
+        }
+    }
+    let (name, rules) = (setting.name.clone(), setting.world.clone());
+    let mut run = Run { setting: Some(setting), theme, chronicle, record };
+    let told = run.tell(&edits, &[])?;
+
+    Run::clear(folder.path())?;
+    match &tuned {
+        Some(tuned) if tuned.profiles == choice.profiles => tuned.write(folder.path(), &rules)?,
+        // A runner-up made the world, and the winner's score is not its own.
+        Some(tuned) => {
+            Tuned { profiles: choice.profiles.to_vec(), unseen: None, ..tuned.clone() }.write(folder.path(), &rules)?
+        }
+        None => tuning::write_profiles(folder.path(), choice.profiles, &rules)?,
+    }
+    run.write_history(folder.path())?;
+    run.write_theme(folder.path())?;
+    let files = run.write_stories(&told, &edits, folder.path())?;
+
+    warn_of_unapplied(&told, folder.path(), terminal);
+    uncast.iter().for_each(|miss| terminal.warn(miss));
+    let met = uncast.is_empty() && told.goals.iter().all(|goal| goal.met);
+    let result = json!({
+        "folder": folder.path(), "seed": seed, "met": met, "goals": told.goals, "uncast": uncast,
+        "characters": told.cast.characters.len(), "featured": told.cast.featured.len(), "quests": told.quests.len(),
+        "simulations": tuned.as_ref().map_or(0, |tuned| tuned.simulations), "worlds_tried": choice.tried,
+        "unapplied_edits": told.unapplied, "files": files,
+    });
+    terminal.result(&result, || describe(&told, told.cast.featured.first(), folder.path(), &files))?;
+    if args.strict && !met {
+        return Err(Error::new(ErrorKind::GoalsUnmet, format!("not everything that {name} asks for came about")));
+    }
+    Ok(())
 }

@@ -1,11 +1,198 @@
-//! `bygones tell`.
+//! `bygones tell`: words a run again, or a log from elsewhere.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
 
 use super::Terminal;
+use crate::chronicle::Vocabulary;
+use crate::chronicle::log::{Log, VocabularyFile};
 use crate::error::{Error, Result};
+use crate::export::Format;
+use crate::input::{Document, Source};
+use crate::output::Folder;
+use crate::run::{EDITS_FILE, Record, Run, Told, read_edits, themes};
 
+const DEFAULT_CAST: usize = 40;
+
+/// Tell a run again with your edits, without simulating; or tell another simulator's log
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(
+    after_help = "Examples:\n  bygones tell runs/village\n  bygones tell runs/village --reword \"Maud Harrow\" --format obsidian\n  \
+    bygones tell town.jsonl --theme town-theme.json --vocabulary town-actions.json --out runs/town"
+)]
+pub(super) struct Args {
+    /// A run folder, or an event log
+    run: PathBuf,
+    /// Try another telling of this character, by name or id. It lasts
+    #[arg(long, value_name = "NAME")]
+    reword: Vec<String>,
+    #[command(flatten)]
+    telling: TellingArgs,
+    /// For a log: which of its actions are births, deaths and marriages
+    #[arg(long, value_name = "FILE", help_heading = "For a log")]
+    vocabulary: Option<PathBuf>,
+    /// For a log: the folder to write [default: a new one under runs/]
+    #[arg(long, value_name = "DIR", help_heading = "For a log")]
+    out: Option<PathBuf>,
+    /// For a log: the same seed gives the same wording [default: one is drawn and printed]
+    #[arg(long, value_name = "N", help_heading = "For a log")]
+    seed: Option<u64>,
+    /// For a log: replace what is in --out
+    #[arg(long, help_heading = "For a log")]
+    force: bool,
+}
 
-pub(super) fn run(_: Args, _: &Terminal) -> Result<()> {
-    Err(Error::failed("this command is not built yet"))
+/// How to tell. A run remembers these.
+#[derive(clap::Args)]
+pub(super) struct TellingArgs {
+    /// How many characters get a story [default: the setting's, or 40]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    cast: Option<u32>,
+    /// About how long each backstory is, from a tooltip (20) to a codex entry (400) [default: 150]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(10..=2000))]
+    words: Option<u32>,
+    /// Also export in these formats; html and markdown are always written
+    #[arg(long, value_name = "FORMAT", value_delimiter = ',', ignore_case = true,
+        value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>()))]
+    format: Vec<Format>,
+    /// A theme file, or the name of one, in place of the setting's
+    #[arg(long)]
+    pub theme: Option<String>,
+}
+
+impl TellingArgs {
+    pub fn apply(&self, record: &mut Record) {
+        record.cast = self.cast.map_or(record.cast, |cast| cast as usize);
+        record.words = self.words.map_or(record.words, |words| words as usize);
+        record.add_formats(&self.format);
+    }
+}
+
+pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
+    let (mut run, folder) = if args.run.is_dir() { open_run(&args)? } else { open_log(&args, terminal)? };
+    let edits = read_edits(folder.path())?;
+    args.telling.apply(&mut run.record);
+    let told = run.tell(&edits, &args.reword)?;
+    if args.telling.theme.is_some() {
+        run.write_theme(folder.path())?;
+    }
+    let files = run.write_stories(&told, &edits, folder.path())?;
+    warn_of_unapplied(&told, folder.path(), terminal);
+    let result = json!({
+        "folder": folder.path(), "featured": told.cast.featured.len(), "quests": told.quests.len(),
+        "unapplied_edits": told.unapplied, "files": files,
+    });
+    let named = |wanted: &String| {
+        told.cast
+            .characters
+            .iter()
+            .find(|one| [&one.id, &one.name].iter().any(|key| key.to_lowercase() == wanted.to_lowercase()))
+    };
+    let shown = args.reword.first().and_then(named).map(|character| &character.id).or(told.cast.featured.first());
+    terminal.result(&result, || describe(&told, shown, folder.path(), &files))
+}
+
+fn open_run(args: &Args) -> Result<(Run, Folder)> {
+    if args.vocabulary.is_some() || args.out.is_some() || args.seed.is_some() {
+        return Err(Error::input(
+            "a run is told in place, with its own seed; --vocabulary, --out and --seed are for a log",
+        ));
+    }
+    // Locked before it is read, so that what is read is not about to be replaced.
+    let folder = Record::is_in(&args.run).then(|| Folder::open(&args.run)).transpose()?;
+    let run = Run::open(&args.run, args.telling.theme.as_deref())?;
+    Ok((run, folder.map_or_else(|| Folder::open(&args.run), Ok)?))
+}
+
+fn open_log(args: &Args, terminal: &Terminal) -> Result<(Run, Folder)> {
+    let source = Source::read(&args.run)?;
+    let needs_theme = || {
+        Error::input(format!(
+            "{}: a log needs --theme, with words for its actions; for a run, name its folder",
+            source.name
+        ))
+    };
+    let theme = themes::open(args.telling.theme.as_deref().ok_or_else(needs_theme)?)?;
+    let vocabulary = match &args.vocabulary {
+        Some(path) => VocabularyFile::read(&Document::open(path)?)?.0,
+        None => Vocabulary::standard(),
+    };
+    let Log { chronicle, warnings, .. } = Log::read(&source, vocabulary)?;
+    warnings.iter().for_each(|warning| terminal.warn(warning));
+    let actions: std::collections::BTreeSet<_> =
+        chronicle.events.iter().map(|event| chronicle.vocabulary.action_name(event.action)).collect();
+    let unworded = theme.unworded(actions);
+    if !unworded.is_empty() {
+        terminal.warn(format!("the theme has no `line` phrase for: {}", unworded.join(", ")));
+    }
+    // A folder that was told from this same log is told again, as a run would be.
+    let earlier = args.out.as_deref().and_then(|out| Record::read(out).ok()).filter(|record| record.is_of(&chronicle));
+    let name = args.run.file_stem().unwrap_or_default().to_string_lossy();
+    let folder = Folder::claim(args.out.as_deref(), &name, args.force || earlier.is_some())?;
+    let mut record = earlier.unwrap_or_else(|| Record::new(&chronicle, terminal.seed(args.seed), DEFAULT_CAST));
+    record.seed = args.seed.unwrap_or(record.seed);
+    Ok((Run { setting: None, theme, chronicle, record }, folder))
+}
+
+pub(super) fn warn_of_unapplied(told: &Told, folder: &Path, terminal: &Terminal) {
+    for reason in &told.unapplied {
+        terminal.warn(format!("{}: kept but not applied: {reason}", folder.join(EDITS_FILE).display()));
+    }
+}
+
+/// The goals, the backstory of the character `shown`, and where the files are.
+pub(super) fn describe(told: &Told, shown: Option<&String>, folder: &Path, files: &[PathBuf]) -> String {
+    let width = textwrap::termwidth().clamp(40, 100);
+    let cast = &told.cast;
+    let living = cast.characters.iter().filter(|character| character.alive).count();
+    let quests = if told.quests.is_empty() { String::new() } else { format!(", {} quests", told.quests.len()) };
+    let mut parts = vec![format!(
+        "{}: {} lives, {living} living, {} featured{quests}.",
+        cast.title,
+        cast.characters.len(),
+        cast.featured.len()
+    )];
+    let widest = |cell: fn(&crate::export::Goal) -> &String| {
+        told.goals.iter().map(|goal| cell(goal).chars().count()).fold(5, usize::max)
+    };
+    let (name, asked, got) = (widest(|goal| &goal.archetype), widest(|goal| &goal.asked), widest(|goal| &goal.got));
+    let mut table = format!("{:name$}  {:asked$}  Got", "Goal", "Asked");
+    for goal in &told.goals {
+        table += &format!(
+            "\n{:name$}  {:asked$}  {:got$}  {}",
+            goal.archetype,
+            goal.asked,
+            goal.got,
+            if goal.met { "met" } else { "MISSED" }
+        );
+    }
+    parts.extend((!told.goals.is_empty()).then_some(table));
+    parts.extend(
+        told.goals
+            .iter()
+            .filter_map(|goal| Some(textwrap::fill(&format!("{}: {}", goal.archetype, goal.advice.as_ref()?), width))),
+    );
+    if let Some(character) = cast.characters.iter().find(|character| Some(&character.id) == shown) {
+        parts.push(
+            character
+                .epithet
+                .as_ref()
+                .map_or(character.name.clone(), |epithet| format!("{}, {}", character.name, epithet.wording.text)),
+        );
+        let paragraphs = character.backstory.chunk_by(|_, next| !next.paragraph).map(|sentences| {
+            let texts: Vec<_> = sentences.iter().map(|sentence| sentence.wording.text.as_str()).collect();
+            textwrap::fill(&texts.join(" "), textwrap::Options::new(width).initial_indent("  ").subsequent_indent("  "))
+        });
+        parts.extend(paragraphs);
+    }
+    let names: Vec<_> = files.iter().filter_map(|path| path.file_name()).map(|name| name.to_string_lossy()).collect();
+    parts.push(format!(
+        "Open {} to browse the story bible.\nAlso in that folder: {}.\nTo change a name or a sentence, fill in {EDITS_FILE} there and run: bygones tell {}",
+        folder.join(Format::Html.main_file()).display(),
+        names.into_iter().filter(|name| name != Format::Html.main_file()).collect::<Vec<_>>().join(", "),
+        shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default(),
+    ));
+    parts.join("\n\n")
 }

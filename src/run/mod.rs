@@ -1,1 +1,12 @@
-//! The run folder.
+//! The run folder: choosing the world that goes in it, telling that world, and opening it again.
+
+mod choice;
+mod edits_file;
+mod record;
+mod telling;
+pub(crate) mod themes;
+
+pub(crate) use choice::best_world;
+pub(crate) use edits_file::{EDITS_FILE, read_edits};
+pub(crate) use record::{DEFAULT_WORDS, Record};
+pub(crate) use telling::{Run, Told};

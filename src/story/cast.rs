@@ -95,6 +95,19 @@ pub(crate) struct Character {
     pub secrets: Vec<Secret>,
 }
 
+impl Character {
+    /// The backstory, and every line that stands beside it.
+    pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
+        let beside = [&self.summary, &self.public_summary, &self.epithet, &self.want];
+        self.backstory.iter().chain(beside.into_iter().flatten()).chain(&self.voice)
+    }
+
+    pub fn sentences_mut(&mut self) -> impl Iterator<Item = &mut Sentence> {
+        let beside = [&mut self.summary, &mut self.public_summary, &mut self.epithet, &mut self.want];
+        self.backstory.iter_mut().chain(beside.into_iter().flatten()).chain(&mut self.voice)
+    }
+}
+
 /// Words, with the names in them marked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Wording {

@@ -1,0 +1,97 @@
+//! `telling.json`: how a run was told, so that `tell` can tell it the same way again.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::chronicle::Chronicle;
+use crate::error::{Error, Result};
+use crate::export::Format;
+use crate::input::Source;
+use crate::output::{self, FORMAT_VERSION};
+use crate::random;
+use crate::story::{Memory, Own};
+
+pub(super) const RECORD_FILE: &str = "telling.json";
+pub(crate) const DEFAULT_WORDS: usize = 150;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    version: u32,
+    /// A fingerprint of the events.
+    pub history: String,
+    pub seed: u64,
+    pub words: usize,
+    /// How many are featured before any edits.
+    pub cast: usize,
+    pub formats: Vec<Format>,
+    /// The lives on which the writer's own characters were cast.
+    pub own: Vec<Own>,
+    /// The search, as worlds simulated with the best and mean scores by then.
+    pub progress: Vec<(u64, f64, f64)>,
+    pub memory: Memory,
+}
+
+impl Record {
+    pub fn new(chronicle: &Chronicle, seed: u64, cast: usize) -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            history: fingerprint(chronicle),
+            seed,
+            words: DEFAULT_WORDS,
+            cast,
+            formats: vec![Format::Markdown, Format::Html],
+            own: Vec::new(),
+            progress: Vec::new(),
+            memory: Memory::default(),
+        }
+    }
+
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(RECORD_FILE).is_file()
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        let source = Source::read(&folder.join(RECORD_FILE))?;
+        let damaged =
+            |cause| Error::input(format!("{}: damaged ({cause}); restore it, or generate the run again", source.name));
+        let Header { version } = serde_json::from_str(&source.text).map_err(damaged)?;
+        if version > FORMAT_VERSION {
+            let fix = "from a newer bygones than this one; update bygones to open it";
+            return Err(Error::input(format!("{}: this run is format {version}, {fix}", source.name)));
+        }
+        serde_json::from_str(&source.text).map_err(damaged)
+    }
+
+    pub fn is_of(&self, chronicle: &Chronicle) -> bool {
+        self.history == fingerprint(chronicle)
+            && self.own.iter().all(|own| own.who.index() < chronicle.characters)
+            && self.memory.fits(chronicle)
+    }
+
+    pub(super) fn write(&self, folder: &Path) -> Result<()> {
+        output::write_with(&folder.join(RECORD_FILE), |out| {
+            serde_json::to_writer(&mut *out, self)?;
+            out.write_all(b"\n")
+        })
+    }
+
+    pub fn add_formats(&mut self, formats: &[Format]) {
+        self.formats.extend(formats);
+        self.formats.sort_unstable();
+        self.formats.dedup();
+    }
+}
+
+/// Rests on names and ids alone, so it is the same in every release.
+fn fingerprint(chronicle: &Chronicle) -> String {
+    let hash = chronicle.events.iter().fold(0, |hash, event| {
+        let people = event.characters().fold(event.day as u64, |all, who| all.rotate_left(21) ^ who.index() as u64);
+        random::derive(hash, chronicle.vocabulary.action_name(event.action), people)
+    });
+    format!("{hash:016x}")
+}

@@ -1,0 +1,222 @@
+//! Tells a run, and writes its folder.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::edits_file::start_edits;
+use super::record::{RECORD_FILE, Record};
+use super::themes;
+use crate::chronicle::log::{self, Log};
+use crate::chronicle::{Chronicle, EventId};
+use crate::error::{Error, Result};
+use crate::export::{self, Book, Format};
+use crate::input::Document;
+use crate::output::{self, FORMAT_VERSION};
+use crate::quest::hooks;
+use crate::quest::outline::Outline;
+use crate::setting::{self, Aim, Setting};
+use crate::sift::{Among, Archetype, Index};
+use crate::story::cast::Cast;
+use crate::story::history::History;
+use crate::story::theme::{Theme, ThemeFile};
+use crate::story::{Asked, Brief, Edits, Label, Teller};
+
+const SETTING_FILE: &str = "setting.json";
+const THEME_FILE: &str = "theme.json";
+const EVENTS_FILE: &str = "events.jsonl";
+const CAST_FILE: &str = "cast.json";
+const QUESTS_FILE: &str = "quests.json";
+
+/// A history, and all that decides how it is told.
+pub(crate) struct Run {
+    /// `None` for a log from elsewhere.
+    pub setting: Option<Setting>,
+    pub theme: Theme,
+    pub chronicle: Chronicle,
+    pub record: Record,
+}
+
+pub(crate) struct Told {
+    pub cast: Cast,
+    pub quests: Vec<Outline>,
+    pub goals: Vec<export::Goal>,
+    /// The edits that do not apply, and why.
+    pub unapplied: Vec<String>,
+}
+
+impl Run {
+    /// Opens a run folder, with its own theme or `instead`.
+    pub fn open(folder: &Path, instead: Option<&str>) -> Result<Self> {
+        if !Record::is_in(folder) || !folder.join(SETTING_FILE).is_file() {
+            return Err(Error::input(format!(
+                "{}: not a finished run; name a folder that `bygones generate` wrote",
+                folder.display()
+            )));
+        }
+        let record = Record::read(folder)?;
+        let setting = Setting::from_document(&Document::open(&folder.join(SETTING_FILE))?, folder)?;
+        let theme = themes::for_setting(&setting, Some(instead.unwrap_or(&folder.join(THEME_FILE).to_string_lossy())))?;
+        let chronicle = Log::open(&folder.join(EVENTS_FILE))?.chronicle;
+        if !record.is_of(&chronicle) {
+            let fix = "restore it, or generate the run again";
+            return Err(Error::input(format!(
+                "{}: not the history that this run was told from; {fix}",
+                folder.join(EVENTS_FILE).display()
+            )));
+        }
+        Ok(Self { setting: Some(setting), theme, chronicle, record })
+    }
+
+    /// Tells the history with the writer's `edits`, trying another telling of each character in `reword`.
+    pub fn tell(&mut self, edits: &Edits, reword: &[String]) -> Result<Told> {
+        let (no_edits, mut unapplied) = (Edits::default(), Vec::new());
+        let foreign =
+            !edits.is_empty() && edits.history.as_ref().is_some_and(|history| *history != self.record.history);
+        if foreign {
+            unapplied.push(
+                "all were made for another history; remove the `history` line to apply them to this one".to_owned(),
+            );
+        }
+        let index = Index::new(&self.chronicle);
+        let last_event = self.chronicle.events.last().map_or(0, |event| event.day);
+        let today = self.setting.as_ref().map_or(last_event, |setting| setting.world.days() as i32);
+        let history = History::new(&self.chronicle, &self.theme, today);
+        let brief = self.brief(&index)?;
+        let mut teller = Teller::new(&history, &brief, if foreign { &no_edits } else { edits });
+        for name in reword {
+            *self.record.memory.rewordings.entry(teller.find(name)?.index()).or_default() += 1;
+        }
+        let portraits = teller.portray(&index, &mut self.record.memory)?;
+        let featured: Vec<_> = portraits.iter().map(|(who, _)| *who).collect();
+        for name in reword {
+            if !featured.contains(&teller.find(name)?) {
+                return Err(Error::input(format!(
+                    "--reword: {name} has no story; give them \"featured\": true in edits.json"
+                )));
+            }
+        }
+        let quests = hooks::grow(&teller.stage(), &index, &featured, self.record.seed)?;
+        let cited = quests.iter().filter_map(|quest| quest.extra.get("events")?.as_array()).flatten();
+        let cited: Vec<_> = cited.filter_map(|id| Some(EventId::new(id.as_u64()? as usize))).collect();
+        let cast = teller.cast(&portraits, &cited);
+        let verdicts = self.setting.as_ref().map_or(Ok(Vec::new()), |setting| setting::verdicts(setting, &index))?;
+        let goals = verdicts.into_iter().map(|verdict| {
+            let advice = Some(verdict.explain(&|who| cast.characters[who.index()].name.clone()).join(" "))
+                .filter(|_| !verdict.met);
+            export::Goal {
+                archetype: verdict.archetype,
+                asked: verdict.asked,
+                got: verdict.got,
+                met: verdict.met,
+                advice,
+            }
+        });
+        unapplied.append(&mut teller.unapplied);
+        Ok(Told { goals: goals.collect(), cast, quests, unapplied })
+    }
+
+    fn brief(&self, index: &Index<'_>) -> Result<Brief> {
+        let Record { seed, words, cast: size, .. } = self.record;
+        let goals = self.setting.iter().flat_map(|setting| &setting.goals);
+        let mut asked = Vec::new();
+        for goal in goals.clone() {
+            let needed = match goal.aim {
+                Aim::AtMost(_) => continue,
+                Aim::AtLeast(count) | Aim::Count(count) => count as usize,
+                Aim::Share(_) | Aim::Maximize => size / goals.clone().count(),
+            };
+            asked.push(Asked { matches: index.counted(&goal.archetype, goal.among)?, needed });
+        }
+        for (own, wanted) in self.record.own.iter().filter_map(|own| {
+            let listed = self.setting.as_ref()?.characters.iter().find(|listed| listed.name == own.name)?;
+            Some((own, listed.archetype.as_ref()?))
+        }) {
+            asked.push(Asked {
+                matches: index.all_matches_for(wanted, &[own.who])?.into_iter().take(1).collect(),
+                needed: 0,
+            });
+        }
+        let label = |archetype: &Arc<Archetype>| {
+            Ok(Label {
+                name: archetype.name.clone(),
+                counts_stories: archetype.counts_stories(),
+                matches: index.matches(archetype)?,
+            })
+        };
+        let labels = self.setting.iter().flat_map(|setting| &setting.archetypes).map(label).collect::<Result<_>>()?;
+        let mut eligible: Vec<_> =
+            index.among(self.setting.as_ref().map_or(Among::All, |setting| setting.cast.among)).collect();
+        // A world that died out still has stories.
+        if eligible.is_empty() {
+            eligible = index.everyone().collect();
+        }
+        Ok(Brief { seed, words, size, eligible, own: self.record.own.clone(), asked, labels })
+    }
+
+    /// Clears the folder of an earlier run's files, so that no crash can leave a mixture that looks whole.
+    pub fn clear(folder: &Path) -> Result<()> {
+        let exports = Format::ALL.into_iter().map(Format::main_file);
+        for name in [RECORD_FILE, CAST_FILE, QUESTS_FILE].into_iter().chain(exports) {
+            let path = folder.join(name);
+            match fs::remove_file(&path) {
+                Err(cause) if cause.kind() != ErrorKind::NotFound && !path.is_dir() => {
+                    return Err(Error::writing(&path, cause));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes what telling does not change.
+    pub fn write_history(&self, folder: &Path) -> Result<()> {
+        self.setting.iter().try_for_each(|setting| output::write_json(&folder.join(SETTING_FILE), setting))?;
+        output::write_with(&folder.join(EVENTS_FILE), |out| log::write(&self.chronicle, out))
+    }
+
+    pub fn write_theme(&self, folder: &Path) -> Result<()> {
+        #[derive(Serialize)]
+        struct Saved<'a> {
+            version: u32,
+            #[serde(flatten)]
+            theme: &'a ThemeFile,
+        }
+        output::write_json(&folder.join(THEME_FILE), &Saved { version: FORMAT_VERSION, theme: &self.theme.file })
+    }
+
+    /// Writes the stories in each of the run's formats, and returns where.
+    pub fn write_stories(&self, told: &Told, edits: &Edits, folder: &Path) -> Result<Vec<PathBuf>> {
+        self.record.write(folder)?;
+        start_edits(folder, edits, &self.record.history)?;
+        let mut paths = vec![folder.join(CAST_FILE), folder.join(QUESTS_FILE)];
+        output::write_json(&paths[1], &told.quests)?;
+        output::write_json(&paths[0], &told.cast)?;
+        let setting = self.setting.as_ref();
+        let archetypes = setting.iter().flat_map(|setting| &setting.archetypes);
+        let book = Book {
+            cast: &told.cast,
+            setting: setting.map_or(&self.theme.file.name, |setting| &setting.name),
+            about: setting.map_or(&self.theme.file.about, |setting| &setting.about),
+            seed: Some(self.record.seed),
+            goals: told.goals.clone(),
+            progress: self
+                .record
+                .progress
+                .iter()
+                .map(|&(worlds, best, mean)| export::Progress { worlds, best, mean })
+                .collect(),
+            archetypes: archetypes.map(|archetype| (archetype.name.clone(), archetype.about.clone())).collect(),
+            quests: &told.quests,
+        };
+        for &format in &self.record.formats {
+            paths.extend(export::write(&book, format, folder)?);
+        }
+        paths.sort();
+        paths.dedup();
+        Ok(paths)
+    }
+}

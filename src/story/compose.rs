@@ -1,0 +1,256 @@
+//! Expands templates into sentences, preferring what suits the event and what this cast has not yet used.
+
+use std::hash::{Hash, Hasher};
+
+use rand::RngExt;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::english;
+use super::piece::{Form, Piece, Said};
+use super::theme::template::{Node, Path, Template, Test};
+use super::value::{Grounds, Scope, Style, Thread, Value};
+use crate::random::Stream;
+
+/// Bounds the work on one sentence, whatever the theme.
+const MOST_NODES: u32 = 20_000;
+const DEEPEST: u32 = 64;
+/// How often to try for a sentence unlike any said before.
+const TRIES: usize = 5;
+
+/// How often each template, and each shape of sentence, has been used.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Usage(FxHashMap<u64, u32>);
+
+impl Usage {
+    pub fn of(&self, key: u64) -> u32 {
+        self.0.get(&key).copied().unwrap_or(0)
+    }
+
+    pub fn note(&mut self, key: u64) {
+        *self.0.entry(key).or_default() += 1;
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        other.0.iter().for_each(|(&key, count)| *self.0.entry(key).or_default() += count);
+    }
+
+    pub fn key(of: impl Hash) -> u64 {
+        let mut hasher = FxHasher::default();
+        of.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+#[derive(Clone, Default)]
+struct Draft {
+    pieces: Vec<Piece>,
+    grounds: Grounds,
+    templates: Vec<u32>,
+}
+
+/// Composes the sentences of one story, in order.
+#[derive(Clone)]
+pub(crate) struct Composer<'a> {
+    cast_usage: &'a Usage,
+    pub usage: Usage,
+    pub thread: Thread,
+    random: Stream,
+    draft: Draft,
+    fuel: u32,
+    /// Grows with each try at a sentence, so that later tries stray further from the least-used wording.
+    daring: f64,
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(cast_usage: &'a Usage, random: Stream) -> Self {
+        Self {
+            cast_usage,
+            usage: Usage::default(),
+            thread: Thread::default(),
+            random,
+            draft: Draft::default(),
+            fuel: 0,
+            daring: 1.0,
+        }
+    }
+
+    /// Says one of `choices`, or nothing if none applies.
+    pub fn say(&mut self, choices: &[Template], scope: Scope<'_>) -> Option<Said> {
+        self.say_by(|composer| composer.choose(choices, scope, 0), scope)
+    }
+
+    /// Says the theme's phrase `name` of `it`.
+    pub fn say_phrase<'s>(&mut self, name: &str, it: Value<'s>, scope: Scope<'s>) -> Option<Said> {
+        self.say_by(|composer| composer.call(name, Some(it), scope, 0), scope)
+    }
+
+    /// Whether the guards of `condition` hold.
+    pub fn holds(&mut self, condition: &Template, scope: Scope<'_>) -> bool {
+        self.fuel = MOST_NODES;
+        let holds = self.expand(condition, scope, 0);
+        self.draft = Draft::default();
+        holds
+    }
+
+    fn say_by(&mut self, attempt: impl Fn(&mut Self) -> bool, scope: Scope<'_>) -> Option<Said> {
+        let start = self.thread.now;
+        let mut best: Option<(u32, u64, Draft, Option<i32>)> = None;
+        for round in 0..TRIES {
+            (self.fuel, self.daring, self.thread.now) = (MOST_NODES, 1.5 + 3.0 * round as f64, start);
+            let said = attempt(self);
+            let draft = std::mem::take(&mut self.draft);
+            if !said {
+                break;
+            }
+            let words =
+                draft.pieces.iter().filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
+            let shape = Usage::key(words.collect::<Vec<_>>());
+            let uses = self.cast_usage.of(shape) + self.usage.of(shape);
+            if best.as_ref().is_none_or(|(fewest, ..)| uses < *fewest) {
+                best = Some((uses, shape, draft, self.thread.now));
+            }
+            if uses == 0 {
+                break;
+            }
+        }
+        self.thread.now = start;
+        let (_, shape, Draft { pieces, grounds: Grounds { mut events, mut facts }, templates }, now) = best?;
+        templates.into_iter().map(u64::from).chain([shape]).for_each(|key| self.usage.note(key));
+        events.sort_unstable();
+        events.dedup();
+        facts.sort_unstable();
+        facts.dedup();
+        let secret = events.iter().any(|&event| scope.history.is_secret(event));
+        let said = Said { pieces, events, facts, secret, ..Said::default() };
+        self.thread.now = now;
+        self.thread.met.extend(said.people());
+        Some(said)
+    }
+
+    fn choose(&mut self, options: &[Template], scope: Scope<'_>, depth: u32) -> bool {
+        let mut ranked: Vec<(f64, &Template)> = options.iter().map(|option| (self.staleness(option), option)).collect();
+        ranked.sort_by(|first, second| first.0.total_cmp(&second.0));
+        ranked.into_iter().any(|(_, option)| self.expand(option, scope, depth))
+    }
+
+    fn staleness(&mut self, option: &Template) -> f64 {
+        if option.nodes.is_empty() || option.nodes.contains(&Node::Else) {
+            return 1e12 + self.random.random::<f64>();
+        }
+        let id = u64::from(option.id);
+        let in_story =
+            self.usage.of(id) as usize + self.draft.templates.iter().filter(|&&used| used == option.id).count();
+        let guards = option.nodes.iter().filter(|node| matches!(node, Node::Guard(..))).count().min(2);
+        // The root keeps a wording that often applies from being shunned for ever.
+        f64::from(self.cast_usage.of(id)).sqrt() * 1.5 + 6.0 * in_story as f64 - guards as f64
+            + self.daring * self.random.random::<f64>()
+    }
+
+    /// Adds the whole template to the draft, or none of it.
+    fn expand(&mut self, template: &Template, scope: Scope<'_>, depth: u32) -> bool {
+        let Draft { pieces, grounds, templates } = &self.draft;
+        let before = (pieces.len(), grounds.events.len(), grounds.facts.len(), templates.len(), self.thread.now);
+        self.draft.templates.push(template.id);
+        let said = depth < DEEPEST && template.nodes.iter().all(|node| self.node(node, scope, depth + 1).is_some());
+        if !said {
+            self.draft.pieces.truncate(before.0);
+            self.draft.grounds.events.truncate(before.1);
+            self.draft.grounds.facts.truncate(before.2);
+            self.draft.templates.truncate(before.3);
+            self.thread.now = before.4;
+        }
+        said
+    }
+
+    fn node(&mut self, node: &Node, scope: Scope<'_>, depth: u32) -> Option<()> {
+        self.fuel = self.fuel.checked_sub(1)?;
+        let piece = match node {
+            Node::Text(text) => Piece::Text(text.clone()),
+            Node::Verb(verb) => Piece::Verb(verb.clone()),
+            Node::Else => return Some(()),
+            Node::Choice(options) => return self.choose(options, scope, depth).then_some(()),
+            Node::Guard(wanted, path, test) => return (self.passes(path, test, scope) == *wanted).then_some(()),
+            Node::Call(None, name) => return self.call(name, None, scope, depth).then_some(()),
+            Node::Call(Some(path), name) => {
+                let it = self.follow(path, scope)?;
+                return self.call(name, Some(it), scope, depth).then_some(());
+            }
+            Node::Gendered(path, words) => match self.follow(path, scope)? {
+                Value::Person(who, _) => Piece::Gendered(who, words.clone()),
+                _ => return None,
+            },
+            Node::Slot(path) if path.role == "here" => Piece::Settlement,
+            Node::Slot(path) => match self.follow(path, scope)? {
+                Value::Person(who, Form::Introduced) if Some(who) == scope.own && !path.steps.is_empty() => {
+                    Piece::Person(who, Form::Either)
+                }
+                value => piece(value, scope)?,
+            },
+        };
+        self.draft.pieces.push(piece);
+        Some(())
+    }
+
+    fn follow<'s>(&mut self, path: &Path, scope: Scope<'s>) -> Option<Value<'s>> {
+        scope.follow(path, &self.thread, &mut self.draft.grounds)
+    }
+
+    fn call<'s>(&mut self, name: &str, argument: Option<Value<'s>>, scope: Scope<'s>, depth: u32) -> bool {
+        let inner = argument.map_or(scope, |it| Scope { it: Some(it), outer: scope.it, ..scope });
+        let history = scope.history;
+        let id = if let Some(Value::Event(id)) = argument { Some(id) } else { None };
+        let event = id.map(|id| &history[id]);
+        let variants = history.theme.variants(name, event, &history.chronicle.vocabulary);
+        let said = variants.into_iter().any(|choices| self.choose(choices, inner, depth));
+        if said {
+            self.draft.grounds.events.extend(id);
+            // A phrase of time moves the reader's clock.
+            if let Some(event) = event.filter(|_| name.starts_with("when")) {
+                self.thread.now = Some(event.day);
+            }
+        }
+        said
+    }
+
+    /// A guard looks without citing what it saw, so that asking after a secret does not tell it.
+    fn passes(&mut self, path: &Path, test: &Test, scope: Scope<'_>) -> bool {
+        let mut seen = Grounds::default();
+        let value = scope.follow(path, &self.thread, &mut seen);
+        self.draft.grounds.facts.append(&mut seen.facts);
+        match (test, value) {
+            (_, None) => false,
+            (Test::Exists, Some(_)) => true,
+            (Test::Less(bound), Some(Value::Number(count, _))) => count < *bound,
+            (Test::More(bound), Some(Value::Number(count, _))) => count > *bound,
+            (Test::Equals(options), Some(value)) => options.iter().any(|(word, other)| match value {
+                Value::Word(symbol) if symbol == word => true,
+                Value::Number(count, _) if word.parse() == Ok(count) => true,
+                _ => other.as_ref().and_then(|other| scope.follow(other, &self.thread, &mut seen)) == Some(value),
+            }),
+            _ => false,
+        }
+    }
+}
+
+fn piece(value: Value<'_>, scope: Scope<'_>) -> Option<Piece> {
+    let [one, several] = &scope.history.theme.calendar.unit;
+    Some(match value {
+        Value::Person(who, form) => Piece::Person(who, form),
+        Value::Place(place) => Piece::Place(place),
+        Value::Item(item) => Piece::Item(item),
+        Value::House(house) => Piece::House(house),
+        Value::Landmark(event) => Piece::Landmark(event),
+        Value::Word(word) => Piece::Text(word.to_owned()),
+        Value::Number(count, style) => Piece::Figure(match style {
+            Style::Words => english::cardinal(count),
+            Style::Ordinal => english::ordinal(count),
+            Style::Times => english::times(count),
+            Style::Span if count == 1 => one.clone(),
+            Style::Span => format!("{} {several}", english::cardinal(count)),
+            Style::Digits => count.to_string(),
+        }),
+        // Naming an event says nothing, but cites it.
+        Value::Event(_) => Piece::Text(String::new()),
+        Value::True => return None,
+    })
+}

@@ -1,0 +1,196 @@
+//! The writer's edits, and how they are applied. One that does not apply is reported, never dropped.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::history::History;
+use super::names::{Name, Names};
+use super::piece::{Form, Piece};
+use crate::chronicle::CharacterId;
+use crate::error::Faults;
+use crate::input::suggest;
+use crate::setting::Pronouns;
+
+const LONGEST_NAME: usize = 200;
+
+/// Changes to a run's stories that last through every retelling.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Edits {
+    /// The history that these edits were made for. They are not applied to another; remove this to apply them anyway.
+    pub history: Option<String>,
+    /// A new name for the settlement.
+    pub title: Option<String>,
+    /// Changes to characters, by id (`c17`) or by the name that they were given.
+    pub characters: IndexMap<String, CharacterEdit>,
+    /// New names for houses, by id or name. Their members' surnames follow.
+    pub houses: IndexMap<String, String>,
+    /// Changes to sentences, by the ids in `cast.json`.
+    pub sentences: IndexMap<String, SentenceEdit>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct CharacterEdit {
+    /// Their new full name.
+    pub name: Option<String>,
+    /// What to call them once they are introduced. By default, the first word of the name.
+    pub short: Option<String>,
+    /// Their new pronouns.
+    pub pronouns: Option<Pronouns>,
+    /// `true` gives them a story; `false` drops it.
+    pub featured: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct SentenceEdit {
+    /// Your own words in its place; empty to cut it.
+    pub text: Option<String>,
+    /// Keep it as it is when the life is reworded.
+    pub lock: bool,
+}
+
+impl Edits {
+    pub fn check(&self, faults: &mut Faults) {
+        let people = self.characters.iter().flat_map(|(key, edit)| {
+            [("name", &edit.name), ("short", &edit.short)]
+                .map(|(field, name)| (format!("characters.{key}.{field}"), name.as_ref()))
+        });
+        let houses = self.houses.iter().map(|(key, name)| (format!("houses.{key}"), Some(name)));
+        for (field, name) in people.chain(houses).chain([("title".to_owned(), self.title.as_ref())]) {
+            if name.is_some_and(|name| {
+                name.trim().is_empty() || name.chars().count() > LONGEST_NAME || name.contains(char::is_control)
+            }) {
+                faults.add(&field, format!("a name needs 1 to {LONGEST_NAME} characters, on one line"));
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.title.is_none() && self.characters.is_empty() && self.houses.is_empty() && self.sentences.is_empty()
+    }
+
+    /// The names as edited, and who is to be featured or dropped.
+    pub(super) fn rename(
+        &self,
+        history: &History<'_>,
+        original: &Names,
+        unapplied: &mut Vec<String>,
+    ) -> (Names, BTreeMap<CharacterId, bool>) {
+        let mut names = original.clone();
+        if let Some(title) = &self.title {
+            names.settlement = title.trim().to_owned();
+        }
+        for (key, new) in &self.houses {
+            let is_it = |index: usize| {
+                original.houses[index].eq_ignore_ascii_case(key.trim()) || format!("h{index}") == key.trim()
+            };
+            match (0..original.houses.len()).find(|&index| is_it(index)) {
+                None => unapplied.push(format!("houses.{key}: there is no such house{}", hint(key, &original.houses))),
+                Some(_) if names.houses.iter().any(|name| name == new.trim()) => {
+                    unapplied.push(format!("houses.{key}: another house is called {new}"))
+                }
+                Some(index) => {
+                    names.houses[index] = new.trim().to_owned();
+                    let members = names
+                        .people
+                        .iter_mut()
+                        .zip(&history.lives)
+                        .filter(|(_, life)| life.house.is_some_and(|house| house.index() == index));
+                    for (name, _) in members {
+                        name.full =
+                            name.full.replacen(&format!(" {}", original.houses[index]), &format!(" {}", new.trim()), 1);
+                    }
+                }
+            }
+        }
+        let (directory, before) = (Directory::new(history, original), names.people.clone());
+        let (mut featuring, mut renamed) = (BTreeMap::new(), Vec::new());
+        for (key, edit) in &self.characters {
+            let Some(who) = directory.find(key) else {
+                unapplied.push(format!(
+                    "characters.{key}: there is no such character{}",
+                    hint(key, original.people.iter().map(|name| &name.full))
+                ));
+                continue;
+            };
+            let name = &mut names.people[who.index()];
+            if let Some(full) = &edit.name {
+                *name = Name::chosen(full.trim(), name.pronouns);
+                renamed.push((key, who));
+            }
+            name.given = edit.short.as_ref().map_or(name.given.clone(), |short| short.trim().to_owned());
+            name.pronouns = edit.pronouns.unwrap_or(name.pronouns);
+            featuring.extend(edit.featured.map(|featured| (who, featured)));
+        }
+        // Checked last, so that two characters can swap names.
+        for (key, who) in renamed.into_iter().rev() {
+            let wanted = names.people[who.index()].clone();
+            if names.people.iter().filter(|name| name.full == wanted.full).count() > 1 {
+                unapplied
+                    .push(format!("characters.{key}: someone else is called {}; choose another name", wanted.full));
+                names.people[who.index()] = Name { pronouns: wanted.pronouns, ..before[who.index()].clone() };
+            }
+        }
+        (names, featuring)
+    }
+}
+
+fn hint(key: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    suggest(key, known).map_or(String::new(), |name| format!("; did you mean {}?", name.as_ref()))
+}
+
+/// Finds characters by id or full name, in any letter case.
+pub(super) struct Directory(FxHashMap<String, CharacterId>);
+
+impl Directory {
+    pub fn new(history: &History<'_>, names: &Names) -> Self {
+        let keys = names.people.iter().enumerate().flat_map(|(index, name)| {
+            let who = CharacterId::new(index);
+            [name.full.to_lowercase(), history.chronicle.labels.character(who).to_lowercase()].map(|key| (key, who))
+        });
+        Self(keys.collect())
+    }
+
+    pub fn find(&self, key: &str) -> Option<CharacterId> {
+        self.0.get(&key.trim().to_lowercase()).copied()
+    }
+}
+
+/// The writer's sentence, with the names in it picked out, so that they link and follow a later rename.
+/// Full names are recognised for everyone, and short ones for those in the `story`.
+pub(super) fn recognise(text: &str, story: &[CharacterId], namings: [&Names; 2]) -> Vec<Piece> {
+    let mut known: Vec<(&str, Piece)> = Vec::new();
+    for names in namings {
+        let everyone = names.people.iter().enumerate().filter(|(_, name)| text.contains(&name.full));
+        known.extend(
+            everyone.map(|(index, name)| (name.full.as_str(), Piece::Person(CharacterId::new(index), Form::Full))),
+        );
+        known.extend(
+            story.iter().map(|&who| (names.people[who.index()].given.as_str(), Piece::Person(who, Form::Given))),
+        );
+    }
+    known.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+    let (mut pieces, mut plain, mut rest) = (Vec::new(), String::new(), text.trim());
+    while let Some(letter) = rest.chars().next() {
+        let whole_word = |name: &str| {
+            !name.is_empty() && rest.strip_prefix(name).is_some_and(|after| !after.starts_with(char::is_alphanumeric))
+        };
+        if let Some((name, piece)) =
+            known.iter().find(|(name, _)| whole_word(name)).filter(|_| !plain.ends_with(char::is_alphanumeric))
+        {
+            pieces.extend([Piece::Verbatim(std::mem::take(&mut plain)), piece.clone()]);
+            rest = &rest[name.len()..];
+        } else {
+            plain.push(letter);
+            rest = &rest[letter.len_utf8()..];
+        }
+    }
+    pieces.push(Piece::Verbatim(plain));
+    pieces
+}

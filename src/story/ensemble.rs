@@ -1,0 +1,139 @@
+//! Chooses whom to feature: those whom the goals asked for, and those bound up with them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::history::History;
+use super::ties;
+use crate::chronicle::CharacterId;
+use crate::sift::Match;
+
+/// Each featured life should touch this many others.
+const TOUCHES: usize = 2;
+
+/// The matches of an archetype that a goal asked for, and how many of them must be featured.
+pub(crate) struct Asked {
+    pub matches: Vec<Match>,
+    pub needed: usize,
+}
+
+/// How much there is to tell: the life's weightiest events, with little for repeating a kind.
+fn worth(history: &History<'_>, who: CharacterId) -> f64 {
+    let mut kinds: BTreeMap<_, f64> = BTreeMap::new();
+    for &id in &history[who].events {
+        let own = history[id].subject == Some(who);
+        let weight = history.weight(id) * if own { 1.0 } else { 0.7 };
+        let total = kinds.entry((history[id].action, own)).or_default();
+        *total = total.max(weight) + weight * 0.02;
+    }
+    let mut weights: Vec<f64> = kinds.into_values().collect();
+    weights.sort_by(|first, second| second.total_cmp(first));
+    1.0 + weights.iter().take(8).sum::<f64>()
+}
+
+struct Ensemble {
+    merit: Vec<f64>,
+    links: Vec<BTreeSet<CharacterId>>,
+    /// How many featured lives each life touches.
+    touched: Vec<usize>,
+    /// Those who could still be featured, by appeal.
+    waiting: BTreeSet<(u64, CharacterId)>,
+    featured: Vec<CharacterId>,
+}
+
+impl Ensemble {
+    /// Positive floats order as their bits do.
+    fn entry(&self, who: CharacterId) -> (u64, CharacterId) {
+        let company = [0.4, 0.7, 1.0, 1.05, 1.1][self.touched[who.index()].min(4)];
+        ((self.merit[who.index()] * company).to_bits(), who)
+    }
+
+    fn feature(&mut self, who: CharacterId) {
+        self.waiting.remove(&self.entry(who));
+        self.featured.push(who);
+        for other in self.links[who.index()].clone() {
+            let waiting = self.waiting.remove(&self.entry(other));
+            self.touched[other.index()] += 1;
+            if waiting {
+                self.waiting.insert(self.entry(other));
+            }
+        }
+    }
+
+    fn is_waiting(&self, who: CharacterId) -> bool {
+        self.waiting.contains(&self.entry(who))
+    }
+}
+
+/// Up to `size` characters from those who are `eligible`, and all of the writer's `own`.
+pub(crate) fn choose(
+    history: &History<'_>,
+    size: usize,
+    eligible: &[CharacterId],
+    own: &[CharacterId],
+    asked: &[Asked],
+) -> Vec<CharacterId> {
+    let count = history.lives.len();
+    let mut ensemble = Ensemble {
+        merit: vec![0.0; count],
+        links: vec![BTreeSet::new(); count],
+        touched: vec![0; count],
+        waiting: BTreeSet::new(),
+        featured: Vec::new(),
+    };
+    for &who in eligible.iter().chain(own) {
+        ensemble.merit[who.index()] = worth(history, who);
+        let by_deeds = ties::of(history, who).into_iter().map(|tie| tie.other);
+        ensemble.links[who.index()] = by_deeds.chain(history.family(who)).collect();
+    }
+    for goal in asked {
+        let people: BTreeSet<_> = goal.matches.iter().filter_map(|found| found.who).collect();
+        people.into_iter().for_each(|who| ensemble.merit[who.index()] *= 1.5);
+    }
+    ensemble.waiting = eligible.iter().map(|&who| ensemble.entry(who)).collect();
+    own.iter().for_each(|&who| ensemble.feature(who));
+    let mut queues: Vec<Vec<CharacterId>> = (asked.iter())
+        .map(|goal| {
+            let mut people: Vec<_> = goal
+                .matches
+                .iter()
+                .filter_map(|found| found.who)
+                .filter(|&who| ensemble.merit[who.index()] > 0.0)
+                .collect();
+            people.sort_by_key(|&who| std::cmp::Reverse(ensemble.entry(who)));
+            people.truncate(goal.needed);
+            people.reverse();
+            people
+        })
+        .collect();
+    // The goals take turns, so that a small cast still has some of each.
+    while queues.iter().any(|queue| !queue.is_empty()) {
+        for who in queues.iter_mut().filter_map(Vec::pop) {
+            if ensemble.featured.len() < size && ensemble.is_waiting(who) {
+                ensemble.feature(who);
+            }
+        }
+    }
+    let mut settled = 0;
+    while ensemble.featured.len() < size {
+        // First give company to anyone who lacks it; then take the most appealing of the rest.
+        let lonely = ensemble.featured.get(settled).filter(|who| ensemble.touched[who.index()] < TOUCHES);
+        let company = lonely.and_then(|who| {
+            ensemble.links[who.index()]
+                .iter()
+                .filter(|&&other| ensemble.is_waiting(other))
+                .map(|&other| ensemble.entry(other))
+                .max()
+        });
+        if company.is_none() && settled < ensemble.featured.len() {
+            settled += 1;
+            continue;
+        }
+        let fitting =
+            || ensemble.waiting.iter().rev().take(200).find(|(_, who)| ensemble.touched[who.index()] >= TOUCHES);
+        let Some((_, next)) = company.or_else(|| fitting().or(ensemble.waiting.last()).copied()) else { break };
+        ensemble.feature(next);
+    }
+    let Ensemble { mut featured, merit, .. } = ensemble;
+    featured[own.len()..].sort_by(|first, second| merit[second.index()].total_cmp(&merit[first.index()]));
+    featured
+}

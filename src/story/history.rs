@@ -1,0 +1,255 @@
+//! What follows from a chronicle's events: lives, kin, consequences and who knows what.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+
+use super::theme::{Meaning, Theme};
+use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId, HouseId, ItemId};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Life {
+    /// The birth or arrival; without one, the age is unknown.
+    pub entry: Option<EventId>,
+    pub born: i32,
+    pub death: Option<EventId>,
+    pub sex: Option<Detail>,
+    pub house: Option<HouseId>,
+    pub parents: Vec<CharacterId>,
+    pub children: Vec<CharacterId>,
+    /// Each spouse and wedding, in order.
+    pub spouses: Vec<(CharacterId, EventId)>,
+    /// The events that they are in, in order.
+    pub events: Vec<EventId>,
+}
+
+pub(crate) struct History<'a> {
+    pub chronicle: &'a Chronicle,
+    pub theme: &'a Theme,
+    pub today: i32,
+    pub lives: Vec<Life>,
+    /// What the theme makes of each event.
+    meanings: Vec<Option<&'a Meaning>>,
+    /// Each cause and one of its effects, in order.
+    effects: Vec<(EventId, EventId)>,
+    /// What is still secret, with everyone who came to know it.
+    pub secrets: BTreeMap<EventId, Vec<CharacterId>>,
+    /// The event with a name of its own, such as a famine, of each day that has one.
+    pub landmarks: BTreeMap<i32, EventId>,
+    /// Each item's events, in order.
+    pub items: BTreeMap<ItemId, Vec<EventId>>,
+}
+
+impl Index<CharacterId> for History<'_> {
+    type Output = Life;
+
+    fn index(&self, who: CharacterId) -> &Life {
+        &self.lives[who.index()]
+    }
+}
+
+impl Index<EventId> for History<'_> {
+    type Output = Event;
+
+    fn index(&self, id: EventId) -> &Event {
+        &self.chronicle[id]
+    }
+}
+
+impl<'a> History<'a> {
+    pub fn new(chronicle: &'a Chronicle, theme: &'a Theme, today: i32) -> Self {
+        let mut history = Self {
+            chronicle,
+            theme,
+            today,
+            lives: vec![Life::default(); chronicle.characters],
+            meanings: Vec::with_capacity(chronicle.events.len()),
+            effects: Vec::new(),
+            secrets: BTreeMap::new(),
+            landmarks: BTreeMap::new(),
+            items: BTreeMap::new(),
+        };
+        let mut kinds = FxHashMap::default();
+        for (index, event) in chronicle.events.iter().enumerate() {
+            let id = EventId::new(index);
+            let (meaning, named) = *kinds.entry((event.action, event.detail)).or_insert_with(|| {
+                let action = chronicle.vocabulary.action_name(event.action);
+                (
+                    theme.meaning(event, &chronicle.vocabulary),
+                    theme.names.get(action).is_some_and(|list| !list.is_empty()),
+                )
+            });
+            history.meanings.push(meaning);
+            if named {
+                history.landmarks.insert(event.day, id);
+            }
+            history.effects.extend([event.cause, event.about].into_iter().flatten().map(|cause| (cause, id)));
+            if let Some(item) = event.item {
+                history.items.entry(item).or_default().push(id);
+            }
+            history.follow_lives(id, event);
+            history.follow_secrets(id, event);
+        }
+        history.effects.sort_unstable();
+        history.secrets.retain(|&id, _| chronicle[id].about.is_none());
+        history
+    }
+
+    fn follow_lives(&mut self, id: EventId, event: &Event) {
+        let vocabulary = &self.chronicle.vocabulary;
+        for who in event.characters() {
+            let life = &mut self.lives[who.index()];
+            if life.events.is_empty() {
+                life.born = event.day;
+            }
+            if life.events.last() != Some(&id) {
+                life.events.push(id);
+            }
+        }
+        let birth = vocabulary.births.iter().find(|birth| birth.action == event.action);
+        let arrival = event.subject.filter(|_| event.action == Action::ARRIVE);
+        let newcomer = birth.and_then(|birth| birth.child.of(event)).or(arrival);
+        if let Some(who) = newcomer.filter(|&who| self[who].entry.is_none()) {
+            let mut parents: Vec<_> =
+                birth.iter().flat_map(|birth| &birth.parents).filter_map(|slot| slot.of(event)).collect();
+            parents.dedup();
+            parents.retain(|&parent| parent != who);
+            parents.iter().for_each(|parent| self.lives[parent.index()].children.push(who));
+            let life = &mut self.lives[who.index()];
+            (life.entry, life.sex, life.house, life.parents) = (Some(id), event.detail, event.house, parents);
+            life.born = event.day.saturating_sub(event.age.into());
+        }
+        for (_, slot) in vocabulary.deaths.iter().filter(|(action, _)| *action == event.action) {
+            if let Some(who) = slot.of(event) {
+                self.lives[who.index()].death.get_or_insert(id);
+            }
+        }
+        for (_, slots) in vocabulary.marriages.iter().filter(|(action, _)| *action == event.action) {
+            if let [Some(first), Some(second)] = slots.map(|slot| slot.of(event))
+                && first != second
+            {
+                self.lives[first.index()].spouses.push((second, id));
+                self.lives[second.index()].spouses.push((first, id));
+            }
+        }
+    }
+
+    /// A deed is known to its doer and to those in any secret event about it, until an open one names the doer.
+    fn follow_secrets(&mut self, id: EventId, event: &Event) {
+        if event.secret {
+            let mutual = self.chronicle.vocabulary.mutual.contains(&event.action);
+            self.secrets.insert(id, event.subject.into_iter().chain(event.object.filter(|_| mutual)).collect());
+        }
+        if let Some(cause) = event.cause.filter(|_| !event.secret && event.object.is_some()) {
+            // A hidden thing that two people shared, such as a courtship, is out once they openly act on it.
+            let pair = |event: &Event| (event.subject.min(event.object), event.subject.max(event.object));
+            if self.chronicle.vocabulary.mutual.contains(&self[cause].action) && pair(&self[cause]) == pair(event) {
+                self.secrets.remove(&cause);
+            }
+        }
+        let Some(deed) = event.about else { return };
+        if !event.secret && event.object.or(event.subject) == self[deed].subject {
+            let chronicle = self.chronicle;
+            self.secrets.remove(&deed);
+            // What led up to the deed comes out with it.
+            chronicle[deed]
+                .also
+                .filter(|&also| chronicle[also].subject == chronicle[deed].subject)
+                .map(|also| self.secrets.remove(&also));
+        } else if let Some(knowers) = self.secrets.get_mut(&deed).filter(|_| event.secret) {
+            let new: Vec<_> = event.characters().filter(|who| !knowers.contains(who)).collect();
+            knowers.extend(new);
+        }
+    }
+
+    /// Whether telling of this event would give away what is not common knowledge.
+    pub fn is_secret(&self, id: EventId) -> bool {
+        let event = &self[id];
+        let source = event.about.or(event.cause.filter(|_| event.indirect.is_some()));
+        event.secret && self.secrets.contains_key(&source.filter(|&source| self[source].secret).unwrap_or(id))
+    }
+
+    /// Whether `who` could speak of this event.
+    pub fn knows(&self, who: CharacterId, id: EventId) -> bool {
+        let event = &self[id];
+        let confided = event.about.is_some() && event.object == Some(who);
+        !self.is_secret(id)
+            || confided
+            || event.subject == Some(who)
+            || self.secrets.get(&id).is_some_and(|knowers| knowers.contains(&who))
+    }
+
+    pub fn meaning(&self, id: EventId) -> Option<&'a Meaning> {
+        self.meanings[id.index()]
+    }
+
+    pub fn weight(&self, id: EventId) -> f64 {
+        self.meaning(id).map_or(0.0, |meaning| meaning.weight)
+    }
+
+    /// The events that `cause` brought about, or that are about it.
+    pub fn effects(&self, cause: EventId) -> impl Iterator<Item = EventId> {
+        let start = self.effects.partition_point(|&(known, _)| known < cause);
+        self.effects[start..].iter().take_while(move |&&(known, _)| known == cause).map(|&(_, effect)| effect)
+    }
+
+    pub fn is_alive(&self, who: CharacterId) -> bool {
+        self[who].death.is_none()
+    }
+
+    /// Whole units of the calendar from one day to a later one.
+    pub fn span(&self, from: i32, to: i32) -> i64 {
+        (i64::from(to) - i64::from(from)).div_euclid(self.theme.calendar.steps.into())
+    }
+
+    /// Today, or at death.
+    pub fn age(&self, who: CharacterId) -> i64 {
+        self.span(self[who].born, self[who].death.map_or(self.today, |death| self[death].day))
+    }
+
+    pub fn action_name(&self, id: EventId) -> &'a str {
+        self.chronicle.vocabulary.action_name(self[id].action)
+    }
+
+    /// What `other` is to `who` by blood, or by a marriage made before `by`, and the events that make it so.
+    pub fn kinship(
+        &self,
+        who: CharacterId,
+        other: CharacterId,
+        by: Option<EventId>,
+    ) -> Option<(&'static str, Vec<EventId>)> {
+        let births = |people: &[CharacterId]| people.iter().filter_map(|&person| self[person].entry).collect();
+        let (ours, theirs) = (&self[who].parents, &self[other].parents);
+        let between = |parents: &[CharacterId], elder| {
+            parents.iter().copied().find(|&parent| self[parent].parents.contains(&elder))
+        };
+        let wedding =
+            self[who].spouses.iter().find(|&&(spouse, wedding)| spouse == other && by.is_none_or(|by| wedding < by));
+        if who == other {
+            None
+        } else if ours.contains(&other) {
+            Some(("parent", births(&[who])))
+        } else if theirs.contains(&who) {
+            Some(("child", births(&[other])))
+        } else if ours.iter().any(|parent| theirs.contains(parent)) {
+            Some(("sibling", births(&[who, other])))
+        } else if let Some(&(_, wedding)) = wedding {
+            Some(("spouse", vec![wedding]))
+        } else if let Some(parent) = between(ours, other) {
+            Some(("grandparent", births(&[who, parent])))
+        } else {
+            between(theirs, who).map(|parent| ("grandchild", births(&[other, parent])))
+        }
+    }
+
+    /// Parents, spouses, children and siblings.
+    pub fn family(&self, who: CharacterId) -> Vec<CharacterId> {
+        let life = &self[who];
+        let siblings = life.parents.iter().flat_map(|&parent| &self[parent].children);
+        let spouses = life.spouses.iter().map(|(spouse, _)| spouse);
+        let all: indexmap::IndexSet<_> =
+            spouses.chain(&life.parents).chain(&life.children).chain(siblings).copied().collect();
+        all.into_iter().filter(|&other| other != who).collect()
+    }
+}

@@ -1,0 +1,189 @@
+//! Gives everyone and everything a name, no two alike. Names have random streams of their own.
+
+use std::collections::BTreeMap;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::english;
+use super::history::History;
+use super::theme::template::Template;
+use crate::chronicle::{CharacterId, Detail, Event, EventId, HouseId};
+use crate::random::{self, Stream};
+use crate::setting::Pronouns;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Name {
+    pub full: String,
+    /// What they are called once they have been introduced.
+    pub given: String,
+    pub pronouns: Pronouns,
+}
+
+impl Name {
+    /// A name that a writer chose. Its first word serves as the short form only if it is a plain word, not a title.
+    pub fn chosen(full: &str, pronouns: Pronouns) -> Self {
+        const TITLES: [&str; 14] = [
+            "the", "old", "young", "sir", "lady", "lord", "captain", "doctor", "dr", "mr", "mrs", "mother", "father",
+            "widow",
+        ];
+        let plain = |word: &&str| {
+            word.chars().all(|letter| letter.is_alphabetic() || letter == '-')
+                && !TITLES.contains(&word.to_lowercase().as_str())
+        };
+        let given = full.split_whitespace().next().filter(plain).unwrap_or(full);
+        Self { full: full.to_owned(), given: given.to_owned(), pronouns }
+    }
+}
+
+/// A character of the writer's own, cast on a life.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Own {
+    pub who: CharacterId,
+    pub name: String,
+    pub pronouns: Option<Pronouns>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Names {
+    pub settlement: String,
+    pub people: Vec<Name>,
+    pub houses: Vec<String>,
+    pub items: Vec<String>,
+    pub places: Vec<String>,
+    pub landmarks: BTreeMap<EventId, String>,
+}
+
+/// Deals from a list, using every entry before any comes round again.
+struct Deck<'a> {
+    entries: Vec<&'a Template>,
+    dealt: usize,
+    random: Stream,
+}
+
+impl<'a> Deck<'a> {
+    fn new(history: &History<'a>, list: &str, seed: u64) -> Self {
+        let mut random = random::stream(seed, list, 0);
+        let mut entries: Vec<_> = history.theme.names.get(list).into_iter().flatten().collect();
+        entries.shuffle(&mut random);
+        Self { entries, dealt: 0, random }
+    }
+
+    fn deal(&mut self) -> Option<String> {
+        let entry = self.entries.get(self.dealt.checked_rem(self.entries.len())?)?;
+        self.dealt += 1;
+        Some(entry.spelling(self.random.random_range(0..entry.spellings().max(1))).trim().to_owned())
+    }
+
+    /// A name that is not yet taken, made by `shape`; or failing that, one numbered.
+    fn deal_new(&mut self, taken: &mut Taken, fallback: &str, shape: impl Fn(String) -> String) -> String {
+        let mut name = fallback.to_owned();
+        for _ in 0..self.entries.len().min(24) * 2 {
+            name = shape(self.deal().unwrap_or_default());
+            if taken.names.insert(name.clone()) {
+                return name;
+            }
+        }
+        taken.number(name)
+    }
+}
+
+#[derive(Default)]
+struct Taken {
+    names: FxHashSet<String>,
+    repeats: FxHashMap<String, i64>,
+}
+
+impl Taken {
+    /// Takes `name`, or if it is gone, "`name` the Second" and so on.
+    fn number(&mut self, name: String) -> String {
+        let repeats = self.repeats.entry(name.clone()).or_insert(1);
+        let mut candidate = name.clone();
+        while !self.names.insert(candidate.clone()) {
+            *repeats += 1;
+            candidate = format!("{name} the {}", english::capitalise(&english::ordinal(*repeats)));
+        }
+        candidate
+    }
+}
+
+impl Names {
+    pub fn new(history: &History<'_>, seed: u64, own: &[Own]) -> Self {
+        let (chronicle, labels) = (history.chronicle, &history.chronicle.labels);
+        let count = |index: fn(&Event) -> Option<usize>| {
+            chronicle.events.iter().filter_map(index).max().map_or(0, |last| last + 1)
+        };
+        let mut taken = Taken::default();
+        taken.names.extend(own.iter().map(|own| own.name.clone()));
+        // The writer's characters lend their surnames to their houses, so that their kin share them.
+        let mut lent: BTreeMap<HouseId, &str> = BTreeMap::new();
+        for Own { who, name, .. } in own {
+            if let (Some(house), Some((_, surname))) = (history[*who].house, name.rsplit_once(' '))
+                && surname.chars().all(char::is_alphabetic)
+                && !lent.contains_key(&house)
+                && taken.names.insert(surname.to_owned())
+            {
+                lent.insert(house, surname);
+            }
+        }
+        let mut things = |list: &str, count: usize, labels: &[String]| -> Vec<String> {
+            let mut deck = Deck::new(history, list, seed);
+            let name = |index| {
+                labels
+                    .get(index)
+                    .cloned()
+                    .unwrap_or_else(|| deck.deal_new(&mut taken, &format!("{list} {index}"), |name| name))
+            };
+            (0..count).map(name).collect()
+        };
+        let mut houses =
+            things("houses", count(|event| event.house.max(event.against).map(HouseId::index)), &labels.houses);
+        lent.into_iter().for_each(|(house, surname)| houses[house.index()] = surname.to_owned());
+        let items = things("items", count(|event| Some(event.item?.index())), &labels.items);
+        let place = |index: usize| {
+            let themed =
+                history.theme.file.places.get(index).and_then(|place| Some(place.trim().split_once(' ')?.1.to_owned()));
+            labels.places.get(index).cloned().or(themed).unwrap_or_else(|| format!("district {}", index + 1))
+        };
+        let places = (0..count(|event| Some(event.place?.index()))).map(place).collect();
+        let mut decks: BTreeMap<&str, Deck<'_>> = BTreeMap::new();
+        let mut landmarks = BTreeMap::new();
+        for &id in history.landmarks.values() {
+            let action = history.action_name(id);
+            let deck = decks.entry(action).or_insert_with(|| Deck::new(history, action, seed));
+            landmarks.insert(id, deck.deal_new(&mut taken, action, |name| name));
+        }
+        let settlement =
+            Deck::new(history, "settlements", seed).deal().unwrap_or_else(|| history.theme.file.name.clone());
+        let people = name_people(history, seed, &houses, own, &mut taken);
+        Self { settlement, people, houses, items, places, landmarks }
+    }
+}
+
+fn name_people(history: &History<'_>, seed: u64, houses: &[String], own: &[Own], taken: &mut Taken) -> Vec<Name> {
+    let mut decks = ["female", "male"].map(|list| Deck::new(history, list, seed));
+    let mut bynames = Deck::new(history, "houses", seed);
+    let mut people = Vec::with_capacity(history.lives.len());
+    for (index, life) in history.lives.iter().enumerate() {
+        let (pronouns, deck) = match life.sex {
+            Some(Detail::FEMALE) => (Pronouns::She, 0),
+            Some(Detail::MALE) => (Pronouns::He, 1),
+            _ => (Pronouns::They, index % 2),
+        };
+        let (deck, label) = (&mut decks[deck], history.chronicle.labels.character(CharacterId::new(index)));
+        let full = if deck.entries.is_empty() || !history.chronicle.labels.characters.is_empty() {
+            taken.number(label)
+        } else {
+            let surname = life.house.map(|house| houses[house.index()].clone()).or_else(|| bynames.deal());
+            deck.deal_new(taken, &label, |given| {
+                surname.as_ref().map_or(given.clone(), |surname| format!("{given} {surname}"))
+            })
+        };
+        people.push(Name::chosen(&full, pronouns));
+    }
+    for Own { who, name, pronouns } in own {
+        people[who.index()] = Name::chosen(name, pronouns.unwrap_or(people[who.index()].pronouns));
+    }
+    people
+}

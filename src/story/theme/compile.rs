@@ -1,0 +1,199 @@
+//! Turns theme files into a `Theme`, reporting each fault in the file where it stands.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::template::{Node, Template};
+use super::written::WrittenBeat;
+use super::{Beat, Choices, Theme, ThemeFile};
+use crate::error::{Error, Faults, Result};
+use crate::input::{Document, unknown};
+use crate::sift::Archetype;
+
+const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
+const KIN: [&str; 6] = ["parent", "child", "sibling", "spouse", "grandparent", "grandchild"];
+
+/// Parses templates and patterns, and checks what they refer to.
+pub(crate) struct Compiler {
+    /// Phrases' names, without their variants' suffixes.
+    phrases: BTreeSet<String>,
+    next_id: u32,
+}
+
+impl Theme {
+    /// Builds a theme from files, each laid over those before it.
+    pub fn compile(layers: &[(Document, ThemeFile)]) -> Result<Self> {
+        let mut file = ThemeFile::default();
+        layers.iter().for_each(|(_, layer)| file.merge(layer.clone()));
+        let mut compiler = Compiler::new(&file, 0);
+        let calendar = file.calendar.clone().unwrap_or_default();
+        let mut theme = Self { file, calendar, names: <_>::default(), phrases: <_>::default(), beats: Vec::new() };
+        let mut errors = Vec::new();
+        for (index, (document, layer)) in layers.iter().enumerate() {
+            let mut faults = Faults::default();
+            theme.add_layer(layer, &mut compiler, &mut faults);
+            if index + 1 == layers.len() {
+                theme.check_for_cycles(&mut faults);
+            }
+            errors.extend(document.report(faults).err());
+        }
+        Error::all(errors).map(|()| theme)
+    }
+
+    fn add_layer(&mut self, layer: &ThemeFile, compiler: &mut Compiler, faults: &mut Faults) {
+        if let Some(calendar) = &layer.calendar {
+            faults.require_range("calendar.steps", calendar.steps, 1, 1_000_000);
+        }
+        for key in layer.kin.keys().filter(|key| !KIN.contains(&key.as_str())) {
+            faults.add(&format!("kin.{key}"), unknown("kind of kin", key, KIN));
+        }
+        if layer.introduction.as_ref().is_some_and(|form| form.matches("NAME").count() != 1) {
+            faults.add("introduction", "must hold `NAME` once, as in \"NAME the TRADE\"");
+        }
+        for (index, place) in layer.places.iter().enumerate() {
+            if !place.trim().contains(' ') {
+                faults.add(&format!("places[{index}]"), format!("needs its preposition, as in \"at {place}\""));
+            }
+        }
+        for (list, names) in &layer.names {
+            self.names.insert(list.clone(), compiler.choices(&format!("names.{list}"), names, &[], faults));
+        }
+        for (name, texts) in &layer.phrases {
+            self.phrases
+                .insert(name.clone(), compiler.choices(&format!("phrases.{name}"), texts, &PHRASE_ROLES, faults));
+        }
+        for (name, written) in &layer.beats {
+            self.beats.retain(|beat| beat.name != *name);
+            let compile =
+                |written| faults.within(&format!("beats.{name}"), |faults| compiler.beat(name, written, faults));
+            self.beats.extend(written.as_ref().and_then(compile));
+        }
+    }
+
+    fn check_for_cycles(&self, faults: &mut Faults) {
+        let mut calls: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for (name, choices) in &self.phrases {
+            let callees = calls.entry(base_name(name)).or_default();
+            for template in choices {
+                template.visit(&mut |node| {
+                    if let Node::Call(_, callee) = node {
+                        callees.insert(base_name(callee));
+                    }
+                });
+            }
+        }
+        // Peel off the phrases that call nothing that is left; whatever remains leads into a cycle.
+        loop {
+            let ends = |callees: &BTreeSet<&str>| !callees.iter().any(|callee| calls.contains_key(callee));
+            let settled: Vec<&str> = calls.iter().filter(|(_, callees)| ends(callees)).map(|(name, _)| *name).collect();
+            if settled.is_empty() {
+                break;
+            }
+            settled.iter().for_each(|name| drop(calls.remove(name)));
+        }
+        let mut trail: Vec<&str> = Vec::new();
+        let mut next = calls.keys().next().copied();
+        while let Some(name) = next {
+            if let Some(start) = trail.iter().position(|&seen| seen == name) {
+                let circle = format!("{} -> {name}", trail[start..].join(" -> "));
+                return faults.add(
+                    &format!("phrases.{name}"),
+                    format!("phrases call one another in a circle ({circle}); break it"),
+                );
+            }
+            trail.push(name);
+            next = calls[name].iter().copied().find(|callee| calls.contains_key(callee));
+        }
+    }
+}
+
+fn base_name(phrase: &str) -> &str {
+    phrase.split('.').next().unwrap_or(phrase)
+}
+
+impl Compiler {
+    /// Numbers templates from `first_id`.
+    pub fn new(file: &ThemeFile, first_id: u32) -> Self {
+        Self { phrases: file.phrases.keys().map(|name| base_name(name).to_owned()).collect(), next_id: first_id }
+    }
+
+    pub fn choices(&mut self, field: &str, texts: &[String], roles: &[&str], faults: &mut Faults) -> Choices {
+        let numbered = texts.iter().enumerate();
+        numbered.map(|(index, text)| self.template(&format!("{field}[{index}]"), text, roles, faults)).collect()
+    }
+
+    pub fn template(&mut self, field: &str, text: &str, roles: &[&str], faults: &mut Faults) -> Template {
+        let parsed = Template::parse(text, &mut self.next_id);
+        let template = parsed.map_err(|message| faults.add(field, message)).unwrap_or_default();
+        template.visit(&mut |node| {
+            if let Node::Call(_, name) = node
+                && !self.phrases.contains(base_name(name))
+            {
+                faults.add(field, unknown("phrase", name, &self.phrases));
+            }
+            if let Node::Slot(path) | Node::Call(Some(path), _) | Node::Gendered(path, _) | Node::Guard(_, path, _) =
+                node
+            {
+                let arguments = path.steps.iter().filter(|(step, _)| step == "until:" || step == "age-of:");
+                let named = arguments.map(|(_, role)| role).chain([&path.role]);
+                named
+                    .filter(|role| *role != "here" && !roles.contains(&role.as_str()))
+                    .for_each(|role| faults.add(field, unknown("role", role, roles)));
+            }
+        });
+        template
+    }
+
+    /// Reads a `match`: its texts are one sequence, and its objects further clauses.
+    pub fn pattern(name: &str, clauses: &[Value], faults: &mut Faults) -> Option<Arc<Archetype>> {
+        let (sequence, mut all): (Vec<_>, Vec<_>) = clauses.iter().cloned().partition(Value::is_string);
+        if !sequence.is_empty() {
+            all.insert(0, json!({ "sequence": sequence }));
+        }
+        let mut resolve = |_: &str| Err("a theme cannot name archetypes; write out the clauses".to_owned());
+        let read = |faults: &mut Faults| Archetype::read(&json!({ "all": all }), name, &mut resolve, faults);
+        faults.within("match", read).map(Arc::new)
+    }
+
+    fn beat(&mut self, name: &str, written: &WrittenBeat, faults: &mut Faults) -> Option<Beat> {
+        let pattern =
+            if written.clauses.is_empty() { None } else { Some(Self::pattern(name, &written.clauses, faults)?) };
+        let mut roles: Vec<&str> = pattern.as_ref().map_or(vec!["self"], |pattern| pattern.role_names().collect());
+        for role in written.per.iter().filter(|role| !roles.contains(&role.as_str())) {
+            faults.add("per", unknown("role", role, &roles));
+        }
+        if written.gather.is_some() {
+            roles.extend(["count", "first", "last"]);
+        }
+        if written.says.is_empty() {
+            faults.add("says", "a beat needs at least one sentence");
+        }
+        if name.contains('.') {
+            faults.add("", "a beat's name goes into sentence ids, and cannot hold a dot; use `-`");
+        }
+        faults.require_range("weight", written.weight, 0.0, 1000.0);
+        let mut sentences = |field: &str, sentences: &[Vec<String>]| -> Vec<Choices> {
+            let numbered = sentences.iter().enumerate();
+            numbered.map(|(index, texts)| self.choices(&format!("{field}[{index}]"), texts, &roles, faults)).collect()
+        };
+        let (says, adds) = (sentences("says", &written.says), sentences("adds", &written.adds));
+        Some(Beat {
+            name: name.to_owned(),
+            condition: self.template("if", &written.condition, &roles, faults),
+            part: written.part,
+            weight: written.weight,
+            gather: written.gather,
+            per: written.per.clone(),
+            group: written.group.clone().unwrap_or_else(|| name.to_owned()),
+            says,
+            adds,
+            summary: self.choices("summary", &written.summary, &roles, faults),
+            epithet: self.choices("epithet", &written.epithet, &roles, faults),
+            voice: self.choices("voice", &written.voice, &roles, faults),
+            want: self.choices("want", &written.want, &roles, faults),
+            pattern,
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! A checked theme: every template parsed, every reference sound.
+
+mod compile;
+pub(crate) mod template;
+mod written;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+pub(crate) use compile::Compiler;
+pub(crate) use written::{Calendar, Meaning, Part, ThemeFile};
+
+use crate::chronicle::{Event, PlaceId, Vocabulary};
+use crate::sift::Archetype;
+use template::Template;
+
+/// Templates to choose one from.
+pub(crate) type Choices = Vec<Template>;
+
+pub(crate) struct Theme {
+    /// With all that it extends merged in, so that it can be saved to stand alone.
+    pub file: ThemeFile,
+    pub calendar: Calendar,
+    pub names: IndexMap<String, Choices>,
+    pub phrases: FxHashMap<String, Choices>,
+    pub beats: Vec<Beat>,
+}
+
+pub(crate) struct Beat {
+    pub name: String,
+    /// `None` fits everyone.
+    pub pattern: Option<Arc<Archetype>>,
+    pub condition: Template,
+    pub part: Part,
+    pub weight: f64,
+    pub gather: Option<u32>,
+    pub per: Vec<String>,
+    pub group: String,
+    pub says: Vec<Choices>,
+    pub adds: Vec<Choices>,
+    pub summary: Choices,
+    pub epithet: Choices,
+    pub voice: Choices,
+    pub want: Choices,
+}
+
+impl Theme {
+    /// The variants of a phrase that suit `event`, the most particular first.
+    pub fn variants(&self, name: &str, event: Option<&Event>, vocabulary: &Vocabulary) -> Vec<&Choices> {
+        let action = event.map(|event| vocabulary.action_name(event.action));
+        let detail = event.and_then(|event| event.detail).map(|detail| vocabulary.detail_name(detail));
+        let keys = [
+            action.zip(detail).map(|(action, detail)| format!("{name}.{action}.{detail}")),
+            action.map(|action| format!("{name}.{action}")),
+            detail.map(|detail| format!("{name}.{detail}")),
+            Some(name.to_owned()),
+        ];
+        keys.iter().flatten().filter_map(|key| self.phrases.get(key)).collect()
+    }
+
+    pub fn meaning(&self, event: &Event, vocabulary: &Vocabulary) -> Option<&Meaning> {
+        let action = vocabulary.action_name(event.action);
+        let general = self.file.actions.get(action)?;
+        let particular = event.detail.map(|detail| format!("{action}.{}", vocabulary.detail_name(detail)));
+        Some(particular.and_then(|key| self.file.actions.get(&key)).unwrap_or(general))
+    }
+
+    /// A place with its preposition: "at the ford".
+    pub fn whereabouts(&self, place: PlaceId) -> Option<&str> {
+        self.file.places.get(place.index()).map(String::as_str)
+    }
+
+    /// Those of `actions` that the theme has no `line` for.
+    pub fn unworded<'a>(&self, actions: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let worded =
+            |action: &str| self.phrases.contains_key(&format!("line.{action}")) || self.phrases.contains_key("line");
+        actions.into_iter().filter(|action| !worded(action)).collect()
+    }
+}
