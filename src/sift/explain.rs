@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::condition::{Alternative, Condition, Count, Sequence};
-use super::found::too_costly;
+use super::found::{candidates, too_costly};
 use super::plan::Plan;
 use super::search::{Search, Tables, TooCostly};
 use super::{Among, Archetype, Index, Match};
@@ -50,7 +50,7 @@ impl Index<'_> {
 
     /// Of those who are not the archetype, the one who got furthest. `None` if everyone is.
     pub fn nearest_miss(&self, archetype: &Archetype, among: Among) -> Result<Option<Miss>> {
-        self.furthest(archetype, self.candidates(archetype, among)).map_err(|_| too_costly(archetype))
+        self.furthest(archetype, candidates(archetype, self.among(among))).map_err(|_| too_costly(archetype))
     }
 
     fn furthest(&self, archetype: &Archetype, mut candidates: Candidates) -> Result<Option<Miss>, TooCostly> {

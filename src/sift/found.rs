@@ -91,7 +91,12 @@ impl Index<'_> {
 
     /// The earliest match for each different binding of the roles, by character and then by when it ends.
     pub fn all_matches(&self, archetype: &Archetype) -> Result<Vec<Match>> {
-        let mut matches = self.one_for_each(archetype, Among::All, None)?;
+        self.all_matches_for(archetype, &self.everyone().collect::<Vec<_>>())
+    }
+
+    /// Those of `all_matches` whose `self` is one of `selves`; all of them if the archetype has no `self`.
+    pub fn all_matches_for(&self, archetype: &Archetype, selves: &[CharacterId]) -> Result<Vec<Match>> {
+        let mut matches = self.one_for_each(archetype, selves.iter().copied(), None)?;
         matches.sort_by_key(|found| (found.who, found.end()));
         Ok(matches)
     }
@@ -103,7 +108,7 @@ impl Index<'_> {
             let matches = self.earliest(&archetype.plan, &archetype.roles, self.among(among).map(Some));
             return matches.map_err(|_| too_costly(archetype));
         }
-        let mut stories = self.one_for_each(archetype, among, Some(archetype.count_by))?;
+        let mut stories = self.one_for_each(archetype, self.among(among), Some(archetype.count_by))?;
         stories.sort_by_key(Match::end);
         Ok(stories)
     }
@@ -111,7 +116,7 @@ impl Index<'_> {
     /// The length of `counted`, for less work.
     pub fn count(&self, archetype: &Arc<Archetype>, among: Among) -> Result<usize> {
         if archetype.counts_stories() {
-            return Ok(self.one_for_each(archetype, among, Some(archetype.count_by))?.len());
+            return Ok(self.one_for_each(archetype, self.among(among), Some(archetype.count_by))?.len());
         }
         let members = self.members(archetype)?;
         Ok(self.among(among).filter(|who| members[who.index()]).count())
@@ -142,18 +147,18 @@ impl Index<'_> {
         Ok(matches)
     }
 
-    /// The values of `self` to try: `None` alone if the archetype has no `self`.
-    pub(super) fn candidates(&self, archetype: &Archetype, among: Among) -> Vec<Option<CharacterId>> {
-        if archetype.has_self { self.among(among).map(Some).collect() } else { vec![None] }
-    }
-
     /// The earliest match for each set of the `story` roles' values or, without those, for each binding.
-    fn one_for_each(&self, archetype: &Archetype, among: Among, story: Option<RoleSet>) -> Result<Vec<Match>> {
+    fn one_for_each(
+        &self,
+        archetype: &Archetype,
+        selves: impl Iterator<Item = CharacterId>,
+        story: Option<RoleSet>,
+    ) -> Result<Vec<Match>> {
         let (roles, tables) = (&archetype.roles, Tables::new(&archetype.plan));
         let mut search = Search::new(self, &archetype.plan, roles, &tables);
         let mut best: IndexMap<Vec<(u8, u32)>, Match, FxBuildHasher> = IndexMap::default();
         let mut key = Vec::new();
-        for who in self.candidates(archetype, among) {
+        for who in candidates(archetype, selves) {
             let outcome = search.run(who, &mut |solution| {
                 key.clear();
                 if let Some(story) = story {
@@ -178,6 +183,11 @@ impl Index<'_> {
         }
         Ok(best.into_values().collect())
     }
+}
+
+/// The values of `self` to try: `None` alone if the archetype has no `self`.
+pub(super) fn candidates(archetype: &Archetype, selves: impl Iterator<Item = CharacterId>) -> Vec<Option<CharacterId>> {
+    if archetype.has_self { selves.map(Some).collect() } else { vec![None] }
 }
 
 pub(super) fn too_costly(archetype: &Archetype) -> Error {
