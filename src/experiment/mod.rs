@@ -3,6 +3,7 @@
 //! A *condition* is one combination of the levels that a plan varies, and a *cell* is one repeat of a condition.
 
 mod cell;
+mod director;
 mod fields;
 mod file;
 mod plan;
@@ -22,4 +23,4 @@ pub(crate) use store::Store;
 pub(crate) use summary::Summary;
 
 /// Each kind of study, by the name that a plan's `study` gives it. The first is the default.
-const STUDIES: &[(&str, study::Prepare)] = &[("tuning", tuning::prepare)];
+const STUDIES: &[(&str, study::Prepare)] = &[("tuning", tuning::prepare), ("director", director::prepare)];

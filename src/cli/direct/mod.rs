@@ -1,0 +1,160 @@
+//! `bygones direct`: the drama manager, asked once or kept running beside a game.
+
+pub(super) mod flags;
+mod protocol;
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use super::Terminal;
+use crate::director::{Director, Method, Offer, Pool, Regiments, Save};
+use crate::error::{Error, Result};
+use crate::input::parse_number;
+use flags::{OfferFlags, RuleFlags};
+
+/// Room for the save of a player who has completed the largest pool.
+const MAX_LINE_BYTES: u64 = 16 << 20;
+
+/// Offer quests that suit a player
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  bygones direct offer runs/village --player 0.8,0.2,0.1")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Make one offer
+    #[command(after_help = "Example:\n  bygones direct offer runs/village --player 0.8,0.2,0.1 --one-per-giver")]
+    Offer {
+        /// The player's diurnal, synthetic and nocturnal weights, each from 0 to 1 [default: a new player]
+        #[arg(long, value_name = "D,S,N", value_parser = parse_player, allow_hyphen_values = true)]
+        player: Option<Regiments>,
+        /// Quests that the player has completed, in order
+        #[arg(long, value_name = "ID", value_delimiter = ',')]
+        completed: Vec<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Answer a game's requests: a line of JSON on standard output for each on standard input
+    #[command(after_help = format!("{}\n\nExample:\n  echo '{{\"op\": \"offer\"}}' | bygones direct serve runs/village", protocol::SUMMARY))]
+    Serve {
+        /// How far each action moves the player, up to 1 [default: 0.05]
+        #[arg(long, value_name = "0..1", value_parser = flags::parse_share)]
+        alpha: Option<f64>,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+#[derive(clap::Args)]
+struct Common {
+    /// The quests: a JSON file, a spreadsheet or a run folder
+    pool: PathBuf,
+    #[command(flatten)]
+    offer: OfferFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// When the rules cannot be met, offer what can be, rather than fail
+    #[arg(long)]
+    relax: bool,
+    /// Go on from a player's save
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    load: Option<PathBuf>,
+    /// Makes the offers repeatable [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Common {
+    fn director(&self, alpha: Option<f64>, repeats_itself: bool, terminal: &Terminal) -> Result<Director> {
+        let pool = self.rules.add_to(&Pool::open(&self.pool)?)?;
+        pool.notes().iter().for_each(|note| terminal.note(note));
+        if pool.rules().one_per_giver && pool.quests().iter().all(|quest| quest.giver.is_none()) {
+            terminal.warn("no quest has a `giver`, so one quest a giver changes nothing");
+        }
+        let mut options = self.offer.apply_to(Default::default())?.relax(self.relax);
+        options.alpha = alpha.unwrap_or(options.alpha);
+        let save = self.load.as_ref().map(Save::open).transpose()?;
+        let seed = if save.is_some() || repeats_itself { self.seed.unwrap_or(0) } else { terminal.seed(self.seed) };
+        let mut director = Director::new(pool, options, seed)?;
+        save.map_or(Ok(()), |save| director.load(save))?;
+        if let Some(first) = director.missing_quests().next() {
+            let count = director.missing_quests().count();
+            terminal.warn(format!("the pool lacks {count} of the save's completed quests, such as `{first}`"));
+        }
+        Ok(director)
+    }
+}
+
+pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
+    match args.command {
+        Command::Offer { player, completed, common } => {
+            let options = common.offer.apply_to(Default::default())?;
+            let repeats_itself = options.variety == 0.0 && options.search == Method::Default;
+            let mut director = common.director(None, repeats_itself, terminal)?;
+            completed.iter().try_for_each(|quest| director.complete(quest, None))?;
+            player.map_or(Ok(()), |player| director.set_player(player))?;
+            let offer = director.offer()?;
+            terminal.result(&offer, || describe(&offer, &director))
+        }
+        Command::Serve { alpha, common } => serve(common.director(alpha, false, terminal)?, terminal),
+    }
+}
+
+fn serve(mut director: Director, terminal: &Terminal) -> Result<()> {
+    let mut input = io::stdin().lock();
+    let unreadable = |cause| Error::failed(format!("cannot read standard input: {cause}"));
+    loop {
+        let mut line = Vec::new();
+        let length = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(unreadable)?;
+        let reply = if length == 0 {
+            return Ok(());
+        } else if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
+            input.skip_until(b'\n').map_err(unreadable)?;
+            protocol::refusal("the line is longer than the limit of 16 MiB; send one request a line")
+        } else if line.trim_ascii().is_empty() {
+            continue;
+        } else {
+            protocol::answer(&mut director, line)
+        };
+        terminal.print(format_args!("{reply}\n"))?;
+    }
+}
+
+fn parse_player(text: &str) -> Result<Regiments, String> {
+    // Semicolons set decimal commas free.
+    let text = if text.contains(';') { text.replace(',', ".").replace(';', ",") } else { text.to_owned() };
+    let text = text.replace(" %", "%");
+    let parts = text.split([',', ' ', '[', ']', '(', ')']).filter(|part| !part.is_empty());
+    match parts.map(parse_number).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[diurnal, synthetic, nocturnal])
+            if [diurnal, synthetic, nocturnal].iter().all(|weight| (0.0..=1.0).contains(weight)) =>
+        {
+            Ok(Regiments::new(diurnal, synthetic, nocturnal))
+        }
+        _ => Err("give three weights from 0 to 1, diurnal, synthetic and nocturnal, such as 0.8,0.2,0.1".to_owned()),
+    }
+}
+
+fn describe(offer: &Offer, director: &Director) -> String {
+    if offer.quests.is_empty() {
+        return "No quest is open.".to_owned();
+    }
+    let width = offer.quests.iter().map(|id| id.chars().count()).fold("quest".len(), usize::max);
+    let mut text = format!("{:width$}  diurnal  synthetic  nocturnal  distance\n", "quest");
+    for quest in offer.quests.iter().filter_map(|id| director.pool().quest(id)) {
+        let Regiments { diurnal, synthetic, nocturnal } = quest.regiments;
+        let distance =
+            director.player().map_or("-".to_owned(), |player| format!("{:.3}", player.distance(quest.regiments)));
+        let name = quest.text("name").unwrap_or_default();
+        let row =
+            format!("{:width$}  {diurnal:7.2}  {synthetic:9.2}  {nocturnal:9.2}  {distance:>8}  {name}", quest.id);
+        text = text + row.trim_end() + "\n";
+    }
+    text + &offer.distance.map_or_else(
+        || "The player has yet to act, so these are spread over the regiments. --player says who they are.".to_owned(),
+        |distance| format!("Mean distance from the player: {distance:.3}"),
+    )
+}

@@ -1,0 +1,145 @@
+//! A game's quests and the author's rules, checked and ready to offer from.
+
+mod json;
+mod links;
+mod sheet;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use json::PoolFile;
+use links::Links;
+
+use super::Quest;
+use super::options::checked;
+use crate::error::{Error, Faults, Result};
+use crate::input::table::Table;
+use crate::input::{Document, Source, unknown};
+
+/// What the author requires of every offer, beyond each quest's own prerequisites and exclusions.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The ids of quests that are in every offer for as long as they are open.
+    pub pinned: Vec<String>,
+    /// No two quests in an offer have the same giver.
+    pub one_per_giver: bool,
+    /// Each offer holds a quest that is strongest in the regiment where the player is weakest.
+    pub against_the_grain: bool,
+}
+
+/// A game's quests and its [`Rules`]. Clones share the quests, so one pool can serve many players.
+///
+/// ```
+/// use bygones::director::Pool;
+///
+/// let pool = Pool::parse("id,name,diurnal,synthetic,nocturnal\nvigil,The Long Night,0,20%,0.9")?;
+/// assert_eq!(pool.quest("vigil").and_then(|quest| quest.text("name")), Some("The Long Night"));
+///
+/// let mut rules = pool.rules().clone();
+/// rules.pinned.push("vigl".into());
+/// assert!(pool.with_rules(rules).unwrap_err().to_string().ends_with("did you mean `vigil`?"));
+/// # Ok::<(), bygones::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pool {
+    quests: Arc<[Quest]>,
+    links: Arc<Links>,
+    rules: Rules,
+    /// The places of `rules.pinned`, in order.
+    pinned: Vec<usize>,
+    notes: Vec<String>,
+}
+
+impl Pool {
+    /// Checks the quests and rules, and reports all their faults together.
+    pub fn new(quests: impl IntoIterator<Item = Quest>, rules: Rules) -> Result<Self> {
+        let mut faults = Faults::default();
+        let pool = Self::assemble(quests.into_iter().collect(), "quests", rules, &mut faults);
+        Document::from_value("pool", serde_json::Value::Null).report(faults).map(|()| pool)
+    }
+
+    /// Reads a JSON file, a CSV file, a workbook, or the `quests.json` of a run folder.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let path = if path.is_dir() { path.join("quests.json") } else { path.to_owned() };
+        let bytes = Source::read_bytes(&path)?;
+        // What is not text may be a workbook.
+        match Source::decode(path.display().to_string(), bytes) {
+            Ok(source) => Self::from_source(source),
+            Err(_) => sheet::read(&Table::open(&path, None, &sheet::EXPECTED)?),
+        }
+    }
+
+    /// Reads the text of a JSON or CSV file.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::from_source(Source::new("pool", text))
+    }
+
+    /// The same quests under other rules.
+    pub fn with_rules(&self, rules: Rules) -> Result<Self> {
+        let mut pinned = Vec::new();
+        checked("rules", |faults| pinned = self.links.resolve(&rules.pinned, "pinned", faults))?;
+        Ok(Self { rules, pinned, ..self.clone() })
+    }
+
+    /// Every quest, in the order given.
+    pub fn quests(&self) -> &[Quest] {
+        &self.quests
+    }
+
+    /// The quest with this id.
+    pub fn quest(&self, id: &str) -> Option<&Quest> {
+        self.place(id).map(|place| &self.quests[place])
+    }
+
+    /// The author's rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// What was skipped or assumed in reading a spreadsheet, for its author to see.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn read(document: &Document) -> Result<Self> {
+        json::read(document)
+    }
+
+    /// The place of the quest with this id, or an error that suggests one.
+    pub(crate) fn require(&self, id: &str) -> Result<usize> {
+        self.place(id).ok_or_else(|| Error::input(unknown("quest", id, self.quests.iter().map(|quest| &quest.id))))
+    }
+
+    pub(super) fn place(&self, id: &str) -> Option<usize> {
+        self.links.places.get(id.trim()).copied()
+    }
+
+    pub(super) fn links(&self) -> &Links {
+        &self.links
+    }
+
+    pub(super) fn is_pinned(&self, place: usize) -> bool {
+        self.quests[place].pinned || self.pinned.binary_search(&place).is_ok()
+    }
+
+    fn from_source(source: Source) -> Result<Self> {
+        if source.text.trim_start().starts_with(['[', '{', '/']) || source.name.to_lowercase().ends_with(".json") {
+            Self::read(&Document::parse(source)?)
+        } else {
+            sheet::read(&Table::parse(&source, &sheet::EXPECTED)?)
+        }
+    }
+
+    /// The result is sound only if no faults were added. Those of the quests are reported under `field`.
+    fn assemble(mut quests: Vec<Quest>, field: &str, rules: Rules, faults: &mut Faults) -> Self {
+        let links = faults.within(field, |faults| Links::new(&mut quests, faults));
+        let pinned = links.resolve(&rules.pinned, "rules.pinned", faults);
+        Self { quests: quests.into(), links: Arc::new(links), rules, pinned, notes: Vec::new() }
+    }
+}

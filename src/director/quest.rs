@@ -1,0 +1,101 @@
+//! What the director needs to know of a quest.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Regiments;
+use crate::input::same_name;
+
+/// Something that a player can be offered.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Quest {
+    /// What the game calls it. No two quests share one.
+    pub id: String,
+    /// What kind of story it is.
+    pub regiments: Regiments,
+    /// Who asks, as any id or name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub giver: Option<String>,
+    /// It is not offered until all of these quests are completed.
+    #[serde(default)]
+    pub prerequisites: Vec<String>,
+    /// It is never offered beside these quests, and completing either closes the other.
+    #[serde(default)]
+    pub exclusions: Vec<String>,
+    /// It is in every offer for as long as it is open.
+    #[serde(default)]
+    pub pinned: bool,
+    /// The ways in which it can end.
+    #[serde(default)]
+    pub choices: Vec<Choice>,
+    #[serde(flatten, skip_deserializing)]
+    #[schemars(skip)]
+    pub(super) details: Map<String, Value>,
+}
+
+impl Quest {
+    /// A quest that is open from the start.
+    pub fn new(id: impl Into<String>, regiments: Regiments) -> Self {
+        Self {
+            id: id.into(),
+            regiments,
+            giver: None,
+            prerequisites: Vec::new(),
+            exclusions: Vec::new(),
+            pinned: false,
+            choices: Vec::new(),
+            details: Map::new(),
+        }
+    }
+
+    /// Sets the [`giver`](Self::giver).
+    #[must_use]
+    pub fn given_by(self, giver: impl Into<String>) -> Self {
+        Self { giver: Some(giver.into()), ..self }
+    }
+
+    /// Sets the [`prerequisites`](Self::prerequisites).
+    #[must_use]
+    pub fn after(self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { prerequisites: ids.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets the [`exclusions`](Self::exclusions).
+    #[must_use]
+    pub fn excluding(self, ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { exclusions: ids.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// A text field or column of the author's own, such as `name` or `description`, as the pool's file gave it.
+    pub fn text(&self, field: &str) -> Option<&str> {
+        self.details.iter().find(|(key, _)| same_name(key, field))?.1.as_str()
+    }
+}
+
+/// One way to end a quest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Choice {
+    /// What the game calls it. No two choices of a quest share one.
+    pub id: String,
+    /// What the player decides to do.
+    #[serde(default)]
+    pub text: String,
+    /// What comes of it.
+    #[serde(default)]
+    pub outcome: String,
+    /// What choosing it says of the player.
+    pub regiments: Regiments,
+    #[serde(flatten, skip_deserializing)]
+    #[schemars(skip)]
+    pub(super) details: Map<String, Value>,
+}
+
+impl Choice {
+    /// A choice with no words.
+    pub fn new(id: impl Into<String>, regiments: Regiments) -> Self {
+        Self { id: id.into(), text: String::new(), outcome: String::new(), regiments, details: Map::new() }
+    }
+}
