@@ -11,6 +11,7 @@ use crate::output::FORMAT_VERSION;
 
 const MAX_QUESTS: usize = 100_000;
 const MAX_LIST: usize = 100;
+const MAX_NAME: usize = 200;
 const MAX_TEXT: usize = 20_000;
 
 const TEXTS: [&str; 6] = ["name", "objective", "first_tasks", "tools", "description", "game"];
@@ -143,11 +144,15 @@ fn tidy_entries(value: &mut Value, faults: &mut Faults) {
         }
         Value::String(text) => {
             let is_name = text.trim_start().starts_with(|first: char| first.is_alphabetic() && !first.is_lowercase());
-            let key = if is_name && !text.contains(',') { "name" } else { "description" };
+            let key = if is_name && !text.contains(',') && text.len() <= MAX_NAME { "name" } else { "description" };
             *value = serde_json::json!({ key: text });
         }
         Value::Object(fields) => {
             *fields = sort_fields(fields, &ENTRY_FIELDS, faults).0;
+            if fields.get("name").and_then(Value::as_str).is_some_and(|name| name.chars().count() > MAX_NAME) {
+                faults
+                    .add("name", format!("longer than the limit of {MAX_NAME} characters; move some to `description`"));
+            }
             if let Some(Value::String(amount)) = fields.get_mut("amount") {
                 let grouped = amount.trim().split(',').skip(1).all(|group| group.len() == 3);
                 if given(amount).is_none() {

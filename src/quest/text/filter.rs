@@ -1,0 +1,76 @@
+//! Rejects bad drafts. Like the paper's two filters, these see names and numbers, never meaning.
+
+use std::fmt::{self, Display};
+
+use super::placeholders::{Kind, Placeholders, joined, tokens};
+use super::{numbers, starts_sentence};
+
+/// Why a draft was not used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Rejection {
+    Empty,
+    CutOff,
+    /// The prompt leaves the model no room to answer, so another try would fail too.
+    PromptTooLong,
+    /// The first filter: it holds this, which its outline does not.
+    Invented(String),
+    /// The second filter: it lacks this, which is required.
+    LeftOut(String),
+}
+
+impl Display for Rejection {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => write!(formatter, "was empty"),
+            Self::CutOff => write!(formatter, "was cut off; raise --max-tokens"),
+            Self::PromptTooLong => write!(formatter, "did not fit the model's context"),
+            Self::Invented(what) => write!(formatter, "made up `{what}`"),
+            Self::LeftOut(what) => write!(formatter, "left out `{what}`"),
+        }
+    }
+}
+
+/// A text, or the reason that there is none.
+pub(crate) type Draft = Result<String, Rejection>;
+
+/// Both filters, on a draft that may use names, placeholders or both. What passes comes back with names alone.
+pub(super) fn accept(draft: &str, table: &Placeholders, required: &[Kind]) -> Draft {
+    let hidden = table.hide(draft);
+    let mut used = Vec::new();
+    for token in tokens(&hidden).map(|range| &hidden[range]) {
+        match table.slot(token) {
+            Some(slot) => used.push(&slot.token),
+            None if table.is_own_word(token) => {}
+            None => return Err(Rejection::Invented(token.to_owned())),
+        }
+    }
+    match table.slots().iter().find(|slot| required.contains(&slot.kind) && !used.contains(&&slot.token)) {
+        Some(slot) => Err(Rejection::LeftOut(slot.text.clone())),
+        None => Ok(table.restore(draft)),
+    }
+}
+
+/// The first filter for a model that sees real names: any figure, or capital within a sentence, must be in `source`.
+pub(super) fn invents_nothing(draft: &str, source: &str) -> Result<(), Rejection> {
+    let source = source.to_lowercase();
+    let known: Vec<u64> = numbers::figures(&source).collect();
+    let is_known = |number: &u64| known.contains(number) || has_word(&source, &numbers::in_words(*number));
+    if let Some(number) = numbers::figures(draft).find(|number| !is_known(number)) {
+        return Err(Rejection::Invented(number.to_string()));
+    }
+    for (start, _) in draft.match_indices(char::is_uppercase) {
+        let (before, rest) = draft.split_at(start);
+        let word = rest.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+        let is_name = word.chars().count() > 1 && !joined(before, rest) && !starts_sentence(before);
+        if is_name && !source.contains(word.to_lowercase().trim_end_matches('s')) {
+            return Err(Rejection::Invented(word.to_owned()));
+        }
+    }
+    Ok(())
+}
+
+/// Whether `word` stands in `text` on its own.
+pub(super) fn has_word(text: &str, word: &str) -> bool {
+    text.match_indices(word)
+        .any(|(start, _)| !joined(&text[..start], word) && !joined(word, &text[start + word.len()..]))
+}

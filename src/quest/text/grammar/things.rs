@@ -1,0 +1,148 @@
+//! Words one of an outline's people, places or things.
+
+use super::english::{self, first_word, head, is_determined, is_plural, with_article};
+use super::voice::Voice;
+use super::words::{COMMON_IN_NAMES, DETERMINERS, ENCLOSING};
+use crate::quest::outline::{Entry, Outline};
+use crate::quest::text::filter::has_word;
+use crate::quest::text::numbers;
+use crate::quest::text::placeholders::{Kind, aliases, texts};
+
+pub(super) struct Things<'a> {
+    pub outline: &'a Outline,
+    pub voice: Voice<'a>,
+    /// All of the outline's text, which shows whether a name takes "the".
+    usage: String,
+}
+
+impl<'a> Things<'a> {
+    pub fn new(outline: &'a Outline, voice: Voice<'a>) -> Self {
+        Self { outline, voice, usage: texts(outline).join("\n") }
+    }
+
+    /// What it is: "a thief".
+    pub fn about(&self, entry: &Entry) -> Option<String> {
+        Some(without_gender(&self.voice.retell(entry.given_description()?.trim_end_matches('.'))))
+    }
+
+    /// `entry`, with "the nymph, a fairy" taken as a name and a description.
+    pub fn parted(&self, kind: Kind, entry: &Entry) -> Entry {
+        let parts =
+            entry.description.split_once(", ").filter(|_| entry.given_name().is_none() && kind != Kind::TaskLocation);
+        match parts.filter(|(_, about)| {
+            ["a", "an", "the"].contains(&first_word(about)) || about.split(' ').take(2).any(english::is_possessive)
+        }) {
+            Some((name, about)) => {
+                Entry { name: self.voice.retell(name), description: about.to_owned(), ..entry.clone() }
+            }
+            None => entry.clone(),
+        }
+    }
+
+    /// What it is, unless that tells nothing that its name does not.
+    pub fn gloss(&self, entry: &Entry) -> Option<String> {
+        let (name, about) = (entry.given_name()?.to_lowercase(), self.about(entry)?);
+        let telling = |word: &str| {
+            !DETERMINERS.has(word)
+                && !["item", "man", "woman"].contains(&word)
+                && !has_word(&name, &word.to_lowercase())
+        };
+        about.split(' ').any(telling).then(|| {
+            if is_plural(&name) && head(&about).starts_with(char::is_uppercase) { about } else { with_article(&about) }
+        })
+    }
+
+    /// Its names with any article, or else its description; and how many.
+    pub fn title(&self, kind: Kind, entry: &Entry) -> String {
+        let count = entry.count().map(|count| numbers::grouped(count) + " ");
+        let Some(name) = entry.given_name() else {
+            let about = self.about(entry).unwrap_or_default();
+            let is_particular =
+                matches!(kind, Kind::TaskLocation | Kind::Location) || self.follows("the", first_word(&about));
+            return match count {
+                Some(count) => count + &about,
+                None if is_particular && !is_determined(&about) => {
+                    format!("the {about}")
+                }
+                None => with_article(&about),
+            };
+        };
+        let mut names: Vec<String> = aliases(name).into_iter().map(|name| self.with_the(kind, name)).collect();
+        if let (Some(count), Some(first)) = (count, names.first_mut()) {
+            *first = count + aliases(name)[0];
+        }
+        match names.split_first() {
+            Some(_) if kind == Kind::Character && self.is_plural(entry) => english::list(&names),
+            Some((first, others @ [_, ..])) => format!("{first} (or {})", others.join(", or ")),
+            _ => names.concat(),
+        }
+    }
+
+    /// Its title and then its gloss.
+    pub fn in_full(&self, kind: Kind, entry: &Entry) -> String {
+        self.title(kind, entry) + &self.gloss(entry).map(|gloss| format!(", {gloss}")).unwrap_or_default()
+    }
+
+    pub fn is_plural(&self, entry: &Entry) -> bool {
+        entry.count().is_some() || entry.given_description().is_some_and(is_plural)
+    }
+
+    fn follows(&self, word: &str, name: &str) -> bool {
+        has_word(&self.usage, &format!("{word} {name}"))
+    }
+
+    fn with_the(&self, kind: Kind, name: &str) -> String {
+        let first = first_word(name);
+        let has_own =
+            first == "The" || name.starts_with('"') || (first.starts_with(char::is_lowercase) && is_determined(name));
+        let is_common = match kind {
+            Kind::Reward if !is_determined(name) => return with_article(name),
+            _ if !is_determined(name) => true,
+            Kind::Giver | Kind::Character => false,
+            _ if english::up_to_head(name).into_iter().any(english::is_possessive) => false,
+            Kind::Group => !["House", "Clan"].contains(&first_word(name)),
+            Kind::TaskLocation | Kind::Location => {
+                let bare_elsewhere = ["in", "to", "at", "from", "of"].iter().any(|word| self.follows(word, name));
+                !bare_elsewhere && (COMMON_IN_NAMES.has(head(name)) || name.contains(" of "))
+            }
+            _ => name.contains(" of ") || self.follows("a", name) || self.follows("an", name),
+        };
+        if !has_own && (is_common || self.follows("the", name)) { format!("the {name}") } else { name.to_owned() }
+    }
+
+    /// A person's `location`, as it would follow "you will find me".
+    pub fn whereabouts(&self, entry: &Entry) -> Option<String> {
+        let place = entry.given_location()?;
+        let mut places =
+            self.outline.first_task_locations.iter().chain(&self.outline.locations).chain(&self.outline.groups);
+        Some(match places.find(|known| known.given_name() == Some(place)) {
+            Some(known) => at(&self.title(Kind::Location, known), known),
+            None => {
+                let unlisted = Entry { description: place.to_owned(), ..Entry::default() };
+                at(&self.title(Kind::Location, &unlisted), &unlisted)
+            }
+        })
+    }
+}
+
+/// Outlines state a gender for a model's sake, which no speaker would.
+pub(super) fn without_gender(about: &str) -> String {
+    let said = |about: String, gender: &str| match about.split_once(gender) {
+        Some((before, after)) if !before.ends_with(char::is_alphabetic) && !is_determined(&after.to_lowercase()) => {
+            before.strip_suffix(", ").map_or_else(|| format!("{before}{after}"), |before| format!("{before} {after}"))
+        }
+        _ => about,
+    };
+    ["female ", "male "].into_iter().fold(about.to_owned(), said)
+}
+
+/// `title` with the preposition that suits `place`.
+pub(super) fn at(title: &str, place: &Entry) -> String {
+    let noun = head(place.given_description().unwrap_or(&place.name));
+    match noun {
+        _ if english::says_where(title) => title.to_owned(),
+        "island" | "isle" | "road" | "mountain" | "plains" | "coast" | "beach" | "ship" => format!("on {title}"),
+        _ if ENCLOSING.has(noun) => format!("in {title}"),
+        _ => format!("at {title}"),
+    }
+}

@@ -1,0 +1,100 @@
+//! What training writes: the best model so far, a record of the work, and all that is needed to go on with it.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::gpt2::{Gpt2, take_parameters};
+use super::tensors::{self, Tensors};
+use super::{CONFIG, HISTORY, TOKENIZER, WEIGHTS, plot};
+use crate::error::Result;
+use crate::input::{Document, Source};
+use crate::output::{self, FORMAT_VERSION};
+use crate::quest::text::Style;
+
+const CHECKPOINT: &str = "checkpoint.safetensors";
+/// The weights, and Adam's running means of the gradient and of its square.
+const PARTS: [&str; 3] = ["weight.", "mean.", "square."];
+
+/// What must stay the same for training to be resumed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    pub base: String,
+    pub style: Style,
+    pub seed: u64,
+    pub learning_rate: f64,
+    pub batch: u32,
+    /// A hash of the training and validation records.
+    pub data: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Validation {
+    pub step: u32,
+    /// Over whole records, a token at a time.
+    pub loss: f64,
+    /// The mean conditional perplexity of the descriptions.
+    pub perplexity: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct History {
+    pub recipe: Recipe,
+    pub validations: Vec<Validation>,
+    /// The training loss of each step.
+    pub losses: Vec<f64>,
+}
+
+impl History {
+    /// The history in the checkpoint that `folder` holds, if it holds one.
+    pub fn of_checkpoint(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(CHECKPOINT);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let note = Source::new(path.display().to_string(), tensors::read_note(&path)?.to_string());
+        Document::parse(note)?.read().map(Some)
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.losses.len() as u32
+    }
+
+    /// The first validation with the lowest loss.
+    pub fn best(&self) -> Option<&Validation> {
+        self.validations.iter().min_by(|first, second| first.loss.total_cmp(&second.loss))
+    }
+
+    fn versioned(&self) -> serde_json::Value {
+        serde_json::json!({
+            "version": FORMAT_VERSION, "recipe": self.recipe, "validations": self.validations, "losses": self.losses
+        })
+    }
+}
+
+fn prefixed<'a>(prefix: &'a str, tensors: &'a Tensors) -> impl Iterator<Item = (String, candle_core::Tensor)> + 'a {
+    tensors.iter().map(move |(name, tensor)| (format!("{prefix}{name}"), tensor.clone()))
+}
+
+/// One file holds the whole state, so that no crash can leave parts of two.
+pub(super) fn save(folder: &Path, parts: &[&Tensors], history: &History) -> Result<()> {
+    let all = PARTS.iter().zip(parts).flat_map(|(prefix, tensors)| prefixed(prefix, tensors)).collect();
+    tensors::write(&folder.join(CHECKPOINT), &all, Some(&history.versioned()))?;
+    output::write_json(&folder.join(HISTORY), &history.versioned())?;
+    plot::losses(history)?.map_or(Ok(()), |svg| output::write(&folder.join("loss.svg"), svg))
+}
+
+pub(super) fn load(folder: &Path, like: &Gpt2) -> Result<[Tensors; 3]> {
+    let path = folder.join(CHECKPOINT);
+    let stored = tensors::read(&path, like.device())?;
+    let [weights, means, squares] = PARTS.map(|prefix| take_parameters(&like.config, &stored, &[prefix], &path));
+    Ok([weights?, means?, squares?])
+}
+
+/// Writes a folder that `transformers` can load, with the settings and tokenizer of the model in `base`.
+pub(super) fn save_model(folder: &Path, base: &Path, weights: &Tensors) -> Result<()> {
+    for file in [CONFIG, TOKENIZER] {
+        output::write(&folder.join(file), Source::read_bytes(&base.join(file))?)?;
+    }
+    tensors::write(&folder.join(WEIGHTS), &prefixed("transformer.", weights).collect(), None)
+}
