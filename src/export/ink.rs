@@ -14,7 +14,7 @@ use crate::output;
 use crate::story::cast::{Character, Sentence};
 
 /// Words that make a line a statement.
-const KEYWORDS: [&str; 6] = ["TODO", "VAR", "CONST", "LIST", "INCLUDE", "EXTERNAL"];
+const KEYWORDS: [&str; 7] = ["else", "TODO", "VAR", "CONST", "LIST", "INCLUDE", "EXTERNAL"];
 
 pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
     // Knots are named by id, so that a game's diverts survive a rename.

@@ -12,6 +12,8 @@ mod obsidian;
 mod pages;
 mod prose;
 mod quests;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, context};
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
 use super::book::{Goal, Index, Progress};
 use super::quests::Quest;
@@ -12,8 +14,32 @@ use crate::error::{Error, Result};
 use crate::output;
 use crate::story::cast::Cast;
 
-const SCRIPTS: &[&str] = &[include_str!("script/main.js")];
-const STYLES: &[&str] = &[include_str!("style/base.css")];
+/// ES modules, each after those that it imports. Their top-level names must all differ.
+const SCRIPTS: &[&str] = &[
+    include_str!("script/dom.js"),
+    include_str!("script/parts.js"),
+    include_str!("script/redact.js"),
+    include_str!("script/book.js"),
+    include_str!("script/words.js"),
+    include_str!("script/chart.js"),
+    include_str!("script/cast.js"),
+    include_str!("script/person.js"),
+    include_str!("script/family.js"),
+    include_str!("script/seating.js"),
+    include_str!("script/map.js"),
+    include_str!("script/history.js"),
+    include_str!("script/quests.js"),
+    include_str!("script/making.js"),
+    include_str!("script/whole.js"),
+    include_str!("script/main.js"),
+];
+const STYLES: &[&str] = &[
+    include_str!("style/base.css"),
+    include_str!("style/lists.css"),
+    include_str!("style/leaf.css"),
+    include_str!("style/charts.css"),
+    include_str!("style/print.css"),
+];
 
 /// `Data` in `script/types.d.ts`.
 #[derive(Serialize)]
@@ -43,13 +69,21 @@ pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
     };
     // With no `<` in it, no text can end the element that holds the data.
     let data = serde_json::to_string(&data).map_err(|cause| Error::writing(path, cause))?.replace('<', "\\u003c");
-    let (script, style) = (SCRIPTS.concat(), STYLES.concat());
-    let page = Environment::new()
-        .render_named_str(
-            "page.html",
-            include_str!("page.html"),
-            context! { title => &book.cast.title, data, script, style },
-        )
-        .map_err(|cause| Error::writing(path, cause))?;
-    output::write(path, page)
+    // Joined into one module, the scripts have no need of their imports.
+    let script = inline(SCRIPTS, |line| !line.starts_with("import "));
+    let style = inline(STYLES, |_| true);
+    let (script_hash, style_hash) = (policy_hash(&script), policy_hash(&style));
+    let fields = context! { title => &book.cast.title, data, script, style, script_hash, style_hash };
+    let page = Environment::new().render_named_str("page.html", include_str!("page.html"), fields);
+    output::write(path, page.map_err(|cause| Error::writing(path, cause))?)
+}
+
+/// Lines end in a bare line feed however the sources were checked out, since that is what a browser hashes.
+fn inline(sources: &[&str], keep: fn(&&str) -> bool) -> String {
+    sources.iter().flat_map(|source| source.lines()).filter(keep).flat_map(|line| [line, "\n"]).collect()
+}
+
+/// How the page's content security policy names the one script, or the one style sheet, that it allows.
+fn policy_hash(source: &str) -> String {
+    format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(source)))
 }

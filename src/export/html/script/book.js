@@ -1,0 +1,73 @@
+// The data, indexed once for every view.
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => string[] | undefined} keysOf
+ * @returns {Map<string, Item[]>}
+ */
+export function grouped(items, keysOf) {
+  const groups = new Map();
+  for (const item of items) {
+    for (const key of new Set(keysOf(item))) {
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key).push(item);
+    }
+  }
+  return groups;
+}
+
+export class Book {
+  /** @param {Data} data */
+  constructor(data) {
+    this.data = data;
+    this.cast = data.cast;
+    this.characters = new Map(data.cast.characters.map((character) => [character.id, character]));
+    this.featured = this.people(data.cast.featured);
+    this.houses = new Map(data.cast.houses.map((house) => [house.id, house.name]));
+    this.children = grouped(data.cast.characters, (character) => character.parents);
+    this.quests = new Map(data.quests.map((quest) => [quest.id, quest]));
+    this.questsByGiver = grouped(data.quests, (quest) => [quest.giver]);
+    this.questsAbout = grouped(data.quests, (quest) => quest.involves.filter((id) => id !== quest.giver));
+    this.eventsOf = grouped(Object.values(data.cast.evidence), (event) => event.characters);
+    this.threadsOf = grouped(data.cast.threads, (thread) => this.events(thread.events).flatMap((event) => event.characters));
+    /** Those who list a character among their relationships. */
+    this.regarders = grouped(data.cast.characters, (character) => character.relationships?.map((tie) => tie.with));
+  }
+
+  /** @param {string[] | undefined} ids */
+  people(ids = []) {
+    return ids.flatMap((id) => this.characters.get(id) ?? []);
+  }
+
+  /** @param {number[] | undefined} ids */
+  events(ids = []) {
+    return ids.flatMap((id) => this.cast.evidence[id] ?? []);
+  }
+
+  /** @param {Character} character */
+  house(character) {
+    return this.houses.get(character.house ?? "");
+  }
+
+  /** @param {Character} character */
+  childrenOf(character) {
+    return this.children.get(character.id) ?? [];
+  }
+
+  /** @param {Character} character */
+  hasKin(character) {
+    return Boolean(character.parents?.length || character.spouses?.length || this.children.has(character.id));
+  }
+
+  /** Everyone tied to a character, from either side. @param {Character} character */
+  neighbours(character) {
+    const own = this.people(character.relationships?.map((tie) => tie.with));
+    return [...new Set([...own, ...(this.regarders.get(character.id) ?? [])])];
+  }
+
+  /** @param {string} archetype */
+  meaning(archetype) {
+    return Object.hasOwn(this.data.archetypes, archetype) ? this.data.archetypes[archetype] : "";
+  }
+}

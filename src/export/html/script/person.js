@@ -1,0 +1,127 @@
+// One character's page.
+
+import { html, joined } from "./dom.js";
+import { address, capitalised, list, opening, particulars, secretMark, section, spaced } from "./parts.js";
+import { paragraphsOf } from "./redact.js";
+import { Notes, annals, fullName, linked, nameLink, nameLinks, standing } from "./words.js";
+/** @import { Book } from "./book.js" */
+
+/** @param {Book} book @param {string} [id] @returns {View | undefined} */
+export function personView(book, id = "") {
+  const character = book.characters.get(id);
+  return character && { title: character.name, content: [lifeOf(book, character), pageTurner(book, character)] };
+}
+
+/** @param {Book} book @param {Character} character */
+export function lifeOf(book, character) {
+  const notes = new Notes(book, character);
+  const { summary, backstory = [], want, voice = [], relationships = [] } = character;
+  const events = book.eventsOf.get(character.id) ?? [];
+  const told = backstory.length > 0;
+  return html("article", "leaf",
+    opening(standing(character), fullName(character), summary && html("span", summary.secret ? "secret" : "", summary.text)),
+    html("div", "text",
+      told && html("div", "backstory", paragraphsOf(backstory).map((paragraph) => storyParagraph(paragraph, notes))),
+      told && copyButton(backstory),
+      section("Wants", want && html("p", "", notes.sentence(want))),
+      section("Says", list("voice", voice.map((line) => html("p", "", notes.sentence(line))))),
+      section("Relationships", list("ties", relationships.map((tie) => tieEntry(book, tie, notes)))),
+      section("Secrets", list("plain", character.secrets?.map((secret) => secretEntry(book, character, secret)))),
+      section("Quests", list("plain", book.questsByGiver.get(character.id)?.map(questLine))),
+      !relationships.length && section("To others", list("ties", regardFor(book, character))),
+      !told && section("In the record", annals(book, events) || html("p", "aside", "No story in this book touches this life."))),
+    margin(book, character));
+}
+
+/** @param {Sentence[]} paragraph @param {Notes} notes */
+function storyParagraph(paragraph, notes) {
+  const { polished } = paragraph[0];
+  return [
+    html("p", "", joined(paragraph.map((sentence) => notes.sentence(sentence)), " ")),
+    polished && html("aside", "polished", html("p", "kicker", "Reworded by a language model · meaning unchecked"), html("p", "", polished)),
+  ];
+}
+
+/** @param {Sentence[]} backstory */
+function copyButton(backstory) {
+  const text = paragraphsOf(backstory).map((paragraph) => paragraph.map((sentence) => sentence.text).join(" ")).join("\n\n");
+  const button = html("button", { class: "quiet", "aria-live": "polite", click: async () => {
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "The browser refused: select the text instead";
+    }
+  } }, "Copy the text");
+  const secrets = backstory.some((sentence) => sentence.secret) && [html("span", "secret", "Shaded"), " words are secret. "];
+  return html("p", "aside hint", secrets, "Choose a sentence to see the events behind it. ", button);
+}
+
+/** @param {Book} book @param {Relationship} tie @param {Notes} notes */
+function tieEntry(book, tie, notes) {
+  const other = book.characters.get(tie.with);
+  return other && [
+    html("p", `tie-head ${tie.tone}`, nameLink(other), !other.alive && " †", " ", html("i", "", tie.kind), secretMark(tie.secret)),
+    html("p", "", notes.sentence({ ...tie.reason, events: tie.events })),
+  ];
+}
+
+/** What someone is to those who have a story. @param {Book} book @param {Character} character */
+function regardFor(book, character) {
+  return book.regarders.get(character.id)?.flatMap((other) =>
+    (other.relationships ?? []).filter((tie) => tie.with === character.id).map((tie) => [
+      html("p", `tie-head ${tie.tone}`, html("i", "", capitalised(tie.kind)), " to ", nameLink(other), secretMark(tie.secret)),
+      html("p", "", linked(book, tie.reason, character)),
+    ]));
+}
+
+/** @param {Book} book @param {Character} character @param {{ event: number, known_by: string[] }} secret */
+function secretEntry(book, character, secret) {
+  const [deed] = book.events([secret.event]);
+  const knowers = book.people(secret.known_by).map((knower) => [nameLink(knower), !knower.alive && " †"]);
+  return deed && [
+    html("p", "", html("span", "secret", linked(book, deed, character))),
+    html("p", "aside", `${capitalised(deed.date.text)}. Known ${knowers.length === 1 ? "only " : ""}to `, joined(knowers, ", "), "."),
+  ];
+}
+
+/** @param {Quest} quest */
+function questLine(quest) {
+  return [
+    html("p", "", html("a", { href: address("quest", quest.id) }, quest.name), secretMark(quest.secret)),
+    html("p", "aside", capitalised(quest.objective)),
+  ];
+}
+
+/** @param {Book} book @param {Character} character */
+function margin(book, character) {
+  const { id, archetypes, parents = [] } = character;
+  const siblings = new Set(parents.flatMap((parent) => book.children.get(parent) ?? []));
+  siblings.delete(character);
+  /** @param {string} view @param {string} target @param {string} text */
+  const line = (view, target, text) => html("p", "", html("a", { href: address(view, target) }, capitalised(text)));
+  return html("aside", { class: "margin", "aria-label": "Particulars" }, html("div", "see-also",
+    book.hasKin(character) && line("family", id, "Family tree →"),
+    book.neighbours(character).length > 0 && line("map", id, "Relationship map →"),
+  ), particulars([
+    ["Life", joined([capitalised(character.dates), character.pronouns], " · ")],
+    ["House", book.house(character)],
+    ["Parents", nameLinks(book.people(parents))],
+    ["Siblings", nameLinks([...siblings])],
+    ["Married", nameLinks(book.people(character.spouses))],
+    ["Children", nameLinks(book.childrenOf(character))],
+    ["Archetypes", archetypes.map((name) => html("p", "",
+      capitalised(spaced(name)), secretMark(character.secret_archetypes?.includes(name)), html("span", "gloss", book.meaning(name))))],
+    ["Threads", book.threadsOf.get(id)?.map((thread) => line("thread", thread.id, thread.title))],
+    ["Named in quests", book.questsAbout.get(id)?.map((quest) => line("quest", quest.id, quest.name))],
+  ]));
+}
+
+/** @param {Book} book @param {Character} character */
+function pageTurner(book, character) {
+  const place = book.featured.indexOf(character);
+  /** @param {Character | undefined} other @param {string} rel @param {string} label */
+  const turn = (other, rel, label) => other && html("a", { href: address("person", other.id), rel }, html("span", "kicker", label), other.name);
+  return place >= 0 && html("nav", { class: "turner", "aria-label": "Other lives" },
+    turn(book.featured[place - 1], "prev", "Previous"), turn(book.featured[place + 1], "next", "Next"));
+}

@@ -1,0 +1,74 @@
+// Takes the secrets out of the data. Views are given the result, so none of them can show what it lacks.
+
+/** @param {Data} data @returns {Data} */
+export function redact(data) {
+  const { cast } = data;
+  /** @param {number[]} events */
+  const known = (events) => events.filter((id) => cast.evidence[id] && !cast.evidence[id].secret);
+  const open = new Set(data.quests.filter((quest) => !quest.secret).map((quest) => quest.id));
+  const characters = cast.characters.map((character) => redactCharacter(character, known));
+  const archetypes = new Set(characters.flatMap((character) => character.archetypes));
+  const events = Object.entries(cast.evidence).filter(([, event]) => !event.secret);
+  return {
+    redacted: true,
+    cast: {
+      title: cast.title,
+      today: cast.today,
+      characters,
+      featured: cast.featured,
+      houses: cast.houses,
+      threads: cast.threads.map((thread) => ({ ...thread, events: known(thread.events) })).filter((thread) => thread.events.length),
+      timeline: known(cast.timeline),
+      evidence: Object.fromEntries(events.map(([id, event]) => [id, { ...event, causes: known(event.causes ?? []) }])),
+    },
+    quests: data.quests.filter((quest) => open.has(quest.id)).map((quest) => ({
+      ...quest,
+      events: known(quest.events),
+      prerequisites: quest.prerequisites.filter((id) => open.has(id)),
+      exclusions: quest.exclusions.filter((id) => open.has(id)),
+    })),
+    archetypes: Object.fromEntries(Object.entries(data.archetypes).filter(([name]) => archetypes.has(name))),
+    // What the writer asked for would tell a player what to look for.
+    setting: "", about: "", seed: null, goals: [], progress: [],
+  };
+}
+
+/** @param {Character} character @param {(events: number[]) => number[]} known @returns {Character} */
+function redactCharacter(character, known) {
+  /** @param {Sentence | undefined} sentence @returns {Sentence | undefined} */
+  const told = (sentence) => {
+    if (!sentence || sentence.secret) return undefined;
+    const { text, links } = sentence.public ?? sentence;
+    return { text, links, events: known(sentence.events) };
+  };
+  /** @param {Sentence[]} sentences */
+  const allTold = (sentences) => sentences.flatMap((sentence) => told(sentence) ?? []);
+  const backstory = paragraphsOf(character.backstory ?? []).flatMap((paragraph) => {
+    const [first, ...rest] = allTold(paragraph);
+    // A model's rewrite cannot be taken apart, so it stays only if its whole paragraph does.
+    const whole = paragraph.every((sentence) => !sentence.secret && !sentence.public);
+    return first ? [{ ...first, paragraph: true, polished: whole ? paragraph[0].polished : undefined }, ...rest] : [];
+  });
+  // Fields are named one by one, so that a new one stays out until someone has thought about it.
+  const { id, name, pronouns, born, died, age, dates, alive, featured, house, trade, parents, spouses } = character;
+  return {
+    id, name, pronouns, born, died, age, dates, alive, featured, house, trade, parents, spouses, backstory,
+    archetypes: character.archetypes.filter((archetype) => !character.secret_archetypes?.includes(archetype)),
+    epithet: told(character.epithet),
+    summary: told(character.summary) ?? told(character.public_summary),
+    want: told(character.want),
+    voice: allTold(character.voice ?? []),
+    relationships: character.relationships?.filter((tie) => !tie.secret).map((tie) => ({ ...tie, events: known(tie.events) })),
+  };
+}
+
+/** @param {Sentence[]} sentences */
+export function paragraphsOf(sentences) {
+  /** @type {Sentence[][]} */
+  const paragraphs = [];
+  for (const sentence of sentences) {
+    if (sentence.paragraph || !paragraphs.length) paragraphs.push([]);
+    paragraphs[paragraphs.length - 1].push(sentence);
+  }
+  return paragraphs;
+}

@@ -1,0 +1,148 @@
+// What the page is given: `Data` in ../mod.rs, around the cast of src/story/cast.rs.
+
+interface Data {
+  cast: Cast;
+  setting: string;
+  about: string;
+  seed: string | null;
+  goals: Goal[];
+  progress: Progress[];
+  archetypes: Record<string, string>;
+  quests: Quest[];
+  /** The secrets have been taken out. */
+  redacted?: boolean;
+}
+
+interface Cast {
+  title: string;
+  today: StoryDate;
+  characters: Character[];
+  featured: string[];
+  houses: { id: string; name: string }[];
+  threads: Thread[];
+  timeline: number[];
+  evidence: Record<number, Evidence>;
+}
+
+interface StoryDate {
+  day: number;
+  text: string;
+}
+
+interface Character {
+  id: string;
+  name: string;
+  pronouns: string;
+  born: number;
+  died?: number;
+  age: number;
+  dates: string;
+  alive: boolean;
+  featured: boolean;
+  archetypes: string[];
+  secret_archetypes?: string[];
+  house?: string;
+  trade?: string;
+  parents?: string[];
+  spouses?: string[];
+  epithet?: Sentence;
+  summary?: Sentence;
+  public_summary?: Sentence;
+  backstory?: Sentence[];
+  want?: Sentence;
+  voice?: Sentence[];
+  relationships?: Relationship[];
+  secrets?: { event: number; known_by: string[] }[];
+}
+
+interface Wording {
+  text: string;
+  links?: [start: number, end: number, character: string][];
+}
+
+interface Sentence extends Wording {
+  id?: string;
+  events: number[];
+  facts?: string[];
+  paragraph?: boolean;
+  secret?: boolean;
+  public?: Wording;
+  edited?: boolean;
+  locked?: boolean;
+  polished?: string;
+}
+
+type Tone = "kin" | "love" | "warm" | "uneasy" | "hostile";
+
+interface Relationship {
+  with: string;
+  kind: string;
+  tone: Tone;
+  reason: Wording;
+  events: number[];
+  secret?: boolean;
+}
+
+interface Thread {
+  id: string;
+  kind: string;
+  title: string;
+  events: number[];
+}
+
+interface Evidence extends Wording {
+  date: StoryDate;
+  action: string;
+  characters: string[];
+  causes?: number[];
+  secret?: boolean;
+}
+
+type Regiment = "diurnal" | "synthetic" | "nocturnal";
+
+interface Quest {
+  id: string;
+  name: string;
+  kind: string;
+  giver: string;
+  objective: string;
+  description: string;
+  first_tasks: string[];
+  rewards: string[];
+  involves: string[];
+  events: number[];
+  secret: boolean;
+  regiments: Record<Regiment, number>;
+  prerequisites: string[];
+  exclusions: string[];
+  choices: { id: string; text: string; outcome: string; regiments: Record<Regiment, number> }[];
+}
+
+interface Goal {
+  archetype: string;
+  asked: string;
+  got: string;
+  met: boolean;
+  advice: string | null;
+}
+
+interface Progress {
+  worlds: number;
+  best: number;
+  mean: number;
+}
+
+/** What an element may hold. Anything empty or false is left out. */
+type Content = Node | string | false | null | undefined | Content[];
+
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+
+interface View {
+  title: string;
+  content: Content;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
