@@ -16,6 +16,8 @@ use crate::sift::{Bound, Index, Match};
 
 /// A reader keeps about this many names in mind.
 const COMFORTABLE_NAMES: usize = 4;
+/// The weight from which an episode can define a life.
+const DEFINING: f64 = 5.5;
 
 /// One way in which a beat fits a life.
 #[derive(Clone)]
@@ -168,7 +170,7 @@ impl<'a> Chooser<'a> {
             let links = chosen.iter().filter(|other| other.touches(episode, self.history)).count();
             let strangers = episode.people.iter().filter(|who| !named.contains(who)).count();
             let crowding = (named.len() + strangers).saturating_sub(COMFORTABLE_NAMES).min(strangers);
-            merit * (1.0 + 0.8 * links.min(2) as f64) / (1.0 + 0.6 * crowding as f64)
+            merit * (1.0 + 0.8 * links.min(2) as f64) / (1.0 + 0.9 * crowding as f64)
         };
         let scored = self.open.iter().enumerate().filter(|(_, (_, episode))| episode.beat.part == part);
         let (best, _) =
@@ -177,19 +179,27 @@ impl<'a> Chooser<'a> {
     }
 }
 
-/// Orders the past for telling, in paragraphs: what defines the life (the first chosen) with what led to it and
+/// Orders the past for telling, in paragraphs: what defines the life (the weightiest) with what led to it and
 /// came of it, and then the rest as it happened.
 pub(crate) fn arrange<'a>(chosen: &[&'a Episode<'a>], history: &History<'_>) -> [Vec<&'a Episode<'a>>; 2] {
     let mut past: Vec<_> = chosen.iter().copied().filter(|episode| episode.beat.part == Part::Past).collect();
-    let Some(&lead) = past.first() else { return Default::default() };
+    let Some(&lead) = past.iter().rev().max_by(|first, second| first.beat.weight.total_cmp(&second.beat.weight)) else {
+        return Default::default();
+    };
     past.sort_by_key(|episode| episode.start());
+    // A quiet life has no one event to lead with.
+    if lead.beat.weight < DEFINING {
+        return [past, Vec::new()];
+    }
     let (mut main, mut rest) = (Vec::<&Episode<'_>>::new(), Vec::new());
     for episode in past {
+        let in_order = |earlier: &Episode<'_>, later: &Episode<'_>| earlier.events.last().copied() < later.start();
         let belongs = std::ptr::eq(episode, lead)
             || if episode.start() < lead.start() {
-                main.is_empty() && episode.touches(lead, history)
+                main.is_empty() && episode.touches(lead, history) && in_order(episode, lead)
             } else {
-                main.iter().any(|earlier| earlier.touches(episode, history))
+                main.last().is_some_and(|last| in_order(last, episode))
+                    && main.iter().any(|earlier| earlier.touches(episode, history))
             };
         if belongs { main.push(episode) } else { rest.push(episode) }
     }

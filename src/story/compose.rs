@@ -9,7 +9,8 @@ use super::english;
 use super::piece::{Form, Piece, Said};
 use super::theme::template::{Node, Path, Template, Test};
 use super::value::{Grounds, Scope, Style, Thread, Value};
-use crate::random::Stream;
+use crate::chronicle::{EventId, PlaceId};
+use crate::random::{self, Stream};
 
 /// Bounds the work on one sentence, whatever the theme.
 const MOST_NODES: u32 = 20_000;
@@ -59,6 +60,8 @@ pub(crate) struct Composer<'a> {
     fuel: u32,
     /// Grows with each try at a sentence, so that later tries stray further from the least-used wording.
     daring: f64,
+    /// Inside a phrase that states a fact: the event that decides its choices.
+    deciding: Option<EventId>,
 }
 
 impl<'a> Composer<'a> {
@@ -71,6 +74,7 @@ impl<'a> Composer<'a> {
             draft: Draft::default(),
             fuel: 0,
             daring: 1.0,
+            deciding: None,
         }
     }
 
@@ -124,6 +128,12 @@ impl<'a> Composer<'a> {
         let said = Said { pieces, events, facts, secret, ..Said::default() };
         self.thread.now = now;
         self.thread.met.extend(said.people());
+        let theme = scope.history.theme;
+        let places = said.events.iter().filter_map(|&event| scope.history[event].place);
+        let named = |&place: &PlaceId| {
+            theme.whereabouts(place).is_some_and(|at| said.pieces.contains(&Piece::Text(at.to_owned())))
+        };
+        self.thread.places.extend(places.filter(named));
         Some(said)
     }
 
@@ -136,6 +146,9 @@ impl<'a> Composer<'a> {
     fn staleness(&mut self, option: &Template) -> f64 {
         if option.nodes.is_empty() || option.nodes.contains(&Node::Else) {
             return 1e12 + self.random.random::<f64>();
+        }
+        if let Some(event) = self.deciding {
+            return f64::from(random::derive(event.index() as u64, "fact", option.digest) as u32);
         }
         let id = u64::from(option.id);
         let in_story =
@@ -201,7 +214,14 @@ impl<'a> Composer<'a> {
         let id = if let Some(Value::Event(id)) = argument { Some(id) } else { None };
         let event = id.map(|id| &history[id]);
         let variants = history.theme.variants(name, event, &history.chronicle.vocabulary);
+        let outside = self.deciding;
+        if history.theme.file.facts.iter().any(|fact| fact == name) {
+            let subject = [inner.it, inner.role("deed")].into_iter().flatten();
+            self.deciding =
+                subject.filter_map(|value| if let Value::Event(id) = value { Some(id) } else { None }).next();
+        }
         let said = variants.into_iter().any(|choices| self.choose(choices, inner, depth));
+        self.deciding = outside;
         if said {
             self.draft.grounds.events.extend(id);
             // A phrase of time moves the reader's clock.
@@ -212,11 +232,17 @@ impl<'a> Composer<'a> {
         said
     }
 
-    /// A guard looks without citing what it saw, so that asking after a secret does not tell it.
+    /// A guard looks without citing what it passes through, so that asking after a secret does not tell it.
     fn passes(&mut self, path: &Path, test: &Test, scope: Scope<'_>) -> bool {
         let mut seen = Grounds::default();
         let value = scope.follow(path, &self.thread, &mut seen);
         self.draft.grounds.facts.append(&mut seen.facts);
+        // What is said on the strength of an effect rests on it.
+        if let Some(Value::Event(effect)) =
+            value.filter(|_| path.steps.last().is_some_and(|(step, _)| step == "effect:"))
+        {
+            self.draft.grounds.events.push(effect);
+        }
         match (test, value) {
             (_, None) => false,
             (Test::Exists, Some(_)) => true,
@@ -237,6 +263,7 @@ fn piece(value: Value<'_>, scope: Scope<'_>) -> Option<Piece> {
     Some(match value {
         Value::Person(who, form) => Piece::Person(who, form),
         Value::Place(place) => Piece::Place(place),
+        Value::At(place) => Piece::Text(scope.history.theme.whereabouts(place)?.to_owned()),
         Value::Item(item) => Piece::Item(item),
         Value::House(house) => Piece::House(house),
         Value::Landmark(event) => Piece::Landmark(event),

@@ -16,6 +16,8 @@ const WORDS_FOR_HOOK: usize = 45;
 const WORDS_FOR_PRESENT: usize = 70;
 /// A story has an episode for about every this many words.
 const WORDS_AN_EPISODE: usize = 28;
+/// An episode that weighs less only fills out a short story, unless it is part of a chain of causes.
+const SLIGHT: f64 = 4.5;
 const VOICE_LINES: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,6 +79,13 @@ impl<'a> Sitter<'a> {
                 if !required && draft.words + 8 > self.words {
                     break;
                 }
+                let slight = episode.beat.weight < SLIGHT
+                    && !chosen
+                        .iter()
+                        .any(|other| other.leads_to(episode, self.history) || episode.leads_to(other, self.history));
+                if !required && slight && 4 * draft.words > 3 * self.words {
+                    continue;
+                }
                 chosen.push(episode);
                 let embellish = self.words >= WORDS_FOR_HOOK;
                 match self
@@ -123,7 +132,12 @@ impl<'a> Sitter<'a> {
         let mut sentences: Vec<Said> = Vec::new();
         for (index, paragraph) in [main, rest, present].into_iter().enumerate() {
             let start = sentences.len();
+            let mut previous: Option<&Episode<'_>> = None;
             for episode in paragraph {
+                // "Two years later" would promise a connection.
+                if previous.replace(episode).is_some_and(|previous| !previous.touches(episode, self.history)) {
+                    composer.thread.now = None;
+                }
                 if episode.beat.part == Part::Past
                     && episode.deed.is_some_and(|deed| composer.thread.told.contains(&deed))
                 {
@@ -152,7 +166,15 @@ impl<'a> Sitter<'a> {
             };
             let key = episode.key();
             said.id = self.id(&if index == 0 { key } else { format!("{key}.{}", index + 1) });
+            // To tell of a killing is to tell of the death.
+            let deaths = said.events.iter().flat_map(|&id| history.effects(id));
+            let deaths = deaths.filter(|&id| history[id].subject.is_some_and(|who| history[who].death == Some(id)));
+            composer.thread.told.extend(
+                deaths
+                    .filter(|&id| history[id].cause.is_some_and(|cause| history[cause].object == history[id].subject)),
+            );
             composer.thread.told.extend(&said.events);
+            composer.thread.fresh.clone_from(&said.events);
             sentences.push(said);
         }
         // What hangs on a hidden sentence would make no sense without it.
@@ -200,9 +222,13 @@ impl<'a> Sitter<'a> {
                          fits: &dyn Fn(&Said) -> bool|
          -> Vec<Said> {
             let mut by_part = chosen.to_vec();
+            by_part.sort_by(|first, second| second.beat.weight.total_cmp(&first.beat.weight));
             by_part
                 .sort_by_key(|episode| (episode.beat.part == Part::Now, most == 1 && episode.beat.part == Part::Hook));
-            let said = by_part.into_iter().filter_map(|episode| {
+            let mut untold: Vec<_> =
+                self.episodes.iter().filter(|episode| key == "epithet" && episode.beat.part == Part::Past).collect();
+            untold.sort_by(|first, second| second.beat.weight.total_cmp(&first.beat.weight));
+            let said = by_part.into_iter().chain(untold).filter_map(|episode| {
                 composer.thread = Thread::default();
                 let said = self.say(pick(episode), episode, composer).filter(fits)?;
                 let id = if most == 1 { self.id(key) } else { self.id(&format!("{key}.{}", episode.key())) };

@@ -37,6 +37,8 @@ struct Narrator<'a> {
     /// Everyone in the passage, so that two who share a given name keep their full ones.
     company: Vec<CharacterId>,
     introduced: Vec<CharacterId>,
+    /// Everyone named, in order and with repeats.
+    recent: Vec<CharacterId>,
     /// Whom "she", "he" and "they" would be taken to mean.
     salient: [Option<CharacterId>; 3],
     line: Line,
@@ -93,7 +95,7 @@ impl<'a> Narrator<'a> {
         company.extend(own);
         let mut salient = [None; 3];
         introduced.iter().for_each(|&who| salient[stage.gender(who)] = Some(who));
-        Self { stage, view, own, company, introduced, salient, line: Line::default() }
+        Self { stage, view, own, company, introduced, recent: Vec::new(), salient, line: Line::default() }
     }
 
     fn sentence(&mut self, said: &Said, fragment: bool) -> Sentence {
@@ -248,7 +250,13 @@ impl<'a> Narrator<'a> {
             return in_mind || struck || self.line.topic == Some(who) || matches!(self.view, View::Beside(_));
         }
         let rival = self.own.is_some_and(|own| self.stage.gender(own) == gender && self.view != View::Voice(own));
-        form == Form::Their || in_mind && (!rival || self.line.topic == Some(who) && form == Form::They)
+        // "She found Edith and struck her" cannot mean herself.
+        let acts = self.line.topic == self.own
+            || self.line.topic.is_none_or(|topic| topic == who) && matches!(self.view, View::Beside(_));
+        let just_named = self.recent.last() == Some(&who) && self.line.sentence.wording.links.len() == 1;
+        form == Form::Their
+            || form == Form::Them && acts && just_named
+            || in_mind && (!rival || self.line.topic == Some(who) && form == Form::They)
     }
 
     fn name(&mut self, who: CharacterId, form: Form) {
@@ -258,6 +266,7 @@ impl<'a> Narrator<'a> {
         let known = self.introduced.contains(&who);
         let brief = !shared && (form == Form::Given || known && form != Form::Full);
         self.exact(if brief { &name.given } else { &name.full }, Some(who));
+        self.recent.push(who);
         if !known {
             self.introduced.push(who);
         }
@@ -288,8 +297,13 @@ impl<'a> Narrator<'a> {
         if known {
             return self.name(who, Form::Named);
         }
-        let of_another =
-            self.introduced.iter().rev().filter(|&&other| other != own).find_map(|&other| Some((other, kin(other)?)));
+        let of_another = self
+            .recent
+            .iter()
+            .rev()
+            .take(3)
+            .filter(|&&other| other != own && !possessive)
+            .find_map(|&other| Some((other, kin(other)?)));
         if let Some((word, event)) = self.standing(own, who) {
             self.cite([event]);
             self.person(own, Form::Their, false);
@@ -298,14 +312,20 @@ impl<'a> Narrator<'a> {
             of_another.filter(|(other, _)| stage.history.kinship(own, *other, anchor).is_none())
         {
             self.cite(events);
-            self.name(other, Form::Named);
-            self.words(&format!("'s {word} "));
+            if self.line.topic == Some(other) && stage.gender(other) != stage.gender(own) {
+                self.person(other, Form::Their, false);
+            } else {
+                self.name(other, Form::Named);
+                self.words("'s");
+            }
+            self.words(&format!(" {word} "));
             return self.name(who, Form::Given);
         } else if let Some((trade, event)) =
             stage.trades[who.index()].as_ref().filter(|(_, event)| anchor.is_none_or(|anchor| *event < anchor))
             && let Some((before, after)) =
                 stage.history.theme.file.introduction.as_ref().and_then(|form| form.split_once("NAME"))
             && !possessive
+            && self.company.iter().filter(|&&other| other == who).count() > 2
             && matches!(self.view, View::About(_))
             && self.line.sentence.mentions.is_empty()
         {

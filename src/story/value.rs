@@ -13,6 +13,8 @@ pub(crate) enum Value<'a> {
     Person(CharacterId, Form),
     Event(EventId),
     Place(PlaceId),
+    /// A place with its preposition.
+    At(PlaceId),
     Item(ItemId),
     House(HouseId),
     /// The proper name of an event, such as a famine.
@@ -65,6 +67,10 @@ pub(crate) struct Thread {
     /// The day that the reader believes it is, if that is clear.
     pub now: Option<i32>,
     pub told: Vec<EventId>,
+    /// The events of the last sentence, to which "it" can refer.
+    pub fresh: Vec<EventId>,
+    /// The places that have been named, and would be tiresome again.
+    pub places: Vec<PlaceId>,
     pub met: Vec<CharacterId>,
 }
 
@@ -111,7 +117,7 @@ impl<'a> Scope<'a> {
                 }
                 Value::Person(who, _) => self.of_person(who, step, argument, thread, grounds),
                 Value::Item(item) => self.of_item(item, step, grounds),
-                Value::Place(place) if step == "at" => self.history.theme.whereabouts(place).map(Value::Word),
+                Value::Place(place) if step == "at" => Some(Value::At(place)),
                 Value::Number(count, _) => match step.as_str() {
                     "next" => Some(number(count + 1)),
                     "th" => Some(Value::Number(count, Style::Ordinal)),
@@ -152,7 +158,9 @@ impl<'a> Scope<'a> {
             }
             "effect:" => history.effects(id).find(|&effect| history.action_name(effect) == argument).map(Value::Event),
             "place" => event.place.map(Value::Place),
-            "at" => history.theme.whereabouts(event.place?).map(Value::Word),
+            "at" => {
+                event.place.map(|place| if thread.places.contains(&place) { Value::Word("") } else { Value::At(place) })
+            }
             "item" => event.item.map(Value::Item),
             "house" => event.house.map(Value::House),
             "against" => event.against.map(Value::House),
@@ -180,6 +188,7 @@ impl<'a> Scope<'a> {
                 _ => None,
             },
             "unborn" => flag(history[self.own?].born > event.day),
+            "fresh" => flag(thread.fresh.contains(&id)),
             "told" => flag(thread.told.contains(&id)),
             _ => None,
         }

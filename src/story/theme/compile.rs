@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::template::{Node, Template};
+use super::template::{Node, PRONOUNS, Template};
 use super::written::WrittenBeat;
 use super::{Beat, Choices, Theme, ThemeFile};
 use crate::error::{Error, Faults, Result};
@@ -163,6 +163,9 @@ impl Compiler {
         let mut roles: Vec<&str> = pattern.as_ref().map_or(vec!["self"], |pattern| pattern.role_names().collect());
         for role in written.per.iter().filter(|role| !roles.contains(&role.as_str())) {
             faults.add("per", unknown("role", role, &roles));
+        }
+        for role in roles.iter().filter(|role| PRONOUNS.contains(role) || **role == "here") {
+            faults.add("match", format!("`{role}` means something else in a template; give the role another name"));
         }
         if written.gather.is_some() {
             roles.extend(["count", "first", "last"]);

@@ -37,6 +37,7 @@ const STEPS: &[&str] = &[
     "until:",
     "unborn",
     "told",
+    "fresh",
     "alive",
     "full",
     "given",
@@ -68,7 +69,7 @@ const STEPS: &[&str] = &[
 ];
 
 /// Short for `self.they` and so on.
-const PRONOUNS: [&str; 5] = ["they", "them", "their", "theirs", "themself"];
+pub(super) const PRONOUNS: [&str; 5] = ["they", "them", "their", "theirs", "themself"];
 
 /// A role and the steps from it, such as `deed.cause.subject`.
 #[derive(Clone, Debug, PartialEq)]
@@ -110,6 +111,8 @@ pub(crate) enum Node {
 pub(crate) struct Template {
     /// Unique in its theme, so that uses can be counted.
     pub id: u32,
+    /// Of its own text, so the same wherever it stands.
+    pub digest: u64,
     pub nodes: Vec<Node>,
 }
 
@@ -175,7 +178,7 @@ impl Parser<'_> {
         if depth > MAX_NESTING {
             return Err(format!("choices are nested more than {MAX_NESTING} deep; move some into a phrase"));
         }
-        let mut template = Template { id: *self.next_id, nodes: Vec::new() };
+        let (start, mut template) = (self.rest, Template { id: *self.next_id, ..Template::default() });
         *self.next_id += 1;
         while let Some(first) = self.rest.chars().next().filter(|first| !matches!(first, '|' | ']')) {
             self.rest = &self.rest[first.len_utf8()..];
@@ -206,6 +209,7 @@ impl Parser<'_> {
             };
             template.nodes.push(node);
         }
+        template.digest = crate::random::derive(0, &start[..start.len() - self.rest.len()], 0);
         Ok(template)
     }
 

@@ -38,6 +38,10 @@ pub(crate) struct ThemeFile {
     pub actions: IndexMap<String, Meaning>,
     /// Ways to say a thing, by name. `name.action`, `name.detail` and `name.action.detail` suit particular events.
     pub phrases: IndexMap<String, Vec<String>>,
+    /// The phrases whose choices are facts, such as what a quarrel was over. Each is chosen once for an event, so
+    /// that everyone's story agrees.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<String>,
     /// The episodes that a life can be told by. `null` removes one that is inherited.
     pub beats: IndexMap<String, Option<WrittenBeat>>,
     /// The kinds of quest that unfinished business gives rise to. `null` removes one that is inherited.
@@ -149,6 +153,8 @@ impl ThemeFile {
         if !later.places.is_empty() {
             self.places = later.places;
         }
+        self.facts.retain(|name| !later.facts.contains(name));
+        self.facts.extend(later.facts);
         self.names.extend(later.names);
         self.kin.extend(later.kin);
         self.actions.extend(later.actions);

@@ -47,8 +47,8 @@ impl World {
 
     fn arrive(&mut self, cell: Cell, female: bool, years: i32, house: Option<HouseId>) -> CharacterId {
         let house = house.unwrap_or_else(|| {
-            self.houses += 1;
-            HouseId::new(self.houses - 1)
+            self.houses.push(0);
+            HouseId::new(self.houses.len() - 1)
         });
         let age = years * YEAR + self.random.random_range(0..YEAR);
         let who = self.add_person(cell, female, self.day - age, house);
@@ -86,6 +86,7 @@ impl World {
             mystery: None,
         });
         self.living.push(who);
+        self.houses[house.index()] += 1;
         self.move_in(who, cell);
         who
     }
@@ -105,7 +106,10 @@ impl World {
             return;
         }
         let Some(cell) = self.vacancy_near(self[mother].cell) else { return };
-        let (female, house) = (self.chance(0.5), self[father].house);
+        // A couple's children carry on the smaller of their houses; otherwise a few names soon swallow the rest.
+        let elder = self[mother].youngest.filter(|&child| self[child].parents[1] == Some(father));
+        let smaller = [father, mother].into_iter().min_by_key(|&parent| self.houses[self[parent].house.index()]);
+        let (female, house) = (self.chance(0.5), self[elder.or(smaller).unwrap_or(father)].house);
         let child = self.add_person(cell, female, self.day, house);
         self[child].parents = [Some(mother), Some(father)];
         self[child].elder_sibling = [mother, father].map(|parent| self[parent].youngest.replace(child));
@@ -183,6 +187,8 @@ impl World {
         let draft = self.deed(who, Action::DIE).detail(how).because(cause).also(also);
         let death = draft.with(|event| event.place = scene.or(event.place)).emit();
         self.move_out(who, Status::Dead);
+        let house = self[who].house;
+        self.houses[house.index()] -= 1;
         self.pass_on_heirlooms(who, death);
         self.leave_household(who, death);
         death

@@ -57,7 +57,8 @@ pub(crate) struct World {
     people: Vec<Person>,
     living: Vec<CharacterId>,
     at_home: u32,
-    houses: usize,
+    /// How many of each house are alive.
+    houses: Vec<u32>,
     heirlooms: Vec<heirlooms::Heirloom>,
     secrets: Vec<secrets::Secret>,
     /// How each two houses that have shed blood stand, keyed with the lower first.
@@ -98,7 +99,7 @@ impl World {
             people: Vec::new(),
             living: Vec::new(),
             at_home: 0,
-            houses: 0,
+            houses: Vec::new(),
             heirlooms: Vec::new(),
             secrets: Vec::new(),
             standings: FxHashMap::default(),
@@ -126,7 +127,8 @@ impl World {
     fn reset(&mut self, profiles: &[Profile], seed: u64) {
         profiles.clone_into(&mut self.profiles);
         self.random = random::stream(seed, "society", 0);
-        (self.day, self.at_home, self.houses, self.last_shock, self.flushed) = (0, 0, 0, 0, 0);
+        (self.day, self.at_home, self.last_shock, self.flushed) = (0, 0, 0, 0);
+        self.houses.clear();
         self.people.clear();
         self.living.clear();
         self.heirlooms.clear();

@@ -68,7 +68,10 @@ impl World {
         if !self.is_about(foe) || self.spouse(who) == Some(foe) || !self.chance(self.rates.strife.0 * urge) {
             return;
         }
-        let can_fight = self.config.allows(Limit::Violence) && self.age(who) < 66 && !self.is_family(who, foe);
+        let can_fight = self.config.allows(Limit::Violence)
+            && self.age(who) < 66
+            && !self.is_family(who, foe)
+            && self[who].house != self[foe].house;
         if grudge.heat >= BITTER && can_fight {
             self.attack(who, grudge);
         } else if grudge.heat < BITTER {
@@ -100,7 +103,7 @@ impl World {
         // Striking first counts for a lot, so the weaker can win.
         let (ours, theirs) = (self.might(who) * 2.2, self.might(foe));
         if !self.chance(ours / (ours + theirs)) {
-            if self.config.allows(Limit::Killing) && self.chance(0.08 * self[foe].bent(Trait::Wrath)) {
+            if self.config.allows(Limit::Killing) && self.chance(0.04 * self[foe].bent(Trait::Wrath).min(1.5)) {
                 self.kill(foe, who, attack, None, place);
             } else {
                 self.wound(foe, who, attack, None, place);
