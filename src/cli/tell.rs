@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
 use super::Terminal;
+use super::quest::ServerArgs;
 use crate::chronicle::Vocabulary;
 use crate::chronicle::log::{Log, VocabularyFile};
 use crate::error::{Error, Result};
@@ -13,8 +14,10 @@ use crate::export::Format;
 use crate::input::{Document, Source};
 use crate::output::Folder;
 use crate::run::{EDITS_FILE, Record, Run, Told, read_edits, themes};
+use crate::story::cast::Sentence;
 
 const DEFAULT_CAST: usize = 40;
+const MODEL_TEXT_FILE: &str = "model-text.jsonl";
 
 /// Tell a run again with your edits, without simulating; or tell another simulator's log
 #[derive(clap::Args)]
@@ -42,6 +45,11 @@ pub(super) struct Args {
     /// For a log: replace what is in --out
     #[arg(long, help_heading = "For a log")]
     force: bool,
+    /// Have a language model at --server rewrite each paragraph. Its text is marked, and kept beside the original
+    #[arg(long, help_heading = "Polishing")]
+    polish: bool,
+    #[command(flatten)]
+    server: ServerArgs,
 }
 
 /// How to tell. A run remembers these.
@@ -74,7 +82,33 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let (mut run, folder) = if args.run.is_dir() { open_run(&args)? } else { open_log(&args, terminal)? };
     let edits = read_edits(folder.path())?;
     args.telling.apply(&mut run.record);
-    let told = run.tell(&edits, &args.reword)?;
+    let kept = folder.join(MODEL_TEXT_FILE);
+    let mut polisher = args.polish.then(|| args.server.polisher(&kept, run.record.seed, terminal)).transpose()?;
+    let mut told = run.tell(&edits, &args.reword)?;
+    if let Some(polisher) = &mut polisher {
+        let bar = terminal.progress("Polishing", told.cast.featured.len() as u64);
+        let (mut paragraphs, mut rejected) = (0, 0);
+        for character in told.cast.characters.iter_mut().filter(|character| character.featured) {
+            // The writer's own words are never handed to a model.
+            let untouched =
+                |sentences: &&mut [Sentence]| !sentences.iter().any(|sentence| sentence.edited || sentence.locked);
+            for sentences in character.backstory.chunk_by_mut(|_, next| !next.paragraph).filter(untouched) {
+                let spans: Vec<_> = sentences.iter().flat_map(|sentence| sentence.wording.spans()).collect();
+                let names: Vec<&str> =
+                    spans.iter().filter(|(_, id)| id.is_some()).map(|(name, _)| name.as_str()).collect();
+                let polished = polisher.polish(&paragraph(sentences), &names)?;
+                (paragraphs, rejected) = (paragraphs + 1, rejected + usize::from(polished.is_none()));
+                sentences[0].polished = polished;
+            }
+            bar.inc(1);
+        }
+        bar.finish_and_clear();
+        terminal.note(format!(
+            "{} rewrote {} of {paragraphs} paragraphs; the rest keep their own wording.",
+            polisher.model(),
+            paragraphs - rejected
+        ));
+    }
     if args.telling.theme.is_some() {
         run.write_theme(folder.path())?;
     }
@@ -136,6 +170,10 @@ fn open_log(args: &Args, terminal: &Terminal) -> Result<(Run, Folder)> {
     Ok((Run { setting: None, theme, chronicle, record }, folder))
 }
 
+fn paragraph(sentences: &[Sentence]) -> String {
+    sentences.iter().map(|sentence| sentence.wording.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
 pub(super) fn warn_of_unapplied(told: &Told, folder: &Path, terminal: &Terminal) {
     for reason in &told.unapplied {
         terminal.warn(format!("{}: kept but not applied: {reason}", folder.join(EDITS_FILE).display()));
@@ -182,8 +220,10 @@ pub(super) fn describe(told: &Told, shown: Option<&String>, folder: &Path, files
                 .map_or(character.name.clone(), |epithet| format!("{}, {}", character.name, epithet.wording.text)),
         );
         let paragraphs = character.backstory.chunk_by(|_, next| !next.paragraph).map(|sentences| {
-            let texts: Vec<_> = sentences.iter().map(|sentence| sentence.wording.text.as_str()).collect();
-            textwrap::fill(&texts.join(" "), textwrap::Options::new(width).initial_indent("  ").subsequent_indent("  "))
+            textwrap::fill(
+                &paragraph(sentences),
+                textwrap::Options::new(width).initial_indent("  ").subsequent_indent("  "),
+            )
         });
         parts.extend(paragraphs);
     }

@@ -12,10 +12,11 @@ pub(crate) const EDITS_FILE: &str = "edits.json";
 /// The edits in `folder`; none if it has no such file.
 pub(crate) fn read_edits(folder: &Path) -> Result<Edits> {
     let path = folder.join(EDITS_FILE);
-    if !path.exists() {
-        return Ok(Edits::default());
-    }
-    Document::open(&path)?.read_checked(|edits: Edits, faults| {
+    if path.exists() { read_edits_file(&path) } else { Ok(Edits::default()) }
+}
+
+pub(crate) fn read_edits_file(path: &Path) -> Result<Edits> {
+    Document::open(path)?.read_checked(|edits: Edits, faults| {
         edits.check(faults);
         Some(edits)
     })

@@ -7,6 +7,6 @@ mod telling;
 pub(crate) mod themes;
 
 pub(crate) use choice::best_world;
-pub(crate) use edits_file::{EDITS_FILE, read_edits};
-pub(crate) use record::{DEFAULT_WORDS, Record};
+pub(crate) use edits_file::{EDITS_FILE, read_edits, read_edits_file};
+pub(crate) use record::Record;
 pub(crate) use telling::{Run, Told};

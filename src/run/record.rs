@@ -13,7 +13,7 @@ use crate::random;
 use crate::story::{Memory, Own};
 
 pub(super) const RECORD_FILE: &str = "telling.json";
-pub(crate) const DEFAULT_WORDS: usize = 150;
+const DEFAULT_WORDS: usize = 150;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {

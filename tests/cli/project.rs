@@ -1,1 +1,121 @@
-//! Tests of project.
+//! Starting and checking a project, and the writer's guide.
+
+use crate::support::Scratch;
+
+#[test]
+fn every_command_of_the_writers_guide_runs() {
+    let scratch = Scratch::new();
+    let mut folder = String::new();
+    let mut blocks = include_str!("../../docs/writers.md").split("```").skip(1).step_by(2).peekable();
+    assert!(blocks.peek().is_some());
+    for block in blocks {
+        let (language, body) = block.split_once('\n').unwrap();
+        // A block of JSON that starts with a file's name is saved as that file.
+        if let Some(name) =
+            body.lines().next().and_then(|line| line.strip_prefix("// ")).filter(|_| language == "jsonc")
+        {
+            scratch.write(&format!("{folder}/{name}"), body);
+        }
+        for line in body.lines().filter(|_| language == "sh") {
+            if let Some(name) = line.strip_prefix("cd ") {
+                folder = name.to_owned();
+            } else if let Some(arguments) = line.strip_prefix("bygones ") {
+                let output = scratch.command(arguments).current_dir(scratch.path(&folder)).output().unwrap();
+                let complaint = String::from_utf8_lossy(&output.stderr);
+                assert!(output.status.success() && !complaint.contains("warning"), "{line}: {complaint}");
+            }
+        }
+    }
+    let stories = scratch.read("my-game/runs/first/backstories.md");
+    assert!(
+        stories.contains("Robin Harrow") && stories.contains("Old Mother Harrow") && !stories.contains("Maud Harrow")
+    );
+    let cast = scratch.read_json("my-game/runs/first/cast.json");
+    let named = |name: &str| cast["characters"].as_array().unwrap().iter().find(|one| one["name"] == name).unwrap();
+    let (maud, robin) = (named("Old Mother Harrow"), named("Robin Harrow"));
+    assert!(maud["archetypes"].as_array().unwrap().contains(&"benefactor".into()) && maud["featured"] == true);
+    assert!(robin["pronouns"] == "they/them" && robin["alive"] == true);
+    assert!(
+        robin["parents"].as_array().unwrap().iter().any(|parent| maud["parents"].as_array().unwrap().contains(parent))
+    );
+}
+
+#[test]
+fn init_never_overwrites() {
+    let scratch = Scratch::new();
+    scratch.write("game/themes/my-town.json", "mine");
+    assert!(scratch.refuses("init game").contains("already there"));
+    assert_eq!(scratch.read("game/themes/my-town.json"), "mine");
+    assert!(!scratch.path("game/settings").exists());
+}
+
+#[test]
+fn every_built_in_setting_and_its_theme_is_sound() {
+    Scratch::new().run("check village haven badlands station revenge territorial-war");
+}
+
+#[test]
+fn check_reports_all_of_a_themes_faults_with_their_lines() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "themes/mine.json",
+        r#"{ "extends": "village",
+        "phrases": { "a": "{@raidrs}",
+        "b": "{it.subjet}",
+        "c": "[open" },
+        "beats": { "odd": { "match": "self kill foe", "says": "{fo} fell." } } }"#,
+    );
+    let message = scratch.refuses("check");
+    for expected in [
+        "mine.json:2: phrases.a[0]: unknown phrase `raidrs`; did you mean `raiders`?",
+        "mine.json:3",
+        "mine.json:4",
+        "mine.json:5",
+    ] {
+        assert!(message.contains(expected), "{expected} is not in {message}");
+    }
+}
+
+#[test]
+fn circles_among_phrases_or_themes_are_errors() {
+    let scratch = Scratch::new();
+    scratch.write("loop.json", r#"{ "extends": "village", "phrases": { "a": "{@b}", "b": "x {@a}" } }"#);
+    assert!(scratch.refuses("check loop.json").contains("a -> b -> a"));
+    scratch.write("themes/one.json", r#"{ "extends": "two" }"#);
+    scratch.write("themes/two.json", r#"{ "extends": "one" }"#);
+    assert!(scratch.refuses("check themes/one.json").contains("circle"));
+}
+
+#[test]
+fn a_theme_that_lacks_words_for_the_world_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("town.json", r#"{ "world": { "rules": "society" }, "theme": "rats", "goals": [] }"#);
+    assert!(scratch.refuses("check town.json").contains("line.marry"));
+}
+
+#[test]
+fn schemas_describe_their_fields() {
+    let schemas = Scratch::new().json("schema");
+    for (kind, field) in [("setting", "goals"), ("archetype", "sequence"), ("theme", "beats"), ("edits", "sentences")] {
+        assert!(schemas[kind]["properties"][field]["description"].is_string(), "{kind}");
+    }
+}
+
+#[test]
+fn files_are_read_as_people_save_them() {
+    let scratch = Scratch::new();
+    let profiles = serde_json::json!({ "profiles": [crate::generate::classic_profile()] });
+    scratch.write("profiles.json", profiles.to_string());
+    let plain = r#"{"name": "café", "world": {"days": 50}, "goals": [{"archetype": "bad-warrior", "share": 0.25}]}"#;
+    let loose = "// mine\r\n{\"Name\": \"café\", \" world \": {\"Days\": \"50\",},\r\n\"GOALS\": [{\"archetype\": \"Bad Warrior\", \"share\": \"25%\"},]}";
+    let utf_16: Vec<u8> = [0xfeff].into_iter().chain(loose.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let windows: Vec<u8> = loose.chars().map(|letter| letter as u8).collect();
+    let simulate = |bytes: &[u8]| {
+        scratch.write("setting.json", bytes);
+        scratch.json("simulate setting.json --from profiles.json --runs 2 --seed 1")
+    };
+    let expected = simulate(plain.as_bytes());
+    for bytes in [format!("\u{feff}{loose}").into_bytes(), utf_16, windows] {
+        assert_eq!(simulate(&bytes), expected);
+    }
+}
