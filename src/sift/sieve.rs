@@ -118,8 +118,13 @@ impl Catch<'_> {
 
 impl Sink for Sieve {
     #[inline(always)]
+    fn wants(&self, action: Action) -> bool {
+        self.wanted & bit(action) != 0
+    }
+
+    #[inline(always)]
     fn record(&mut self, id: EventId, event: &Event) {
-        if self.wanted & bit(event.action) == 0 {
+        if !self.wants(event.action) {
             return;
         }
         self.tally.record(event.action, event.subject, event.object);

@@ -33,17 +33,26 @@ impl<L: Layout> Colony<L> {
     #[inline(always)]
     pub fn court(&mut self, sink: &mut impl Sink, rat: usize, luck: Luck) {
         let (her, traits) = (&self.rats[rat], *self.traits_of(rat));
-        self.suitors.clear();
+        // Most neighbours are no match, so they are sifted out without a branch that would often be mispredicted.
+        let mut males = 0;
         self.map.each_outside(&self.empty, her.spot, her.smell, |spot| {
-            let suitor = self.occupants[self.map.number(spot)];
-            let him = &self.rats[suitor as usize];
-            let charms = traits.charm + self.traits[him.profile as usize].charm;
-            let compatible = 2 * u32::from(her.temper.abs_diff(him.temper)) <= charms;
-            if him.male & (him.stage == Stage::Adult) & compatible && !her.is_close_kin(him) {
-                self.suitors.push(suitor);
-            }
+            let neighbour = self.occupants[self.map.number(spot)];
+            self.suitors[males] = neighbour;
+            males += usize::from(self.rats[neighbour as usize].eligible);
         });
-        let Some(&suitor) = self.suitors.get(below(self.suitors.len() as u32, luck.choice()) as usize) else { return };
+        let mut matches = 0;
+        for male in 0..males {
+            let suitor = self.suitors[male];
+            let him = &self.rats[suitor as usize];
+            let compatible =
+                2 * u32::from(her.temper.abs_diff(him.temper)) <= traits.charm + self.traits_of(suitor as usize).charm;
+            self.suitors[matches] = suitor;
+            matches += usize::from(compatible & !her.is_close_kin(him));
+        }
+        if matches == 0 {
+            return;
+        }
+        let suitor = self.suitors[below(matches as u32, luck.choice()) as usize];
         let father = self.rats[suitor as usize].id;
         let mating = self.emit(sink, Event { object: Some(father), ..self.event(Action::MATE, rat) });
         self.rats[rat].enter(Stage::Pregnant { father, mating }, Some(self.day + traits.gestation), &traits);

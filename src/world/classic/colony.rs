@@ -6,7 +6,7 @@ use super::rat::{Rat, Stage, Traits};
 use crate::chronicle::{Action, CharacterId, Detail, Event, EventId, PlaceId, Sink};
 use crate::random::{Stream, stream};
 use crate::world::Profile;
-use crate::world::grid::Layout;
+use crate::world::grid::{Layout, Table};
 
 pub(super) struct Colony<L: Layout> {
     pub config: Config,
@@ -15,15 +15,16 @@ pub(super) struct Colony<L: Layout> {
     pub empty: L::Set,
     /// The cells with at least one ration.
     pub food: L::Set,
-    pub rations: Vec<u32>,
+    pub rations: L::Table<u32>,
     /// By cell, an index into `rats`; stale where the cell is empty.
-    pub occupants: Vec<u32>,
-    /// The living, and until dusk today's dead.
-    pub rats: Vec<Rat<L::Spot>>,
+    pub occupants: L::Table<u32>,
+    /// The first `population` are the living and, until dusk, today's dead: at most one of each a cell.
+    pub rats: L::Table<Rat<L::Spot>>,
+    pub population: usize,
     pub dead: Vec<u32>,
     pub traits: Vec<Traits>,
-    pub turns: Vec<Turn>,
-    pub suitors: Vec<u32>,
+    pub turns: L::Table<Turn>,
+    pub suitors: L::Table<u32>,
     pub random: Stream,
     pub day: i32,
     pub characters: usize,
@@ -32,18 +33,25 @@ pub(super) struct Colony<L: Layout> {
 
 impl<L: Layout> Colony<L> {
     pub fn new(config: &Config, map: L) -> Self {
+        let nobody = Rat::new(CharacterId::new(0), map.spot(0), 0, &Traits::default());
+        let by_cell = || {
+            let mut table = L::Table::filled(0);
+            table.extend_to(config.cells() as usize, 0);
+            table
+        };
         Self {
             config: config.clone(),
             empty: map.new_set(),
             food: map.new_set(),
             map,
-            rations: vec![0; config.cells() as usize],
-            occupants: vec![0; config.cells() as usize],
-            rats: Vec::new(),
+            rations: by_cell(),
+            occupants: by_cell(),
+            rats: Table::filled(nobody),
+            population: 0,
             dead: Vec::new(),
             traits: Vec::new(),
-            turns: Vec::new(),
-            suitors: Vec::new(),
+            turns: Table::filled(Turn::default()),
+            suitors: by_cell(),
             random: stream(0, "classic", 0),
             day: 0,
             characters: 0,
@@ -56,13 +64,12 @@ impl<L: Layout> Colony<L> {
             let spot = self.map.spot(number);
             self.map.insert(&mut self.empty, spot);
             self.map.remove(&mut self.food, spot);
+            self.rations[number as usize] = 0;
         }
-        self.rations.fill(0);
-        self.rats.clear();
         self.traits.clear();
         self.traits.extend(profiles.iter().map(|profile| Traits::new(profile, &self.config.traits)));
         self.random = stream(seed, "classic", 0);
-        (self.day, self.characters, self.events) = (0, 0, 0);
+        (self.day, self.population, self.characters, self.events) = (0, 0, 0, 0);
     }
 
     #[inline(always)]
@@ -84,26 +91,12 @@ impl<L: Layout> Colony<L> {
         rank: u32,
         parents: Option<[CharacterId; 2]>,
     ) -> (usize, Detail) {
-        let (traits, male) = (&self.traits[profile as usize], rank.is_multiple_of(2));
-        let dies_on = self.day + traits.lifespan + 1;
-        self.rats.push(Rat {
-            spot,
-            smell: traits.smell,
-            starves_on: self.day + traits.health,
-            milestone: dies_on.min(self.day + traits.maturity),
-            hunger: traits.hunger,
-            longing: 0,
-            id: CharacterId::new(self.characters),
-            profile,
-            dies_on,
-            stage: Stage::Pup,
-            parents,
-            setback: None,
-            temper: roll(&mut self.random) as u16,
-            male,
-        });
+        let (rat, male, temper) = (self.population, rank.is_multiple_of(2), roll(&mut self.random) as u16);
+        let founder = Rat::new(CharacterId::new(self.characters), spot, self.day, &self.traits[profile as usize]);
+        self.rats.extend_to(rat + 1, founder);
+        self.rats[rat] = Rat { profile, parents, temper, male, ..founder };
+        self.population += 1;
         self.characters += 1;
-        let rat = self.rats.len() - 1;
         self.put(rat, spot);
         (rat, if male { Detail::MALE } else { Detail::FEMALE })
     }
@@ -127,8 +120,10 @@ impl<L: Layout> Colony<L> {
     pub fn bury(&mut self) {
         self.dead.sort_unstable();
         while let Some(gap) = self.dead.pop() {
-            self.rats.swap_remove(gap as usize);
-            if let Some(moved) = self.rats.get(gap as usize) {
+            self.population -= 1;
+            if gap as usize != self.population {
+                let moved = self.rats[self.population];
+                self.rats[gap as usize] = moved;
                 self.occupants[self.map.number(moved.spot)] = gap;
             }
         }

@@ -1,5 +1,7 @@
 //! A world from its founding to its last day, and the choices that make up a turn.
 
+use std::ops::Range;
+
 use rand::Rng;
 
 use super::colony::Colony;
@@ -30,46 +32,83 @@ impl<L: Layout> Colony<L> {
 
     fn found(&mut self, sink: &mut impl Sink) {
         for rank in 0..self.config.founders.min(self.config.cells()) {
-            let mut spot = self.random_spot();
-            while !self.map.contains(&self.empty, spot) {
-                spot = self.random_spot();
-            }
+            let spot = loop {
+                let spot = self.map.spot(below(self.config.cells(), self.random.next_u32()));
+                if self.map.contains(&self.empty, spot) {
+                    break spot;
+                }
+            };
             let (rat, sex) = self.add_rat(spot, rank % self.traits.len() as u32, rank, None);
             self.emit(sink, Event { detail: Some(sex), ..self.event(Action::ARRIVE, rat) });
         }
     }
 
-    #[inline(always)]
-    fn random_spot(&mut self) -> L::Spot {
-        self.map.spot(below(self.config.cells(), self.random.next_u32()))
-    }
-
     /// Returns the number of turns taken.
     #[inline(always)]
     fn live(&mut self, bits: impl Bits, sink: &mut impl Sink) -> u64 {
-        let mut turns = std::mem::take(&mut self.turns);
         let mut taken = 0;
-        while self.day < self.config.days as i32 && !self.rats.is_empty() {
+        while self.day < self.config.days as i32 && self.population > 0 {
             self.day += 1;
             self.drop_food();
-            deal(&mut turns, self.rats.len(), &mut self.random);
-            for &Turn { rat, luck } in &turns {
+            let count = self.population;
+            deal(&mut self.turns, count, &mut self.random);
+            let mut next = 0;
+            loop {
+                next = self.roam(bits, sink, next..count);
+                if next == count {
+                    break;
+                }
+                let Turn { rat, luck } = self.turns[next];
                 self.take_turn(bits, sink, rat as usize, luck);
+                next += 1;
             }
-            taken += turns.len() as u64;
+            taken += count as u64;
             self.bury();
         }
-        self.turns = turns;
         taken
     }
 
     #[inline(always)]
     fn drop_food(&mut self) {
+        let mut random = self.random.clone();
         for _ in 0..self.config.food_per_day {
-            let spot = self.random_spot();
+            let spot = self.map.spot(below(self.config.cells(), random.next_u32()));
             self.rations[self.map.number(spot)] += 1;
             self.map.insert(&mut self.food, spot);
         }
+        self.random = random;
+    }
+
+    /// Takes `turns` for as long as they are plain moves, as most are, and returns the first that it did not take.
+    ///
+    /// It is a short cut that `take_turn` could do without: a loop with no calls, whose state stays in registers.
+    #[inline(always)]
+    fn roam(&mut self, bits: impl Bits, sink: &mut impl Sink, turns: Range<usize>) -> usize {
+        let (map, day, mut empty) = (&self.map, self.day, std::mem::take(&mut self.empty));
+        let mut next = turns.start;
+        while next < turns.end {
+            let Turn { rat, luck } = self.turns[next];
+            let me = &mut self.rats[rat as usize];
+            if day >= me.starves_on || day >= me.milestone || luck.longing() < me.longing {
+                break;
+            }
+            if map.reaches(&self.food, me.spot, me.smell) && me.is_hungry(day, luck) {
+                break;
+            }
+            let Some(spot) = map.trade(bits, &mut empty, me.spot, me.smell, luck.choice()) else { break };
+            me.spot = spot;
+            self.occupants[map.number(spot)] = rat;
+            next += 1;
+        }
+        self.empty = empty;
+        if sink.wants(Action::MOVE) {
+            for turn in turns.start..next {
+                self.emit(sink, self.event(Action::MOVE, self.turns[turn].rat as usize));
+            }
+        } else {
+            self.events += next - turns.start;
+        }
+        next
     }
 
     #[inline(always)]

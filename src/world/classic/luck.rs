@@ -3,6 +3,7 @@
 use rand::Rng;
 
 use crate::random::Stream;
+use crate::world::grid::Table;
 
 /// A chance of 1.
 pub(super) const CERTAIN: u32 = 1 << 16;
@@ -42,14 +43,14 @@ pub(super) struct Turn {
 /// A random word times `n` has a number below `n` in its high half, which drives a Fisher-Yates shuffle,
 /// and the word's unspent randomness in its low half, which is the turn's luck.
 #[inline(always)]
-pub(super) fn deal(turns: &mut Vec<Turn>, count: usize, random: &mut Stream) {
-    turns.resize(count, Turn::default());
-    let (turns, mut stream) = (turns.as_mut_slice(), random.clone());
-    for last in 0..turns.len() {
-        let product = u128::from(stream.next_u64()) * (last as u128 + 1);
+pub(super) fn deal(turns: &mut impl Table<Turn>, count: usize, random: &mut Stream) {
+    turns.extend_to(count, Turn::default());
+    let mut stream = random.clone();
+    for last in 0..count as u32 {
+        let product = u128::from(stream.next_u64()) * u128::from(last + 1);
         let other = (product >> 64) as usize;
-        turns[last] = Turn { rat: turns[other].rat, luck: Luck(product as u64) };
-        turns[other].rat = last as u32;
+        turns[last as usize] = Turn { rat: turns[other].rat, luck: Luck(product as u64) };
+        turns[other].rat = last;
     }
     *random = stream;
 }

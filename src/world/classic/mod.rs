@@ -17,7 +17,7 @@ use colony::Colony;
 pub(crate) use config::Config;
 
 use super::grid::bits::Cpu;
-use super::grid::{Grid, SmallGrid};
+use super::grid::{Grid, SmallGrid, TiledGrid};
 use super::{ALLELES, Census, Profile};
 use crate::chronicle::Sink;
 
@@ -48,7 +48,7 @@ pub(crate) struct World {
 
 enum AnyColony {
     Small(Box<Colony<SmallGrid>>),
-    Large(Box<Colony<Grid>>),
+    Large(Box<Colony<TiledGrid>>),
 }
 
 impl World {
@@ -56,7 +56,7 @@ impl World {
         let grid = Grid::new(config.width, config.height);
         let colony = match SmallGrid::new(grid, config.traits.smell.high.max(NEST_RADIUS)) {
             Some(small) => AnyColony::Small(Box::new(Colony::new(config, small))),
-            None => AnyColony::Large(Box::new(Colony::new(config, grid))),
+            None => AnyColony::Large(Box::new(Colony::new(config, TiledGrid::new(grid)))),
         };
         Self { colony, cpu: Cpu::detect() }
     }

@@ -9,7 +9,7 @@ use crate::world::Profile;
 const NEVER: i32 = i32::MAX;
 
 /// A profile in whole numbers. Chances are out of `CERTAIN`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Traits {
     pub bite: u32,
     pub fur: u32,
@@ -59,6 +59,7 @@ pub(super) enum Stage {
 
 /// Age, energy and pregnancy are kept as the days on which they run out, so a quiet turn changes only `spot`.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(super) struct Rat<Spot> {
     pub spot: Spot,
     pub smell: u32,
@@ -79,18 +80,44 @@ pub(super) struct Rat<Spot> {
     pub setback: Option<EventId>,
     pub temper: u16,
     pub male: bool,
+    /// An adult male.
+    pub eligible: bool,
 }
 
 impl<Spot> Rat<Spot> {
+    /// A male founder of the first profile, on its first day.
+    #[inline(always)]
+    pub fn new(id: CharacterId, spot: Spot, day: i32, traits: &Traits) -> Self {
+        let dies_on = day + traits.lifespan + 1;
+        Self {
+            spot,
+            smell: traits.smell,
+            starves_on: day + traits.health,
+            milestone: dies_on.min(day + traits.maturity),
+            hunger: traits.hunger,
+            longing: 0,
+            id,
+            profile: 0,
+            dies_on,
+            stage: Stage::Pup,
+            parents: None,
+            setback: None,
+            temper: 0,
+            male: true,
+            eligible: false,
+        }
+    }
+
     #[inline(always)]
     pub fn is_hungry(&self, day: i32, luck: Luck) -> bool {
         i64::from(self.starves_on - day) * i64::from(CERTAIN / 2) < i64::from(self.hunger) + i64::from(luck.hunger())
     }
 
-    /// Enters `stage`, which lasts until the day `until`, if any.
+    /// Enters a `stage` of adulthood, which lasts until the day `until`, if any.
     #[inline(always)]
     pub fn enter(&mut self, stage: Stage, until: Option<i32>, traits: &Traits) {
         self.stage = stage;
+        self.eligible = self.male;
         self.milestone = until.unwrap_or(NEVER).min(self.dies_on);
         self.longing = if stage == Stage::Adult && !self.male { traits.fertility } else { 0 };
     }

@@ -7,6 +7,12 @@
 pub(crate) trait Bits: Copy {
     /// The position of the set bit that has `rank` set bits below it. Meaningless if there is none.
     fn select(self, word: u64, rank: u32) -> u32;
+
+    /// That bit alone.
+    #[inline(always)]
+    fn isolate(self, word: u64, rank: u32) -> u64 {
+        1 << self.select(word, rank)
+    }
 }
 
 /// Work that is compiled once for each kind of CPU. Mark `run`, and what it calls, `#[inline(always)]`:
@@ -84,7 +90,7 @@ mod x86 {
 
     use super::{Bits, Job};
 
-    /// Proof that this CPU has POPCNT, BMI1 and BMI2: only `detect` makes one.
+    /// Proof that this CPU has POPCNT, BMI1, BMI2 and AVX2: only `detect` makes one.
     #[derive(Clone, Copy, Debug)]
     pub(crate) struct Bmi2(());
 
@@ -94,6 +100,7 @@ mod x86 {
                 is_x86_feature_detected!("popcnt")
                     && is_x86_feature_detected!("bmi1")
                     && is_x86_feature_detected!("bmi2")
+                    && is_x86_feature_detected!("avx2")
                     && !pdep_is_microcoded()
             });
             FOUND.then_some(Self(()))
@@ -101,7 +108,7 @@ mod x86 {
 
         #[inline]
         pub fn run<J: Job>(self, job: J) -> J::Output {
-            #[target_feature(enable = "popcnt,bmi1,bmi2")]
+            #[target_feature(enable = "popcnt,bmi1,bmi2,avx2")]
             fn with_features<J: Job>(job: J, proof: Bmi2) -> J::Output {
                 job.run(proof)
             }
@@ -113,8 +120,13 @@ mod x86 {
     impl Bits for Bmi2 {
         #[inline(always)]
         fn select(self, word: u64, rank: u32) -> u32 {
+            self.isolate(word, rank).trailing_zeros()
+        }
+
+        #[inline(always)]
+        fn isolate(self, word: u64, rank: u32) -> u64 {
             // SAFETY: `self` exists, so `detect` found BMI2.
-            unsafe { _pdep_u64(1u64.wrapping_shl(rank), word) }.trailing_zeros()
+            unsafe { _pdep_u64(1u64.wrapping_shl(rank), word) }
         }
     }
 

@@ -7,12 +7,16 @@ pub(crate) mod bits;
 mod layer;
 mod layout;
 mod small;
+mod table;
 #[cfg(test)]
 mod tests;
+mod tiled;
 
 pub(crate) use layer::Layer;
 pub(crate) use layout::Layout;
 pub(crate) use small::SmallGrid;
+pub(crate) use table::Table;
+pub(crate) use tiled::TiledGrid;
 
 /// A bounded map.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +42,11 @@ impl Grid {
     pub fn cell(&self, x: u32, y: u32) -> Cell {
         debug_assert!(x < self.width && y < self.height);
         Cell { x: x as u16, y: y as u16 }
+    }
+
+    #[inline(always)]
+    fn numbered(&self, number: u32) -> Cell {
+        self.cell(number % self.width, number / self.width)
     }
 
     /// Which ninth of the map holds `cell`, in reading order.

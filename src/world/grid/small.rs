@@ -3,48 +3,58 @@
 use std::hint::select_unpredictable;
 
 use super::bits::Bits;
+use super::table::Inline;
 use super::{Grid, Layout, below, span};
 
 const CELLS: usize = 128;
+const RADII: usize = 16;
+
+type Words = [u64; 2];
 
 pub(crate) struct SmallGrid {
     /// By radius, then by centre.
-    squares: Vec<[u128; CELLS]>,
+    squares: [[Words; CELLS]; RADII],
+    /// The set of each cell alone.
+    singles: [Words; CELLS],
     regions: [u8; CELLS],
 }
 
 impl SmallGrid {
-    /// `None` if the map is too large. No later radius may exceed `max_radius`.
+    /// `None` if the map or the radius is too large. No later radius may exceed `max_radius`.
     pub fn new(grid: Grid, max_radius: u32) -> Option<Self> {
         let cells = grid.width as usize * grid.height as usize;
-        if cells > CELLS {
+        if cells > CELLS || max_radius as usize >= RADII {
             return None;
         }
-        let mut small = Self { squares: vec![[0; CELLS]; max_radius as usize + 1], regions: [0; CELLS] };
+        let words = |set: u128| [set as u64, (set >> 64) as u64];
+        let singles = std::array::from_fn(|number| words(1 << number));
+        let mut small = Self { squares: [[[0; 2]; CELLS]; RADII], singles, regions: [0; CELLS] };
         for number in 0..cells {
-            let centre = grid.spot(number as u32);
+            let centre = grid.numbered(number as u32);
             small.regions[number] = grid.region(centre) as u8;
-            for (radius, squares) in (0..).zip(&mut small.squares) {
+            for (radius, squares) in (0..=max_radius).zip(&mut small.squares) {
                 let across = span(centre.x(), radius, grid.width);
                 let row = u128::MAX >> (CELLS - across.len()) << across.start;
-                squares[number] = span(centre.y(), radius, grid.height).map(|y| row << (y * grid.width)).sum();
+                squares[number] = words(span(centre.y(), radius, grid.height).map(|y| row << (y * grid.width)).sum());
             }
         }
         Some(small)
     }
 
+    /// The part of `set` that is at most `radius` from `spot`.
     #[inline(always)]
-    fn square(&self, spot: u8, radius: u32) -> u128 {
-        self.squares[radius as usize][self.number(spot)]
+    fn near(&self, set: Words, spot: u8, radius: u32) -> Words {
+        both(set, self.squares[radius as usize % RADII][self.number(spot)])
     }
 }
 
 impl Layout for SmallGrid {
     type Spot = u8;
-    type Set = u128;
+    type Set = Words;
+    type Table<T: Copy> = Inline<T>;
 
-    fn new_set(&self) -> u128 {
-        0
+    fn new_set(&self) -> Words {
+        [0; 2]
     }
 
     #[inline(always)]
@@ -63,45 +73,69 @@ impl Layout for SmallGrid {
     }
 
     #[inline(always)]
-    fn insert(&self, set: &mut u128, spot: u8) {
-        *set |= 1 << self.number(spot);
+    fn insert(&self, set: &mut Words, spot: u8) {
+        set[self.number(spot) / 64] |= 1 << (spot % 64);
     }
 
     #[inline(always)]
-    fn remove(&self, set: &mut u128, spot: u8) {
-        *set &= !(1 << self.number(spot));
+    fn remove(&self, set: &mut Words, spot: u8) {
+        set[self.number(spot) / 64] &= !(1 << (spot % 64));
     }
 
     #[inline(always)]
-    fn contains(&self, set: &u128, spot: u8) -> bool {
-        set >> self.number(spot) & 1 == 1
+    fn contains(&self, set: &Words, spot: u8) -> bool {
+        set[self.number(spot) / 64] >> (spot % 64) & 1 == 1
     }
 
     #[inline(always)]
-    fn reaches(&self, set: &u128, spot: u8, radius: u32) -> bool {
-        set & self.square(spot, radius) != 0
+    fn reaches(&self, set: &Words, spot: u8, radius: u32) -> bool {
+        let [low, high] = self.near(*set, spot, radius);
+        low | high != 0
     }
 
     #[inline(always)]
-    fn pick(&self, bits: impl Bits, sets: [&u128; 2], spot: u8, radius: u32, random: u32) -> Option<u8> {
-        let found = sets[0] & sets[1] & self.square(spot, radius);
-        let (low, high) = (found as u64, (found >> 64) as u64);
-        let (in_low, count) = (low.count_ones(), found.count_ones());
-        if count == 0 {
-            return None;
+    fn pick(&self, bits: impl Bits, sets: [&Words; 2], spot: u8, radius: u32, random: u32) -> Option<u8> {
+        choose(bits, self.near(both(*sets[0], *sets[1]), spot, radius), random).map(|(picked, _)| picked)
+    }
+
+    /// Each turn waits on the one before it here, so the chosen bit is used as it comes, not rebuilt from its number.
+    #[inline(always)]
+    fn trade(&self, bits: impl Bits, set: &mut Words, spot: u8, radius: u32, random: u32) -> Option<u8> {
+        let (picked, taken) = choose(bits, self.near(*set, spot, radius), random)?;
+        let left = self.singles[self.number(spot)];
+        *set = [(set[0] | left[0]) ^ taken[0], (set[1] | left[1]) ^ taken[1]];
+        Some(picked)
+    }
+
+    #[inline(always)]
+    fn each_outside(&self, set: &Words, spot: u8, radius: u32, mut visit: impl FnMut(u8)) {
+        for (first, mut rest) in [0, 64].into_iter().zip(self.near([!set[0], !set[1]], spot, radius)) {
+            while rest != 0 {
+                visit(first + rest.trailing_zeros() as u8);
+                rest &= rest - 1;
+            }
         }
-        let rank = below(count, random);
-        let (word, rank, first) =
-            select_unpredictable(rank < in_low, (low, rank, 0), (high, rank.wrapping_sub(in_low), 64));
-        Some((first + bits.select(word, rank)) as u8)
     }
+}
 
-    #[inline(always)]
-    fn each_outside(&self, set: &u128, spot: u8, radius: u32, mut visit: impl FnMut(u8)) {
-        let mut rest = !set & self.square(spot, radius);
-        while rest != 0 {
-            visit(rest.trailing_zeros() as u8);
-            rest &= rest - 1;
-        }
+#[inline(always)]
+fn both(a: Words, b: Words) -> Words {
+    [a[0] & b[0], a[1] & b[1]]
+}
+
+/// A random member of a set: its number, and the set of it alone.
+#[inline(always)]
+fn choose(bits: impl Bits, [low, high]: Words, random: u32) -> Option<(u8, Words)> {
+    let in_low = low.count_ones();
+    let count = in_low + high.count_ones();
+    if count == 0 {
+        return None;
     }
+    let rank = below(count, random);
+    let (rest, is_low) = rank.overflowing_sub(in_low);
+    let bit = bits.isolate(select_unpredictable(is_low, low, high), select_unpredictable(is_low, rank, rest));
+    let low_bit = select_unpredictable(is_low, bit, 0);
+    // Counting the zeros of an empty low word gives the 64 that a bit of the high word is offset by.
+    let number = bit.trailing_zeros() | low_bit.trailing_zeros();
+    Some((number as u8, [low_bit, bit ^ low_bit]))
 }

@@ -1,7 +1,7 @@
 //! Faults that a simulator of these rules is known to be prone to, looked for without the twin's help.
 
 use super::super::luck::deal;
-use super::{Colony, Config, Cpu, Grid, World, history, random_case};
+use super::{Colony, Config, Cpu, World, history, random_case, tiled};
 use crate::chronicle::{Action, CharacterId, Detail, Event};
 use crate::random::stream;
 use crate::world::grid::Layout;
@@ -25,13 +25,14 @@ fn no_two_rats_share_a_cell() {
     for seed in 0..300 {
         let (config, profiles) = random_case(seed);
         let config = Config { days: 1 + seed as u32 % 60, ..config };
-        let mut colony = Colony::new(&config, Grid::new(config.width, config.height));
+        let mut colony = Colony::new(&config, tiled(&config));
         colony.run(Cpu::detect(), &profiles, seed, &mut Vec::new());
-        for (index, rat) in colony.rats.iter().enumerate() {
-            assert!(colony.occupant(rat.spot) == index && !colony.empty.contains(rat.spot), "seed {seed}");
+        for (index, rat) in colony.rats[..colony.population].iter().enumerate() {
+            assert!(colony.occupant(rat.spot) == index && !colony.map.contains(&colony.empty, rat.spot), "seed {seed}");
         }
-        let empty = (0..config.cells()).filter(|&number| colony.empty.contains(colony.map.spot(number))).count();
-        assert_eq!(empty + colony.rats.len(), config.cells() as usize, "seed {seed}");
+        let empty =
+            (0..config.cells()).filter(|&number| colony.map.contains(&colony.empty, colony.map.spot(number))).count();
+        assert_eq!(empty + colony.population, config.cells() as usize, "seed {seed}");
     }
 }
 

@@ -11,8 +11,8 @@ use super::{AnyColony, Colony, Config, World};
 use crate::chronicle::{Action, Event, EventId, Sink};
 use crate::error::Faults;
 use crate::random::stream;
-use crate::world::grid::Grid;
 use crate::world::grid::bits::Cpu;
+use crate::world::grid::{Grid, TiledGrid};
 use crate::world::{Census, Profile, Rules};
 
 /// A world of any shape, crowded or sparse, with lives short enough to see several generations.
@@ -40,6 +40,10 @@ fn random_case(seed: u64) -> (Config, Vec<Profile>) {
     (Config { width, height, founders, food_per_day, days: 100, traits }, profiles)
 }
 
+fn tiled(config: &Config) -> TiledGrid {
+    TiledGrid::new(Grid::new(config.width, config.height))
+}
+
 fn history(world: &mut World, profiles: &[Profile], seed: u64) -> (Vec<Event>, Census) {
     let mut events = Vec::new();
     let census = world.run(profiles, seed, &mut events);
@@ -54,7 +58,7 @@ fn every_layout_and_cpu_path_writes_the_history_of_the_plain_twin() {
         let (expected, expected_census) = twin::history(&config, &profiles, seed);
         seen.extend(expected.iter().map(|event| event.action));
         for cpu in [Cpu::Portable, Cpu::detect()] {
-            let large = AnyColony::Large(Box::new(Colony::new(&config, Grid::new(config.width, config.height))));
+            let large = AnyColony::Large(Box::new(Colony::new(&config, tiled(&config))));
             for colony in [World::new(&config).colony, large] {
                 let (events, census) = history(&mut World { colony, cpu }, &profiles, seed);
                 let difference = events.iter().zip(&expected).find(|(got, expected)| got != expected);

@@ -81,7 +81,7 @@ pub(super) fn history(config: &Config, profiles: &[Profile], seed: u64) -> (Vec<
             twin.rations[cell] += 1;
         }
         deal(&mut turns, twin.living.len(), &mut twin.random);
-        for turn in &turns {
+        for turn in &turns[..twin.living.len()] {
             twin.turn(twin.living[turn.rat as usize], turn.luck);
             agent_days += 1;
         }
