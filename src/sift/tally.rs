@@ -32,6 +32,22 @@ struct Advance {
     length: u8,
 }
 
+impl Advance {
+    /// Moves a pair on, if this is their next step. Returns whether they are through the sequence.
+    #[inline]
+    fn take(&self, pairs: &mut Progress, who: CharacterId, other: CharacterId) -> bool {
+        let pair = (who.index() as u64) << 32 | other.index() as u64;
+        let taken = if self.steps & 1 != 0 { Some(pairs.entry(pair).or_insert(0)) } else { pairs.get_mut(&pair) };
+        taken.is_some_and(|taken| {
+            *taken += (u64::from(self.steps) >> *taken & 1) as u8;
+            *taken == self.length
+        })
+    }
+}
+
+/// How many steps of a sequence each pair (`self`, the other) has taken.
+type Progress = FxHashMap<u64, u8>;
+
 #[derive(Default)]
 struct Watch {
     /// The columns that count this action for its subject and for its object. A mutual action has one for both.
@@ -44,8 +60,8 @@ pub(super) struct Tally {
     /// A row of `width` columns for each character met so far.
     cells: Vec<u32>,
     width: usize,
-    /// For each sequence's column, how many steps each pair (`self`, the other) has taken.
-    progress: Vec<FxHashMap<u64, u8>>,
+    /// By column; only those of sequences are used.
+    progress: Vec<Progress>,
     mutual: Vec<Action>,
 }
 
@@ -132,7 +148,8 @@ impl Tally {
         self.progress.iter_mut().for_each(FxHashMap::clear);
     }
 
-    #[inline]
+    /// Inlined where the event arises, so that each of its branches is predicted for that action alone.
+    #[inline(always)]
     pub fn record(&mut self, action: Action, subject: Option<CharacterId>, object: Option<CharacterId>) {
         let watch = &self.watches[action.index()];
         let [of_subject, of_object] = watch.columns;
@@ -147,16 +164,8 @@ impl Tally {
         let (Some(subject), Some(object)) = (subject, object) else { return };
         for advance in &watch.advances {
             let (who, other) = if advance.self_is_subject { (subject, object) } else { (object, subject) };
-            let finished = cell(&mut self.cells, who.index() * self.width + advance.column);
-            if *finished != 0 || who == other {
-                continue;
-            }
-            let (pairs, pair) = (&mut self.progress[advance.column], (who.index() as u64) << 32 | other.index() as u64);
-            let taken =
-                if advance.steps & 1 != 0 { Some(pairs.entry(pair).or_insert(0)) } else { pairs.get_mut(&pair) };
-            if let Some(taken) = taken {
-                *taken += (advance.steps >> *taken & 1) as u8;
-                *finished = u32::from(*taken == advance.length);
+            if who != other && advance.take(&mut self.progress[advance.column], who, other) {
+                *cell(&mut self.cells, who.index() * self.width + advance.column) = 1;
             }
         }
     }

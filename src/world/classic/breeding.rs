@@ -20,7 +20,7 @@ impl<L: Layout> Colony<L> {
         let Stage::Pregnant { father, mating } = stage else { return };
         for rank in 0..LITTER {
             let choice = self.random.next_u32();
-            let Some(spot) = self.map.pick(bits, [&self.empty; 2], nest, NEST_RADIUS, choice) else { break };
+            let Some(spot) = self.map.pick(bits, [&self.empty], nest, NEST_RADIUS, choice) else { break };
             let profile = below(self.traits.len() as u32, self.random.next_u32());
             let (pup, sex) = self.add_rat(spot, profile, rank, Some([mother, father]));
             let (object, indirect) = (Some(self.rats[pup].id), Some(father));

@@ -2,7 +2,7 @@
 
 use super::Config;
 use super::luck::{Turn, roll};
-use super::rat::{Rat, Stage, Traits};
+use super::rat::{Rat, Traits};
 use crate::chronicle::{Action, CharacterId, Detail, Event, EventId, PlaceId, Sink};
 use crate::random::{Stream, stream};
 use crate::world::Profile;

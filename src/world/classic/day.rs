@@ -126,7 +126,7 @@ impl<L: Layout> Colony<L> {
             self.feed(bits, sink, rat, luck);
         } else if !hungry && luck.longing() < me.longing {
             self.court(sink, rat, luck);
-        } else if let Some(spot) = self.map.pick(bits, [&self.empty; 2], me.spot, me.smell, luck.choice()) {
+        } else if let Some(spot) = self.map.pick(bits, [&self.empty], me.spot, me.smell, luck.choice()) {
             self.walk(sink, rat, spot);
         }
     }

@@ -16,7 +16,7 @@ impl<L: Layout> Colony<L> {
             None
         } else if let Some(spot) = self.map.pick(bits, [&self.food, &self.empty], here, smell, luck.choice()) {
             Some(self.walk(sink, rat, spot))
-        } else if let Some(spot) = self.map.pick(bits, [&self.food; 2], here, smell, luck.choice())
+        } else if let Some(spot) = self.map.pick(bits, [&self.food], here, smell, luck.choice())
             && let Some(yielding) = self.contest(bits, sink, rat, spot)
         {
             Some(yielding)
@@ -32,7 +32,7 @@ impl<L: Layout> Colony<L> {
         let holder = self.occupant(spot);
         let (object, choice) = (Some(self.rats[rat].id), self.random.next_u32());
         let (yielding, refuge) = if roll(&mut self.random) < self.traits_of(holder).kindness
-            && let Some(refuge) = self.map.pick(bits, [&self.empty; 2], spot, self.rats[holder].smell, choice)
+            && let Some(refuge) = self.map.pick(bits, [&self.empty], spot, self.rats[holder].smell, choice)
         {
             (self.emit(sink, Event { object, ..self.event(Action::SHARE, holder) }), refuge)
         } else {
@@ -46,7 +46,7 @@ impl<L: Layout> Colony<L> {
             let escape = self.emit(sink, Event { object, cause, ..self.event(Action::ESCAPE, holder) });
             self.rats[holder].starves_on -= 1;
             self.rats[holder].setback = Some(escape);
-            (escape, self.map.pick(bits, [&self.empty; 2], spot, 1, choice).unwrap_or(self.rats[rat].spot))
+            (escape, self.map.pick(bits, [&self.empty], spot, 1, choice).unwrap_or(self.rats[rat].spot))
         };
         self.lift(rat);
         self.put(holder, refuge);

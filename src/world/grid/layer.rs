@@ -55,6 +55,6 @@ impl Job for Pick<'_> {
 
     #[inline(always)]
     fn run(self, bits: impl Bits) -> Option<Cell> {
-        self.layer.map.pick(bits, [&self.layer.set; 2], self.cell, self.radius, self.random)
+        self.layer.map.pick(bits, [&self.layer.set], self.cell, self.radius, self.random)
     }
 }

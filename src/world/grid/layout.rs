@@ -26,11 +26,11 @@ pub(crate) trait Layout {
     /// Whether `set` holds `spot` or a cell within `radius` of it.
     fn reaches(&self, set: &Self::Set, spot: Self::Spot, radius: u32) -> bool;
 
-    /// A cell within `radius` that both sets hold. They do not both hold `spot`.
-    fn pick(
+    /// A cell within `radius` that all of `sets` hold. They do not all hold `spot`.
+    fn pick<const N: usize>(
         &self,
         bits: impl Bits,
-        sets: [&Self::Set; 2],
+        sets: [&Self::Set; N],
         spot: Self::Spot,
         radius: u32,
         random: u32,
@@ -46,7 +46,7 @@ pub(crate) trait Layout {
         radius: u32,
         random: u32,
     ) -> Option<Self::Spot> {
-        let picked = self.pick(bits, [set; 2], spot, radius, random)?;
+        let picked = self.pick(bits, [set], spot, radius, random)?;
         self.insert(set, spot);
         self.remove(set, picked);
         Some(picked)

@@ -56,12 +56,6 @@ impl Grid {
         let third = |at: u32, side: u32| usize::from(6 * at + 3 > 2 * side) + usize::from(6 * at + 3 > 4 * side);
         3 * third(cell.y(), self.height) + third(cell.x(), self.width)
     }
-
-    /// The cells at most `radius` from `cell` in both x and y, itself included, in reading order.
-    fn square(self, cell: Cell, radius: u32) -> impl Iterator<Item = Cell> {
-        let across = span(cell.x(), radius, self.width);
-        span(cell.y(), radius, self.height).flat_map(move |y| across.clone().map(move |x| self.cell(x, y)))
-    }
 }
 
 impl Cell {

@@ -94,8 +94,16 @@ impl Layout for SmallGrid {
     }
 
     #[inline(always)]
-    fn pick(&self, bits: impl Bits, sets: [&Words; 2], spot: u8, radius: u32, random: u32) -> Option<u8> {
-        choose(bits, self.near(both(*sets[0], *sets[1]), spot, radius), random).map(|(picked, _)| picked)
+    fn pick<const N: usize>(
+        &self,
+        bits: impl Bits,
+        sets: [&Words; N],
+        spot: u8,
+        radius: u32,
+        random: u32,
+    ) -> Option<u8> {
+        let all = sets.into_iter().fold([!0; 2], |all, set| both(all, *set));
+        choose(bits, self.near(all, spot, radius), random).map(|(picked, _)| picked)
     }
 
     /// Each turn waits on the one before it here, so the chosen bit is used as it comes, not rebuilt from its number.
