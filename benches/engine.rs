@@ -1,1 +1,184 @@
-fn main() {}
+//! What an agent-day costs, and how that cost scales: `cargo bench --bench engine [-- SECTION...]`.
+//!
+//! It runs the binary as a user would, so start-up and scoring are included; set `BYGONES` to measure another build.
+//! Cases take turns and the quickest round of each counts, which keeps ratios fair on a busy machine.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+const ROUNDS: usize = 5;
+const CLASSIC_PROFILES: &str = include_str!("engine/classic.json");
+const SOCIETY_PROFILES: &str = include_str!("engine/society.json");
+const CLASSIC_ARCHETYPES: &[&str] = &["downtrodden", "warrior", "helpless", "bad-warrior", "avenger"];
+const SOCIETY_ARCHETYPES: &[&str] = &["feud", "blood-avenger", "peacemaker", "benefactor", "killer"];
+
+fn main() {
+    let sections: [(&str, fn()); 5] = [
+        ("classic", classic),
+        ("society", society),
+        ("million", million),
+        ("threads", threads),
+        ("generate", generate),
+    ];
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    for (name, section) in sections {
+        if wanted.is_empty() || wanted.iter().any(|arg| arg == name) {
+            println!("\n== {name}");
+            section();
+        }
+    }
+}
+
+fn classic() {
+    let case = |side, days, runs| Case::simulate(classic_world(side, days), runs);
+    scale(&[case(20, 1000, 40), case(63, 1000, 4), case(200, 1000, 1), case(20, 10_000, 4), case(10, 1000, 300)]);
+}
+
+fn society() {
+    let case = |side, years, runs| Case::simulate(society_world(side, years), runs);
+    scale(&[case(20, 75, 100), case(63, 75, 10), case(200, 75, 1), case(20, 750, 10)]);
+}
+
+/// Prints each case's cost, and its ratio to the first's.
+fn scale(cases: &[Case]) {
+    let costs = quickest(cases, ROUNDS);
+    let per_agent_day = |cost: &Cost| cost.cpu * 1e9 / cost.total("agent_days");
+    for (case, cost) in cases.iter().zip(&costs) {
+        let (each, lives) = (per_agent_day(cost), cost.total("characters") / cost.runs().len() as f64);
+        let ratio = each / per_agent_day(&costs[0]);
+        println!("{:30} {lives:9.0} lives {each:8.1} ns an agent-day {ratio:6.2}x", case.name);
+    }
+}
+
+fn million() {
+    for case in [Case::simulate(classic_world(200, 4500), 1), Case::simulate(society_world(700, 300), 1)] {
+        let cost = case.run();
+        let memory = cost.peak_kb.map_or("?".to_owned(), |kb| (kb / 1000).to_string());
+        println!("{:30} {:9} lives {:6.1} s {memory:>5} MB at most", case.name, cost.total("characters"), cost.cpu);
+    }
+}
+
+fn threads() {
+    let plan = json!({ "settings": ["territorial-war"], "profiles": [1, 2], "runs": 4, "budget": 300 });
+    for (command, files) in [("evolve territorial-war", vec![]), ("experiment plan.json", vec![("plan.json", plan)])] {
+        let cases = [1, 2].map(|threads| Case::new(format!("{command} --out out --threads {threads}"), files.clone()));
+        let [one, two] = &quickest(&cases, 3)[..] else { unreachable!("a cost for each case") };
+        println!(
+            "{command:30} {:5.2} s on one thread, {:5.2} s on two {:6.2}x",
+            one.wall,
+            two.wall,
+            one.wall / two.wall
+        );
+    }
+}
+
+fn generate() {
+    let cases = ["revenge", "village"].map(|setting| Case::new(format!("generate {setting} --threads 2"), vec![]));
+    for (case, cost) in cases.iter().zip(quickest(&cases, 3)) {
+        println!("{:30} {:5.2} s, {:5.2} s of CPU", case.name, cost.wall, cost.cpu);
+    }
+}
+
+/// The default world's founders and food for each cell, on a map of any size.
+fn classic_world(side: u32, days: u32) -> Value {
+    let (founders, food) = (side * side * 15 / 100, side * side / 10);
+    json!({ "rules": "classic", "width": side, "height": side, "founders": founders, "food_per_day": food, "days": days })
+}
+
+fn society_world(side: u32, years: u32) -> Value {
+    json!({ "rules": "society", "width": side, "height": side, "founders": side * side * 13 / 100, "days": years * 4 })
+}
+
+struct Case {
+    name: String,
+    command: String,
+    files: Vec<(&'static str, Value)>,
+}
+
+struct Cost {
+    wall: f64,
+    /// Seconds of CPU time where the system tells; otherwise `wall`.
+    cpu: f64,
+    peak_kb: Option<u64>,
+    result: Value,
+}
+
+impl Case {
+    fn new(command: String, files: Vec<(&'static str, Value)>) -> Self {
+        Self { name: command.clone(), command, files }
+    }
+
+    fn simulate(world: Value, runs: u32) -> Self {
+        let (profiles, archetypes) = match world["rules"].as_str() {
+            Some("classic") => (CLASSIC_PROFILES, CLASSIC_ARCHETYPES),
+            _ => (SOCIETY_PROFILES, SOCIETY_ARCHETYPES),
+        };
+        let goals: Vec<_> = archetypes.iter().map(|name| json!({ "archetype": name, "at_least": 1 })).collect();
+        let files = vec![
+            ("setting.json", json!({ "world": world, "goals": goals })),
+            ("profiles.json", serde_json::from_str(profiles).unwrap()),
+        ];
+        let name = format!("{0} {1} x {1}, {2} days", world["rules"].as_str().unwrap(), world["width"], world["days"]);
+        Self { name, command: format!("simulate setting.json --from profiles.json --runs {runs} --threads 1"), files }
+    }
+
+    fn run(&self) -> Cost {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, value) in &self.files {
+            fs::write(folder.path().join(name), value.to_string()).unwrap();
+        }
+        let output = folder.path().join("output");
+        let binary = std::env::var_os("BYGONES").unwrap_or(env!("CARGO_BIN_EXE_bygones").into());
+        let mut command = Command::new(Path::new(&binary).canonicalize().unwrap());
+        command.args(self.command.split(' ')).args(["--seed", "1", "--json", "--quiet"]).current_dir(&folder);
+
+        let (start, cpu_before, mut peak_kb) = (Instant::now(), children_cpu(), None);
+        let mut child = command.stdout(File::create(&output).unwrap()).spawn().unwrap();
+        while child.try_wait().unwrap().is_none() {
+            peak_kb = peak_kb.max(peak_memory(child.id()));
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let wall = start.elapsed().as_secs_f64();
+        assert!(child.wait().unwrap().success(), "`{}` failed", self.command);
+        let cpu = children_cpu().zip(cpu_before).map_or(wall, |(after, before)| after - before);
+        Cost { wall, cpu, peak_kb, result: serde_json::from_slice(&fs::read(output).unwrap()).unwrap() }
+    }
+}
+
+impl Cost {
+    fn runs(&self) -> &[Value] {
+        self.result["runs"].as_array().unwrap()
+    }
+
+    fn total(&self, field: &str) -> f64 {
+        self.runs().iter().map(|run| run[field].as_f64().unwrap()).sum()
+    }
+}
+
+fn quickest(cases: &[Case], rounds: usize) -> Vec<Cost> {
+    let mut best: Vec<Cost> = cases.iter().map(Case::run).collect();
+    for _ in 1..rounds {
+        for (case, best) in cases.iter().zip(&mut best) {
+            let cost = case.run();
+            (best.wall, best.cpu) = (best.wall.min(cost.wall), best.cpu.min(cost.cpu));
+        }
+    }
+    best
+}
+
+/// On Linux, the CPU seconds of the children that have ended: fields 16 and 17, in hundredths.
+fn children_cpu() -> Option<f64> {
+    let stat = fs::read_to_string("/proc/self/stat").ok()?;
+    let from_third = stat.rsplit_once(')')?.1.split_whitespace();
+    from_third.skip(13).take(2).map(|ticks| ticks.parse::<f64>().ok().map(|ticks| ticks / 100.0)).sum()
+}
+
+/// On Linux, the most memory that a process has held so far.
+fn peak_memory(process: u32) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+}

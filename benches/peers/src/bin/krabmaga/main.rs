@@ -1,7 +1,7 @@
 //! The classic world in krABMaga: `krabmaga CASE.json WORLDS SEED` prints what `bygones simulate --json` does.
 //!
 //! It is written to be quick within the framework: agents are small handles, the dense grids are used unbuffered,
-//! scans reuse one buffer, and the archetypes are hard-wired counters.
+//! scans fill one buffer without branching, and the archetypes are hard-wired counters.
 
 mod rat;
 mod world;

@@ -51,7 +51,7 @@ impl World {
             random: Pcg64Mcg::seed_from_u64(seed),
             agent_days: 0,
             scheduled: 0,
-            found: Vec::new(),
+            found: vec![Int2D { x: 0, y: 0 }; (case.world.width * case.world.height) as usize],
         }
     }
 
@@ -68,15 +68,15 @@ impl World {
     /// A random cell within `radius` that is `wanted`. No caller wants the centre.
     #[inline]
     pub fn pick(&mut self, centre: Int2D, radius: i32, wanted: impl Fn(&Self, Int2D) -> bool) -> Option<Int2D> {
-        self.found.clear();
+        let mut count = 0;
         for x in (centre.x - radius).max(0)..(centre.x + radius + 1).min(self.size.width) {
             for y in (centre.y - radius).max(0)..(centre.y + radius + 1).min(self.size.height) {
-                if wanted(self, Int2D { x, y }) {
-                    self.found.push(Int2D { x, y });
-                }
+                // A branch here would be mispredicted many times a turn.
+                self.found[count] = Int2D { x, y };
+                count += usize::from(wanted(self, Int2D { x, y }));
             }
         }
-        self.found.choose(&mut self.random).copied()
+        self.found[..count].choose(&mut self.random).copied()
     }
 
     pub fn pick_empty(&mut self, centre: Int2D, radius: i32) -> Option<Int2D> {
