@@ -54,7 +54,7 @@ impl Plan {
         let text = source.text.trim().to_owned();
         let stem = Path::new(name_or_path).file_stem().unwrap_or_default().to_string_lossy();
         Document::parse(source)?.read_checked(|mut file: PlanFile, faults| {
-            file.name.get_or_insert_with(|| stem.into_owned());
+            file.name = file.name.filter(|name| !name.trim().is_empty()).or(Some(stem.into_owned()));
             Self::check(file, text, &project, faults)
         })
     }

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::input::{Document, Shelf, find_name, suggest, unknown};
 use crate::random;
 use crate::report::Better;
-use crate::setting::{ProfileCount, Setting};
+use crate::setting::{ProfileCount, Scorer, Setting};
 use crate::sift::{Among, Archetype, Sieve};
 use crate::tuning::{self, Method, Options, Tuning, Worlds};
 use crate::world::{Profile, Simulator};
@@ -148,19 +148,20 @@ impl Study for TuningStudy {
 
     fn estimate(&self) -> Result<Duration> {
         // A world that thrives costs a hundred times one that dies out, and a search soon breeds only the first kind.
-        let profiles = Some(if self.setting.profiles == ProfileCount::Auto {
-            ProfileCount::Fixed(2)
-        } else {
-            self.setting.profiles
-        });
-        let (trial, never) =
-            (Options { profiles, budget: Some(TRIAL_BUDGET), ..Options::default() }, AtomicBool::new(false));
-        let tuned = tuning::tune(&self.setting, &trial, 0, &never)?;
-        let start = Instant::now();
-        Worlds::new(&self.setting, &never).sample(&tuned.profiles, 0, SERIES, TRIAL_WORLDS.into())?;
+        let profiles = (self.setting.profiles == ProfileCount::Auto).then_some(ProfileCount::Fixed(2));
+        let planned = Tuning::new(&self.setting, &self.options, 0)?.planned_worlds();
+        let trial = Options { profiles, budget: Some(planned.min(TRIAL_BUDGET)), ..Options::default() };
+        let tuned = tuning::tune(&self.setting, &trial, 0, &AtomicBool::new(false))?;
+        let mut scorer = Scorer::new(&self.setting);
+        let mut time = |seed: u32| {
+            let start = Instant::now();
+            scorer.score(&tuned.profiles, seed.into());
+            start.elapsed()
+        };
+        // The quicker of two goes is the less disturbed by other programs.
+        let total: Duration = (0..TRIAL_WORLDS).map(|seed| time(seed).min(time(seed))).sum();
         let measured = self.unseen * if self.counted.is_empty() { 1 } else { 2 };
-        let worlds = Tuning::new(&self.setting, &self.options, 0)?.planned_worlds() + measured;
-        Ok((start.elapsed() / TRIAL_WORLDS).mul_f64(worlds as f64))
+        Ok((total / TRIAL_WORLDS).mul_f64((planned + measured) as f64))
     }
 
     fn run(&self, seed: u64, stop: &AtomicBool) -> Result<Outcome> {

@@ -9,6 +9,7 @@ pub(crate) struct Grid {
     pub header: Vec<String>,
     /// How many columns at the left hold names. The rest hold figures, and are set to the right.
     pub labels: usize,
+    /// A row of one entry is a heading for the rows below it.
     pub rows: Vec<Vec<Entry>>,
 }
 

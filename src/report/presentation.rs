@@ -1,19 +1,20 @@
 //! A comparison's tables and plot.
 
 use super::conclusion::effect_size;
-use super::numbers::{UNDEFINED, p_value};
+use super::numbers::{UNDEFINED, capitalised, p_value};
 use super::{Block, Comparison, Entry, Grid, Subject, plot};
 use crate::error::Result;
 
 impl Comparison {
     /// The box plot and tables. The plot is saved under a file name made from `name`.
     pub fn blocks(&self, subject: &Subject, name: &str) -> Result<Vec<Block>> {
+        let crowded = self.groups.iter().any(|group| group.summary.n > plot::MAX_DOTS);
         let caption = format!(
             "The {} by {}. Boxes span the quartiles, with a line at the median. Whiskers reach the furthest values \
-             within 1.5 box lengths. Dots are single values; in groups of over {}, only those beyond the whiskers.",
+             within 1.5 box lengths. Dots are single values{}.",
             subject.measure,
             subject.factor,
-            plot::MAX_DOTS
+            if crowded { "; in large groups, only those beyond the whiskers" } else { "" }
         );
         let svg = plot::boxes(&self.groups, subject)?;
         let mut blocks = vec![Block::figure(name, caption, svg), Block::Table(self.group_grid(subject))];
@@ -26,7 +27,7 @@ impl Comparison {
     pub fn group_grid(&self, subject: &Subject) -> Grid {
         let caption = format!("The {} in each group, with a 95% confidence interval for its median.", subject.measure);
         let figures = ["n", "Median", "95% CI", "Q1", "Q3", "Mean", "SD", "Min", "Max"];
-        let mut grid = Grid::new(caption, &[&subject.factor], &figures);
+        let mut grid = Grid::new(caption, &[&capitalised(&subject.factor)], &figures);
         let precision = self.precision();
         let show = |value| precision.show(value);
         for group in &self.groups {

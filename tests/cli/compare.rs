@@ -73,6 +73,15 @@ fn flags_pick_columns_and_rows() {
 }
 
 #[test]
+fn a_total_is_left_out_and_a_stray_name_is_pointed_out() {
+    let totalled = "round,old,new\na,1,6.5\nb,2,7\nc,3,8\nd,4,9\ne,5,10\nTotal,15,40.5\nMean,3,8.1\n";
+    assert_eq!(compare(totalled, ""), compare(LONG, ""));
+    let scratch = Scratch::new();
+    scratch.write("t.csv", LONG.replacen("new", "new.", 1));
+    assert!(String::from_utf8(scratch.exits(0, "compare t.csv").stderr).unwrap().contains("only one value for new.;"));
+}
+
+#[test]
 fn tables_that_could_be_misread_are_refused() {
     assert!(refusal("dose,gain\n1,3.1\n1,3.2\n1,3.3\n2,4.1\n2,4.2\n2,4.3\n", "").contains("two ways"));
     assert!(refusal(LONG.strip_prefix("group,value\n").unwrap(), "").contains("add a header"));

@@ -66,7 +66,8 @@ impl Summary<'_> {
             list(&threads, "or"),
             if threads.last() == Some(&1) { "" } else { "s" }
         );
-        let factors: Vec<&str> = self.plan.factors.iter().map(|factor| factor.name.as_str()).collect();
+        let factors: Vec<String> = self.plan.factors.iter().map(|factor| capitalised(&factor.name)).collect();
+        let factors: Vec<&str> = factors.iter().map(String::as_str).collect();
         let mut grid = Grid::new(caption, &factors, &["Min", "50%", "90%", "99%", "Max", "Total"]);
         for (index, condition) in self.plan.conditions.iter().enumerate() {
             let mut histogram = Histogram::<u32>::new(3).map_err(Error::failed)?;

@@ -31,16 +31,16 @@ impl Summary<'_> {
             let fields: IndexSet<&str> = items.iter().flat_map(|item| item.keys()).map(String::as_str).collect();
             let caption =
                 format!("The {list} of the run with the best {} at each level, as saved in winners/.", measure.name);
-            let figures: Vec<&str> = [measure.key.as_str()].into_iter().chain(fields.iter().copied()).collect();
-            let empty = Grid::new(caption, &[&panel.factor], &figures);
+            let empty = Grid::new(caption, &["#"], &fields.iter().copied().collect::<Vec<_>>());
             let position = grids.iter().position(|grid| grid.header == empty.header).unwrap_or_else(|| {
                 grids.push(empty);
                 grids.len() - 1
             });
-            let mut names = [label.clone(), precision.show(value)];
-            for item in items {
-                let names = std::mem::take(&mut names).map(|text| Entry { strong: !text.is_empty(), ..text.into() });
-                grids[position].push(names.into_iter().chain(fields.iter().map(|&field| entry(item.get(field)))));
+            let title = format!("{} = {label} ({} {})", panel.factor, measure.key, precision.show(value));
+            grids[position].push([Entry { strong: true, ..title.into() }]);
+            for (number, item) in (1..).zip(items) {
+                let values = fields.iter().map(|&field| entry(item.get(field)));
+                grids[position].push([Entry::from(format!("{number}"))].into_iter().chain(values));
             }
         }
         grids

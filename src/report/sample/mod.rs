@@ -10,7 +10,7 @@ use super::numbers::{count, list};
 use super::{Better, Comparison, Group, Subject};
 use crate::error::{Error, Result};
 use crate::input::table::{Row, Table};
-use crate::input::{parse_number, unknown};
+use crate::input::{find_name, parse_number, unknown};
 
 pub(crate) struct Sample {
     pub groups: Vec<Group>,
@@ -37,6 +37,7 @@ impl Sample {
         for (name, wanted) in &choices.filters {
             keep_matching(&mut table, name, wanted)?;
         }
+        drop_totals(&mut table);
         let names = |columns: &[usize]| list(columns.iter().map(|&column| &table.header[column]), "and");
         let (gathered, paired, measure, factor, reading) = match Layout::of(&table, choices)? {
             Layout::Long { groups, value, block } => {
@@ -53,6 +54,9 @@ impl Sample {
         };
         let (mut warnings, missing) = (table.notes, gathered.missing_lines.len());
         let groups = gathered.into_groups(paired, &mut warnings);
+        if groups.is_empty() && !warnings.is_empty() {
+            return Err(Error::input(format!("{}: no values are left to compare. {}", table.name, warnings.join(" "))));
+        }
         if !(2..=Comparison::MAX_GROUPS).contains(&groups.len()) {
             let found = format!("found {} with values when reading {reading}", count(groups.len(), "group"));
             let fix = format!("a comparison takes 2 to {}; check --group and --value", Comparison::MAX_GROUPS);
@@ -76,17 +80,26 @@ impl Gathered {
             warnings.push(format!("There are no values for {}.", list(empty, "or")));
         }
         self.groups.retain(|_, values| !values.is_empty());
+        self.look_for_slips(warnings);
+        if paired {
+            self.keep_whole_blocks(warnings);
+        }
+        let values = |values: Vec<(usize, f64)>| values.into_iter().map(|(_, value)| value).collect();
+        self.groups.into_iter().filter_map(|(name, found)| Group::new(name, values(found))).collect()
+    }
+
+    /// A misspelt name makes a group of its own, and only the user can tell whether it was meant.
+    fn look_for_slips(&self, warnings: &mut Vec<String>) {
         let mut spellings = IndexMap::new();
         for name in self.groups.keys().take(Comparison::MAX_GROUPS) {
             if let Some(other) = spellings.insert(name.to_lowercase(), name) {
                 warnings.push(format!("{other} and {name} count as two groups; spell them alike if they are one."));
             }
         }
-        if paired {
-            self.keep_whole_blocks(warnings);
+        let single: Vec<_> = self.groups.iter().filter(|(_, values)| values.len() == 1).map(|(name, _)| name).collect();
+        if !single.is_empty() && self.groups.values().any(|values| values.len() > 3) {
+            warnings.push(format!("There is only one value for {}; check the spelling.", list(single, "and")));
         }
-        let values = |values: Vec<(usize, f64)>| values.into_iter().map(|(_, value)| value).collect();
-        self.groups.into_iter().filter_map(|(name, found)| Group::new(name, values(found))).collect()
     }
 
     fn keep_whole_blocks(&mut self, warnings: &mut Vec<String>) {
@@ -117,6 +130,20 @@ fn label(row: &Row, column: usize) -> String {
     let text = row.text(column);
     let whole = text.strip_suffix(".0").filter(|digits| digits.parse::<i64>().is_ok());
     whole.unwrap_or(text).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Removes rows such as "Total" from the foot of a table. A word that other rows have too is a group's name.
+fn drop_totals(table: &mut Table) {
+    const TOTALS: [&str; 8] = ["total", "totals", "grand total", "sum", "mean", "average", "median", "sd"];
+    while let Some((last, above @ [_, ..])) = table.rows.split_last() {
+        let is_total = |&column: &usize| {
+            let text = last.text(column);
+            find_name(text.trim_end_matches(':'), TOTALS).is_some() && above.iter().all(|row| row.text(column) != text)
+        };
+        let Some(column) = (0..table.header.len()).find(is_total) else { break };
+        table.notes.push(format!("Left out line {}, `{}`, as a summary of the rest.", last.line, last.text(column)));
+        table.rows.pop();
+    }
 }
 
 fn keep_matching(table: &mut Table, name: &str, wanted: &str) -> Result<()> {
