@@ -47,7 +47,17 @@ impl Stage<'_> {
             }
         }
         featured.iter().for_each(|(who, portrait)| self.feature(&mut characters[who.index()], *who, portrait));
-        for (&deed, knowers) in history.secrets.iter().filter(|(deed, _)| history.weight(**deed) > 0.0) {
+        // An attack that ends in a killing is one secret, not two.
+        let is_lead_up = |id: EventId| {
+            history
+                .chronicle
+                .events
+                .get(id.index() + 1)
+                .is_some_and(|next| next.secret && [next.cause, next.also].contains(&Some(id)))
+        };
+        for (&deed, knowers) in
+            history.secrets.iter().filter(|&(&deed, _)| history.weight(deed) > 0.0 && !is_lead_up(deed))
+        {
             let secret =
                 Secret { event: deed.index(), known_by: knowers.iter().map(|&who| ids.character(who)).collect() };
             for who in knowers {

@@ -152,11 +152,12 @@ impl<'a> History<'a> {
         if !event.secret && event.object.or(event.subject) == self[deed].subject {
             let chronicle = self.chronicle;
             self.secrets.remove(&deed);
-            // What led up to the deed comes out with it.
-            chronicle[deed]
-                .also
-                .filter(|&also| chronicle[also].subject == chronicle[deed].subject)
-                .map(|also| self.secrets.remove(&also));
+            // What led up to the deed that day comes out with it.
+            for lead_up in [chronicle[deed].cause, chronicle[deed].also].into_iter().flatten() {
+                if chronicle[lead_up].day == chronicle[deed].day && chronicle[lead_up].place == chronicle[deed].place {
+                    self.secrets.remove(&lead_up);
+                }
+            }
         } else if let Some(knowers) = self.secrets.get_mut(&deed).filter(|_| event.secret) {
             let new: Vec<_> = event.characters().filter(|who| !knowers.contains(who)).collect();
             knowers.extend(new);
