@@ -34,7 +34,7 @@ impl World {
         let bond =
             [Feeling::Friendship, Feeling::Gratitude].into_iter().find_map(|feeling| self[who].tie(other, feeling));
         if let Some(bond) = bond.filter(|_| self.is_about(other))
-            && self.chance(self.rates.betrayal.0 * 0.7)
+            && self.chance(self.rates.betrayal.0 * 0.3)
         {
             self.betray(who, bond, Detail::ABANDON, danger, None);
         }
