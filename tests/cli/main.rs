@@ -5,6 +5,7 @@ mod director;
 mod experiment;
 mod export;
 mod generate;
+mod hooks;
 mod play;
 mod project;
 mod quest;

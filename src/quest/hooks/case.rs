@@ -1,0 +1,72 @@
+//! Finds who has unfinished business of each kind. No wording is decided here.
+
+use super::kind::Kind;
+use crate::chronicle::{CharacterId, EventId};
+use crate::error::Result;
+use crate::random;
+use crate::sift::{Bound, Index, Match};
+use crate::story::compose::{Composer, Usage};
+use crate::story::history::History;
+use crate::story::value::{Roles, Scope, Value};
+
+const ADULT_AGE: i64 = 16;
+
+/// One way in which a kind of quest fits a life.
+pub(super) struct Case<'a> {
+    pub id: String,
+    pub kind: &'a Kind,
+    pub giver: CharacterId,
+    pub deed: EventId,
+    pub roles: Roles,
+    pub events: Vec<EventId>,
+    /// The first of its cast, whom it is chiefly about.
+    pub counterpart: Option<CharacterId>,
+}
+
+/// The living who are old enough to ask, or whose age is unknown.
+pub(super) fn adults(history: &History<'_>) -> Vec<CharacterId> {
+    let grown = |who: CharacterId| history[who].entry.is_none() || history.age(who) >= ADULT_AGE;
+    (0..history.lives.len()).map(CharacterId::new).filter(|&who| history.is_alive(who) && grown(who)).collect()
+}
+
+/// Every case of `kind` among `givers`, in an order that the seed decides.
+pub(super) fn find<'a>(
+    kind: &'a Kind,
+    history: &History<'_>,
+    index: &Index<'_>,
+    givers: &[CharacterId],
+    seed: u64,
+) -> Result<Vec<Case<'a>>> {
+    let unused = Usage::default();
+    let mut composer = Composer::new(&unused, random::stream(seed, "quest conditions", 0));
+    let matches = index.all_matches_for(&kind.pattern, givers)?;
+    let mut cases: Vec<_> = matches.into_iter().filter_map(|found| Case::new(kind, found, history)).collect();
+    cases.retain(|case| composer.holds(&kind.condition, Scope::new(history, Some(case.giver), &case.roles)));
+    cases.sort_by_cached_key(|case| random::derive(seed, &case.id, 0));
+    Ok(cases)
+}
+
+impl<'a> Case<'a> {
+    fn new(kind: &'a Kind, found: Match, history: &History<'_>) -> Option<Self> {
+        let (giver, Bound::Event(deed)) = (found.who?, found.role("deed")?) else { return None };
+        let character = |role: &str| if let Bound::Character(who) = found.role(role)? { Some(who) } else { None };
+        let may_be_away = |who| kind.away.iter().any(|role| character(role) == Some(who));
+        if found.characters().any(|who| history.is_alive(who) && is_away(history, who) && !may_be_away(who)) {
+            return None;
+        }
+        Some(Self {
+            id: format!("{}.{}.{}", history.chronicle.labels.character(giver), kind.name, deed.index()),
+            kind,
+            giver,
+            deed,
+            roles: found.roles.iter().map(|(role, bound)| (role.clone(), Value::from(*bound))).collect(),
+            counterpart: kind.cast.iter().find_map(|(role, _)| character(role)),
+            events: found.events,
+        })
+    }
+}
+
+pub(super) fn is_away(history: &History<'_>, who: CharacterId) -> bool {
+    let own = history[who].events.iter().rev().filter(|&&id| history[id].subject == Some(who));
+    own.map(|&id| history.action_name(id)).find(|action| matches!(*action, "exile" | "return")) == Some("exile")
+}

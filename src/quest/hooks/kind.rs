@@ -1,0 +1,137 @@
+//! A checked kind of quest: its pattern read, and its templates parsed.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::written::{Regiment, Weights, WrittenKind};
+use crate::error::Faults;
+use crate::input::{Document, unknown};
+use crate::sift::Archetype;
+use crate::story::theme::template::Template;
+use crate::story::theme::{Choices, Compiler, ThemeFile};
+
+/// Far above the ids of a theme's own templates, whose uses are counted in the same table.
+const FIRST_TEMPLATE: u32 = 1 << 30;
+
+pub(super) struct Kind {
+    pub name: String,
+    pub pattern: Arc<Archetype>,
+    pub condition: Template,
+    pub away: Vec<String>,
+    pub regiments: Weights,
+    pub after: Option<String>,
+    pub excludes: Vec<String>,
+    pub title: Choices,
+    pub objective: Choices,
+    pub task: Choices,
+    pub location: Choices,
+    pub reward: Choices,
+    pub cast: Vec<(String, Choices)>,
+    pub facts: Vec<Choices>,
+    pub says: Vec<Choices>,
+    pub endings: Vec<Ending>,
+}
+
+pub(super) struct Ending {
+    pub id: String,
+    pub leans: Regiment,
+    pub text: Choices,
+    pub outcome: Choices,
+}
+
+/// The kinds in `layer`, which is `whole` or one of the files merged into it.
+pub(super) fn compile(layer: &ThemeFile, whole: &ThemeFile, faults: &mut Faults) -> Vec<Kind> {
+    let mut compiler = Compiler::new(whole, FIRST_TEMPLATE);
+    let mut read = |name: &str, value: &Value, faults: &mut Faults| {
+        Kind::new(name, Document::read_part(value, faults)?, &mut compiler, faults)
+    };
+    let written = layer.quests.iter().filter(|(_, value)| !value.is_null());
+    written
+        .filter_map(|(name, value)| faults.within(&format!("quests.{name}"), |faults| read(name, value, faults)))
+        .collect()
+}
+
+impl Kind {
+    fn new(name: &str, written: WrittenKind, compiler: &mut Compiler, faults: &mut Faults) -> Option<Self> {
+        if written.clauses.is_empty() {
+            faults.add("match", "a quest needs a pattern, such as \"self lend debtor as=deed\"");
+            return None;
+        }
+        let pattern = Compiler::pattern(name, &written.clauses, faults)?;
+        let mut roles: Vec<&str> = pattern.role_names().collect();
+        check(&written, &roles, faults);
+        let condition = compiler.template("if", &written.condition, &roles, faults);
+        let mut choices = |field: &str, texts: &[String], roles: &[&str]| {
+            if texts.is_empty() {
+                faults.add(field, "needs at least one template");
+            }
+            compiler.choices(field, texts, roles, faults)
+        };
+        let title = choices("name", &written.name, &roles);
+        let objective = choices("objective", &written.objective, &roles);
+        let task = choices("task", &written.task, &roles);
+        let location = choices("where", &written.location, &roles);
+        let reward = choices("reward", &written.reward, &roles);
+        let cast = written.cast.iter();
+        let cast = cast.map(|(role, texts)| (role.clone(), choices(&format!("cast.{role}"), texts, &roles))).collect();
+        let endings = written.choices.iter().enumerate().map(|(index, choice)| Ending {
+            id: choice.id.clone(),
+            leans: choice.leans,
+            text: choices(&format!("choices[{index}].text"), &choice.text, &roles),
+            outcome: choices(&format!("choices[{index}].outcome"), &choice.outcome, &roles),
+        });
+        let endings = endings.collect();
+        let mut parts = |field: &str, parts: &[Vec<String>], roles: &[&str]| -> Vec<Choices> {
+            parts.iter().enumerate().map(|(index, texts)| choices(&format!("{field}[{index}]"), texts, roles)).collect()
+        };
+        let facts = parts("facts", &written.facts, &roles);
+        roles.push("it");
+        let says = parts("says", &written.says, &roles);
+        let WrittenKind { away, regiments, after, excludes, .. } = written;
+        Some(Self {
+            name: name.to_owned(),
+            pattern,
+            condition,
+            away,
+            regiments,
+            after,
+            excludes,
+            title,
+            objective,
+            task,
+            location,
+            reward,
+            cast,
+            facts,
+            says,
+            endings,
+        })
+    }
+
+    pub fn is_opposed_to(&self, other: &Self) -> bool {
+        self.excludes.contains(&other.name) || other.excludes.contains(&self.name)
+    }
+}
+
+fn check(written: &WrittenKind, roles: &[&str], faults: &mut Faults) {
+    if !roles.contains(&"deed") {
+        faults.add("match", "name the event that the quest is about, by adding `as=deed` to its pattern");
+    }
+    let named = written.away.iter().map(|role| ("away", role)).chain(written.cast.keys().map(|role| ("cast", role)));
+    for (field, role) in named.filter(|(_, role)| !roles.contains(&role.as_str())) {
+        faults.add(field, unknown("role", role, roles));
+    }
+    let Weights { diurnal, synthetic, nocturnal } = written.regiments;
+    for (field, weight) in [("diurnal", diurnal), ("synthetic", synthetic), ("nocturnal", nocturnal)] {
+        faults.require_range(&format!("regiments.{field}"), weight, 0.0, 1.0);
+    }
+    if written.says.is_empty() {
+        faults.add("says", "the giver needs something to say");
+    }
+    for (index, choice) in written.choices.iter().enumerate() {
+        if choice.id.trim().is_empty() || written.choices[..index].iter().any(|earlier| earlier.id == choice.id) {
+            faults.add(&format!("choices[{index}].id"), "give each choice an id of its own");
+        }
+    }
+}

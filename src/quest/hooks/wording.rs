@@ -1,0 +1,159 @@
+//! Puts one case into words, as an outline.
+
+use std::collections::BTreeSet;
+
+use rand::RngExt;
+use serde_json::{Map, json};
+
+use super::case::{Case, is_away};
+use super::written::{Regiment, Weights};
+use crate::chronicle::{CharacterId, EventId};
+use crate::quest::outline::{Entry, Outline};
+use crate::random;
+use crate::story::compose::{Composer, Usage};
+use crate::story::english;
+use crate::story::piece::Said;
+use crate::story::render::{Stage, View};
+use crate::story::theme::Choices;
+use crate::story::value::{Scope, Value};
+
+/// How far chance moves a quest's weights from its kind's.
+const SPREAD: f64 = 0.07;
+/// How much of a choice's weights is its own leaning; the rest is its quest's.
+const LEANING: f64 = 0.75;
+
+struct Writer<'a> {
+    stage: &'a Stage<'a>,
+    scope: Scope<'a>,
+    composer: Composer<'a>,
+    events: BTreeSet<EventId>,
+    named: BTreeSet<CharacterId>,
+}
+
+/// The quest and the wording that it used up. `None` if some part of it cannot be said of this case, or if the giver
+/// would have to name the doer of something that they do not know of.
+pub(super) fn outline(case: &Case<'_>, stage: &Stage<'_>, usage: &Usage, seed: u64) -> Option<(Outline, Usage)> {
+    let (kind, history) = (case.kind, stage.history);
+    let mut writer = Writer {
+        stage,
+        scope: Scope::new(history, Some(case.giver), &case.roles),
+        composer: Composer::new(usage, random::stream(seed, &case.id, 1)),
+        events: case.events.iter().copied().chain([case.deed]).collect(),
+        named: BTreeSet::new(),
+    };
+    let mut outline = writer.ask(case)?;
+    let texts: Vec<_> = kind.endings.iter().map(|ending| writer.sentence(&ending.text)).collect::<Option<_>>()?;
+    let mut unknown = writer.events.iter().filter(|&&id| !history.knows(case.giver, id));
+    if unknown.any(|&id| history[id].subject.is_some_and(|doer| writer.named.contains(&doer))) {
+        return None;
+    }
+    writer.named.remove(&case.giver);
+    let label = |who: &CharacterId| history.chronicle.labels.character(*who);
+    let involves: Vec<_> = writer.named.iter().map(label).collect();
+    let regiments = weigh(case, history.span(history[case.deed].day, history.today), seed);
+    let choices = kind.endings.iter().zip(texts).map(|(ending, text)| {
+        let own = |regiment| if regiment == ending.leans { LEANING } else { 0.0 };
+        let regiments = regiments.map(|regiment, weight| own(regiment) + (1.0 - LEANING) * weight);
+        let outcome = writer.sentence(&ending.outcome)?;
+        Some(json!({ "id": ending.id, "text": text, "outcome": outcome, "regiments": regiments }))
+    });
+    let choices: Vec<_> = choices.collect::<Option<_>>()?;
+    let extra = [
+        ("id", json!(case.id)),
+        ("kind", json!(kind.name)),
+        ("giver", json!(label(&case.giver))),
+        ("involves", json!(involves)),
+        ("events", writer.events.iter().map(|id| id.index()).collect()),
+        ("secret", json!(writer.events.iter().any(|&id| history.is_secret(id)))),
+        ("regiments", json!(regiments)),
+        ("choices", json!(choices)),
+    ];
+    outline.extra = Map::from_iter(extra.map(|(field, value)| (field.to_owned(), value)));
+    Some((outline, writer.composer.usage))
+}
+
+/// The kind's weights, moved by the case: an old matter calls less for confronting, and more for accepting.
+fn weigh(case: &Case<'_>, age: i64, seed: u64) -> Weights {
+    let mut random = random::stream(seed, &case.id, 2);
+    let cooling = (age.clamp(0, 30) - 15) as f64 * 0.003;
+    case.kind.regiments.map(|regiment, weight| {
+        let shift = match regiment {
+            Regiment::Diurnal => -cooling,
+            Regiment::Synthetic => 0.0,
+            Regiment::Nocturnal => cooling,
+        };
+        weight + shift + random.random_range(-SPREAD..SPREAD)
+    })
+}
+
+impl Writer<'_> {
+    /// Everything that the giver tells the player.
+    fn ask(&mut self, case: &Case<'_>) -> Option<Outline> {
+        let (kind, giver) = (case.kind, case.giver);
+        let reward = self.fragment(&kind.reward)?;
+        let offering = Scope { it: Some(Value::Word(&reward)), ..self.scope };
+        let speech: Vec<_> = kind.says.iter().map(|part| self.composer.say(part, offering)).collect::<Option<_>>()?;
+        speech.iter().for_each(|said| self.note(said));
+        let speech = self.stage.passage(View::Voice(giver), speech.iter());
+        let mut outline = Outline {
+            name: self.sentence(&kind.title)?,
+            objective: self.fragment(&kind.objective)?,
+            first_tasks: vec![self.fragment(&kind.task)?],
+            first_task_locations: vec![Entry { description: self.fragment(&kind.location)?, ..Entry::default() }],
+            quest_giver: self.person(giver, giver, None),
+            reward: vec![Entry { description: reward, amount: Some(1), ..Entry::default() }],
+            tools: kind.facts.iter().filter_map(|fact| self.fragment(fact)).collect(),
+            description: speech.into_iter().map(|sentence| sentence.wording.text).collect::<Vec<_>>().join(" "),
+            ..Outline::default()
+        };
+        for (role, part) in &kind.cast {
+            match self.scope.role(role) {
+                Some(Value::Person(who, _)) => {
+                    let part = self.fragment(part);
+                    self.named.insert(who);
+                    outline.characters.push(self.person(who, giver, part));
+                }
+                Some(Value::Item(item)) => outline.items.push(Entry {
+                    name: self.stage.names.items[item.index()].clone(),
+                    description: self.fragment(part).unwrap_or_default(),
+                    amount: Some(1),
+                    ..Entry::default()
+                }),
+                _ => {}
+            }
+        }
+        Some(outline)
+    }
+
+    /// Describes `who` by their kinship to the giver or else their trade, and then by their `part` in the quest.
+    fn person(&self, who: CharacterId, giver: CharacterId, part: Option<String>) -> Entry {
+        let Stage { history, names, trades } = self.stage;
+        let kin = history.kinship(giver, who, None).and_then(|(kind, _)| self.stage.kin_word(kind, who));
+        let kin = kin.map(|word| format!("{}'s {word}", names.people[giver.index()].given));
+        let trade = trades[who.index()].as_ref().map(|(trade, _)| english::mend_articles(&format!("a {trade}")));
+        let at_home = history.is_alive(who) && !is_away(history, who);
+        Entry {
+            name: names.people[who.index()].full.clone(),
+            description: kin.or(trade).into_iter().chain(part).collect::<Vec<_>>().join(", "),
+            location: Some(if at_home { names.settlement.clone() } else { String::new() }),
+            amount: None,
+        }
+    }
+
+    fn note(&mut self, said: &Said) {
+        self.events.extend(&said.events);
+        self.named.extend(said.people());
+    }
+
+    fn say(&mut self, choices: &Choices) -> Option<Said> {
+        self.composer.say(choices, self.scope).inspect(|said| self.note(said))
+    }
+
+    fn sentence(&mut self, choices: &Choices) -> Option<String> {
+        self.say(choices).map(|said| self.stage.sentence(View::Plain, &said).wording.text)
+    }
+
+    fn fragment(&mut self, choices: &Choices) -> Option<String> {
+        self.say(choices).map(|said| self.stage.fragment(View::Plain, &said).wording.text)
+    }
+}
