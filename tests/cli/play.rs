@@ -181,3 +181,24 @@ fn secrets_stay_hidden() {
         assert!(text.contains(shown), "{shown}: {text}");
     }
 }
+
+#[test]
+fn a_generated_village_is_played_through_and_keeps_its_secrets() {
+    let scratch = Scratch::new();
+    scratch.run("generate village --budget 4 --seed 3 --out run");
+    let text = unwrapped(&play(&scratch, "run --seed 1", "1\na\n2\n".repeat(5)));
+    let (cast, quests) = (scratch.read_json("run/cast.json"), scratch.read_json("run/quests.json"));
+    assert!(account(&text).contains(&format!("{} will remember you", cast["title"].as_str().unwrap())));
+
+    let path = scratch.read_json("run/save.json")["director"]["completed"].as_array().unwrap().clone();
+    assert_eq!(path.len(), 5);
+    for step in path {
+        let quest = quests.as_array().unwrap().iter().find(|quest| quest["id"] == step["quest"]).unwrap();
+        assert!(text.contains(&unwrapped(quest["description"].as_str().unwrap())), "{quest}");
+        assert!(account(&text).contains(&unwrapped(quest["choices"][1]["outcome"].as_str().unwrap())), "{quest}");
+    }
+    let characters = cast["characters"].as_array().unwrap();
+    let sentences = characters.iter().filter_map(|character| character["backstory"].as_array()).flatten();
+    let secrets: Vec<_> = sentences.filter(|sentence| sentence["secret"] == true).collect();
+    assert!(!secrets.is_empty() && secrets.iter().all(|secret| !text.contains(secret["text"].as_str().unwrap())));
+}

@@ -95,7 +95,9 @@ fn open_cast(path: &Path) -> Result<Cast> {
     if let Some(fields) = document.value.as_object_mut() {
         fields.insert("version".to_owned(), FORMAT_VERSION.into());
     }
-    document.read()
+    // `Document::read` is for what people write, and takes no numbers for keys, as `evidence` has.
+    let fix = "write it again with `bygones tell`";
+    serde_json::from_value(document.value).map_err(|cause| Error::input(format!("{}: {cause}; {fix}", path.display())))
 }
 
 /// `lantern-ford.json` is Lantern Ford.
