@@ -7,6 +7,8 @@ mod library;
 mod source;
 mod spelling;
 pub(crate) mod table;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use document::Document;
 pub(crate) use lenient::parse_number;

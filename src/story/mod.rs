@@ -17,6 +17,8 @@ pub(crate) mod piece;
 mod portrait;
 pub(crate) mod render;
 mod teller;
+#[cfg(test)]
+mod tests;
 pub(crate) mod theme;
 mod ties;
 pub(crate) mod value;

@@ -1,0 +1,182 @@
+//! Choosing and wording, each on a small history made by hand.
+
+use rand::RngExt;
+use serde_json::{Value as Json, json};
+
+use super::beats::{self, Chooser};
+use super::compose::{Composer, Usage};
+use super::english;
+use super::history::History;
+use super::names::Names;
+use super::render::{Stage, View};
+use super::theme::template::Template;
+use super::theme::{Part, Theme};
+use super::value::{Scope, Value, person};
+use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId};
+use crate::input::Document;
+use crate::random;
+use crate::setting::Pronouns;
+use crate::sift::Index;
+
+const MOTHER: usize = 0;
+const FATHER: usize = 1;
+const FOE: usize = 2;
+const MAUD: usize = 3;
+
+/// Maud's father is killed in secret when she is nine; she sees it, shares a meal, and kills the killer.
+fn chronicle() -> Chronicle {
+    let event = |day, action, who: [Option<usize>; 3]| {
+        let [subject, object, indirect] = who.map(|who| who.map(CharacterId::new));
+        Event { subject, object, indirect, ..Event::new(day, action) }
+    };
+    let arrive = |who, sex| Event { detail: Some(sex), age: 20, ..event(0, Action::ARRIVE, [Some(who), None, None]) };
+    let killing = Some(EventId::new(4));
+    let events = vec![
+        arrive(MOTHER, Detail::FEMALE),
+        arrive(FATHER, Detail::MALE),
+        arrive(FOE, Detail::MALE),
+        Event { detail: Some(Detail::FEMALE), ..event(1, Action::BIRTH, [Some(MOTHER), Some(MAUD), Some(FATHER)]) },
+        Event { secret: true, ..event(10, Action::KILL, [Some(FOE), Some(FATHER), None]) },
+        Event { cause: killing, ..event(10, Action::DIE, [Some(FATHER), None, None]) },
+        Event { about: killing, secret: true, ..event(10, Action::WITNESS, [Some(MAUD), None, None]) },
+        event(20, Action::SHARE, [Some(MAUD), Some(MOTHER), None]),
+        Event { cause: killing, ..event(21, Action::KILL, [Some(MAUD), Some(FOE), None]) },
+    ];
+    Chronicle::simulated(events, 4)
+}
+
+fn theme(mut fields: Json) -> crate::Result<Theme> {
+    fields["calendar"] = json!({ "steps": 1, "unit": ["a year", "years"] });
+    fields["kin"] = json!({ "parent": ["mother", "father", "parent"] });
+    let document = Document::from_value("theme", fields);
+    let file = document.read()?;
+    Theme::compile(&[(document, file)])
+}
+
+/// `template` as the opening of Maud's story, with `it` the killing.
+fn say(template: &str, pronouns: Pronouns) -> Option<String> {
+    let (chronicle, theme) = (chronicle(), theme(json!({ "phrases": { "test": template } })).ok()?);
+    let history = History::new(&chronicle, &theme, 30);
+    let mut names = Names::new(&history, 0, &[]);
+    for (who, name, pronouns) in [(FOE, "Corin Vane", Pronouns::He), (MAUD, "Maud Harrow", pronouns)] {
+        names.people[who] = super::names::Name::chosen(name, pronouns);
+    }
+    let (usage, roles, maud) = (Usage::default(), Vec::new(), CharacterId::new(MAUD));
+    let scope = Scope { outer: Some(person(maud)), ..Scope::new(&history, Some(maud), &roles) };
+    let said =
+        Composer::new(&usage, random::stream(0, "test", 0)).say_phrase("test", Value::Event(EventId::new(4)), scope)?;
+    let stage = Stage { history: &history, names: &names, trades: &[None, None, None, None] };
+    Some(stage.sentence(View::About(maud), &said).wording.text)
+}
+
+#[test]
+fn wording_introduces_by_relation_and_agrees_with_pronouns() {
+    let template = "{they} was {it.age} when {it.subject} killed {it.object}, and {they} still carries it and *is [{?it.secret}a unhappy|a useful] {self:woman|man|soul} .";
+    let she =
+        "Maud Harrow was nine when Corin Vane killed her father, and she still carries it and is an unhappy woman.";
+    let they =
+        "Maud Harrow was nine when Corin Vane killed their father, and they still carry it and are an unhappy soul.";
+    assert_eq!(say(template, Pronouns::She).unwrap(), she);
+    assert_eq!(say(template, Pronouns::They).unwrap(), they);
+}
+
+#[test]
+fn what_the_events_do_not_support_is_not_said() {
+    assert_eq!(say("It was over {it.item}.", Pronouns::She), None);
+    assert_eq!(say("It was [over {it.item}|{?else}for nothing].", Pronouns::She).unwrap(), "It was for nothing.");
+}
+
+#[test]
+fn a_secret_is_known_to_its_doer_and_witnesses_alone() {
+    let (chronicle, theme) = (chronicle(), theme(json!({})).unwrap());
+    let history = History::new(&chronicle, &theme, 30);
+    assert_eq!(
+        [MOTHER, FOE, MAUD].map(|who| history.knows(CharacterId::new(who), EventId::new(4))),
+        [false, true, true]
+    );
+}
+
+#[test]
+fn choosing_leads_with_what_was_asked_for_and_tells_no_event_twice() {
+    let beat = |patterns: &[&str], weight: u32| json!({ "match": patterns, "weight": weight, "says": "." });
+    let beats = json!({
+        "avenged": beat(&["foe kill _ as=wrong", "self kill foe cause=wrong"], 9),
+        "killed": beat(&["self kill foe"], 6),
+        "shared": beat(&["self share other"], 3),
+    });
+    let (chronicle, theme) = (chronicle(), theme(json!({ "beats": beats })).unwrap());
+    let history = History::new(&chronicle, &theme, 30);
+    let maud = CharacterId::new(MAUD);
+    let episodes = beats::find(&history, &Index::new(&chronicle), &[maud]).unwrap();
+    let order = |defining: &[Vec<EventId>]| {
+        let mut chooser =
+            Chooser::new(&history, &episodes[&maud], defining, &Usage::default(), &mut random::stream(0, "test", 0));
+        let mut chosen = Vec::new();
+        while let Some(episode) = chooser.next(Part::Past, &chosen) {
+            chosen.push(episode);
+        }
+        chosen.iter().map(|episode| episode.key()).collect::<Vec<_>>()
+    };
+    assert_eq!(order(&[]), ["avenged.8", "shared.7"]);
+    assert_eq!(order(&[vec![EventId::new(7)]]), ["shared.7", "avenged.8"]);
+}
+
+#[test]
+fn numbers_are_words() {
+    assert_eq!([0, 21, 40, 112].map(english::cardinal), ["no", "twenty-one", "forty", "112"]);
+    assert_eq!(
+        [1, 12, 20, 43, 112, 121].map(english::ordinal),
+        ["first", "twelfth", "twentieth", "forty-third", "112th", "121st"]
+    );
+}
+
+/// Set `BYGONES_FUZZ_CASES` for a longer run.
+#[test]
+fn no_template_panics_the_parser_or_the_teller() {
+    const PARTS: [&str; 32] = [
+        "{",
+        "}",
+        "[",
+        "]",
+        "|",
+        "*",
+        "\\",
+        "?",
+        "!",
+        "@",
+        ":",
+        ".",
+        "<",
+        "=",
+        " ",
+        "é",
+        "a ",
+        "is",
+        "it",
+        "self",
+        "else",
+        "9",
+        "{they}",
+        "{it.subject}",
+        "{it.object.whose}",
+        "{it.age.th}",
+        "{?it.age>3}",
+        "{it.until:it.span}",
+        "{self:a|b|c}",
+        "[x|]",
+        "{here}",
+        "{it.effect:die.subject.they}",
+    ];
+    let cases = std::env::var("BYGONES_FUZZ_CASES").map_or(4000, |cases| cases.parse().unwrap());
+    let mut draws = random::stream(1, "templates", 0);
+    let mut said = 0;
+    for _ in 0..cases {
+        let text: String = (0..draws.random_range(0..8)).map(|_| PARTS[draws.random_range(0..PARTS.len())]).collect();
+        if let Ok(template) = Template::parse(&text, &mut 0) {
+            template.spelling(draws.random());
+            said += usize::from(say(&text, Pronouns::They).is_some());
+        }
+    }
+    assert!(said > cases / 20, "only {said} were said");
+    assert!(Template::parse(&"[".repeat(100_000), &mut 0).is_err());
+}
