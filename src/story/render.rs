@@ -325,7 +325,7 @@ impl<'a> Narrator<'a> {
             && let Some((before, after)) =
                 stage.history.theme.file.introduction.as_ref().and_then(|form| form.split_once("NAME"))
             && !possessive
-            && self.company.iter().filter(|&&other| other == who).count() > 2
+            && self.matters(own, who)
             && matches!(self.view, View::About(_))
             && self.line.sentence.mentions.is_empty()
         {
@@ -335,6 +335,12 @@ impl<'a> Narrator<'a> {
             return self.words(&after.replace("TRADE", trade));
         }
         self.name(who, Form::Full);
+    }
+
+    /// Whether `who` recurs in the life of `own`, and so is worth a word of introduction.
+    fn matters(&self, own: CharacterId, who: CharacterId) -> bool {
+        let history = self.stage.history;
+        history[own].events.iter().filter(|&&id| history[id].characters().any(|other| other == who)).count() > 3
     }
 
     /// What `who` last openly became to `own` before this sentence's time, if that can introduce them.

@@ -164,12 +164,15 @@ fn a_shared_event_is_the_same_from_both_sides() {
             for sentence in list(&one["backstory"]) {
                 let cited = || list(&sentence["events"]).iter().filter_map(Value::as_u64);
                 let wounds: Vec<_> = cited().filter(|&id| events[id as usize]["action"] == "wound").collect();
+                let names_place = |name: &str| {
+                    [" ", ",", "."].iter().any(|end| text(&sentence["text"]).contains(&format!("{name}{end}")))
+                };
                 let said = |words: &&str| text(&sentence["text"]).contains(words);
                 if let ([wound], Some(injury)) = (&wounds[..], INJURIES.into_iter().find(said)) {
                     assert!(text(&cast["evidence"][wound.to_string()]["text"]).contains(injury), "{sentence}");
                     sides.entry(*wound).or_default().insert(text(&one["id"]));
                 }
-                for place in list(&cast["places"]).iter().filter(|place| said(&text(&place["name"]))) {
+                for place in list(&cast["places"]).iter().filter(|place| names_place(text(&place["name"]))) {
                     assert!(
                         cited().any(|id| events[id as usize]["place"] == place["id"]) || said(&"told at the well"),
                         "{sentence}"
