@@ -46,6 +46,12 @@ pub struct Decision {
     pub verdict: Verdict,
 }
 
+impl Decision {
+    pub(super) fn drops(&self, id: u64) -> bool {
+        self.verdict == Verdict::Dropped && self.candidates.last() == Some(&id)
+    }
+}
+
 /// `p` without the last digits, in which one platform's mathematics library may differ from another's.
 pub(crate) fn rounded_p(p: Option<f64>) -> Option<f64> {
     format!("{:.3e}", p?.max(1e-300)).parse().ok()

@@ -48,10 +48,9 @@ impl Finals {
         let finalists = &mut population[..self.running];
         rank(finalists);
         let decisions = self.judge(finalists, racing.significance, search.history.len() as u32);
-        let dropped = decisions.iter().filter(|decision| decision.verdict == Verdict::Dropped);
-        let dropped: Vec<u64> = dropped.map(|decision| decision.candidates[1]).collect();
-        finalists.sort_by_key(|finalist| dropped.contains(&finalist.id));
-        self.running -= dropped.len();
+        let dropped = |finalist: &Individual<_>| decisions.iter().any(|decision| decision.drops(finalist.id));
+        finalists.sort_by_key(dropped);
+        self.running = finalists.partition_point(|finalist| !dropped(finalist));
 
         search.population = population;
         search.decisions.extend(decisions);

@@ -1,5 +1,5 @@
-//! Guesses the fitness of untried genomes from the scores of tried ones, with extremely randomised trees
-//! (Geurts, Ernst and Wehenkel, 2006). They need no smoothness and no scaling, and only exact arithmetic.
+//! Guesses the fitness of untried genomes from the scores of tried ones, with extremely randomised trees.
+//! They need no smoothness and no scaling, and only exact arithmetic.
 
 use rand::RngExt;
 use rayon::prelude::*;
@@ -8,6 +8,7 @@ use super::Random;
 use crate::random;
 
 const TREES: u64 = 32;
+const HOPEFUL_TREES: usize = 6;
 /// A leaf averages at least this many scores, which damps their noise.
 const SMALLEST_LEAF: usize = 3;
 const MOST_FEATURES_TRIED: usize = 12;
@@ -15,18 +16,29 @@ const MOST_FEATURES_TRIED: usize = 12;
 /// Features and the score that they got.
 pub(super) type Example = (Vec<f64>, f64);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outlook {
+    /// What the few trees that think best of a genome say, which favours the little known.
+    Hopeful,
+    /// What all the trees say.
+    Sober,
+}
+
 /// A guessed score for each of `queries`. A feature that a genome lacks counts as 0.
-pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], seed: u64) -> Vec<f64> {
+pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], outlook: Outlook, seed: u64) -> Vec<f64> {
     let width = examples.iter().map(|(features, _)| features.len()).max().unwrap_or(0);
     let column = |feature| examples.iter().map(|(features, _)| feature_of(features, feature)).collect();
-    let data = Data {
-        columns: (0..width).map(column).collect(),
-        scores: examples.iter().map(|&(_, score)| score).collect(),
-        queries,
+    let scores = examples.iter().map(|&(_, score)| score).collect();
+    let data = Data { columns: (0..width).map(column).collect(), scores, queries };
+    let ask = |tree| data.ask_tree(random::stream(seed, "tree", tree));
+    let trees: Vec<_> = (0..TREES).into_par_iter().map(ask).collect();
+    let heard = if outlook == Outlook::Hopeful { HOPEFUL_TREES } else { trees.len() };
+    let verdict = |query: usize| {
+        let mut guesses: Vec<f64> = trees.iter().map(|guesses| guesses[query]).collect();
+        guesses.sort_by(|first, second| second.total_cmp(first));
+        guesses[..heard].iter().sum::<f64>() / heard as f64
     };
-    let trees: Vec<_> =
-        (0..TREES).into_par_iter().map(|tree| data.ask_tree(random::stream(seed, "tree", tree))).collect();
-    (0..queries.len()).map(|query| trees.iter().map(|guesses| guesses[query]).sum::<f64>() / TREES as f64).collect()
+    (0..queries.len()).map(verdict).collect()
 }
 
 fn feature_of(features: &[f64], index: usize) -> f64 {

@@ -45,6 +45,7 @@ mod individual;
 mod limits;
 mod racing;
 mod search;
+mod survival;
 #[cfg(test)]
 mod tests;
 mod tournament;
@@ -90,8 +91,8 @@ pub trait Problem {
         trials.iter().map(|&(genome, seed)| self.evaluate(genome, seed)).collect()
     }
 
-    /// Numbers that describe a genome, from which [`Racing`] learns which children are worth evaluating.
-    /// By default there are none, and every child is evaluated.
+    /// Numbers from 0 to 1 that describe a genome, by which [`Racing`] tells genomes apart and learns which children
+    /// are worth evaluating. By default there are none, and every child is evaluated.
     fn features(&self, _genome: &Self::Genome) -> Vec<f64> {
         Vec::new()
     }

@@ -196,6 +196,16 @@ fn the_forest_learns_a_step_that_one_feature_of_many_decides() {
         .map(|features| (features.clone(), if features[3] > 0.5 { 10.0 } else { 0.0 }))
         .collect();
     let queries = [0.2, 0.8].map(|value| [[0.5; 3].as_slice(), &[value], &[0.5; 6]].concat());
-    let guesses = forest::predict(&examples, &queries, 1);
+    let guesses = forest::predict(&examples, &queries, forest::Outlook::Hopeful, 1);
     assert!(guesses[0] < 2.0 && guesses[1] > 8.0, "{guesses:?}");
+}
+
+#[test]
+fn survivors_are_the_best_that_lie_apart_or_else_the_most_distant() {
+    let features = [0.5, 0.52, 0.9, 0.6, 0.1].map(|value| vec![value]);
+    for (size, spacing, expected) in [(3, 0.0, "abc"), (3, 0.3, "ace"), (4, 0.3, "acde"), (9, 0.3, "abcde")] {
+        let mut ranked: Vec<char> = "abcde".chars().collect();
+        survival::keep_apart(&mut ranked, &features, size, spacing);
+        assert_eq!(String::from_iter(ranked), expected);
+    }
 }

@@ -35,11 +35,16 @@ pub(super) mod standard {
     use super::*;
 
     pub fn allele(random: &mut Random) -> f64 {
-        let edge = 0.2;
-        tidy(random.random_range(-edge..1.0 + edge))
+        tidy(random.random_range(-0.3..1.3))
     }
 
+    /// Uniform, after pairing each profile with the one most like it: their order hardly matters to a world.
     pub fn cross(first: &mut [Profile], second: &mut [Profile], random: &mut Random) {
+        for (place, profile) in first.iter().enumerate() {
+            let distance = |other: usize| profile.iter().zip(&second[other]).map(|(a, b)| (a - b).abs()).sum::<f64>();
+            let nearest = (place..second.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+            second.swap(place, nearest.unwrap_or(place));
+        }
         for (first, second) in first.as_flattened_mut().iter_mut().zip(second.as_flattened_mut()) {
             if random.random() {
                 std::mem::swap(first, second);
@@ -50,10 +55,10 @@ pub(super) mod standard {
     /// Moves a few alleles, each by a step of its own scale. Some moves are made in every profile, since a trait
     /// that helps one kind of character often helps them all.
     pub fn mutate(profiles: &mut [Profile], random: &mut Random) {
-        for _ in 0..random.random_range(1..=4) {
+        for _ in 0..random.random_range(1..=6) {
             let index = random.random_range(0..ALLELES);
-            let scale = [0.1, 0.3, 1.0][random.random_range(0..3)];
-            let step = scale * (random.random::<f64>() + random.random::<f64>() - 1.0) * 1.5;
+            let scale = [0.15, 0.45, 1.5][random.random_range(0..3)];
+            let step = scale * (random.random::<f64>() + random.random::<f64>() - 1.0);
             let Some(chosen) = profiles.choose_mut(random) else { return };
             let value = tidy(chosen[index] + step);
             chosen[index] = value;

@@ -3,7 +3,7 @@
 use super::operators::{paper, standard};
 use super::{Method, Worlds};
 use crate::evolve::{Problem, Random};
-use crate::world::{ALLELES, Profile};
+use crate::world::Profile;
 
 pub(super) struct ProfileProblem<'w, 'a> {
     pub worlds: &'w Worlds<'a>,
@@ -42,14 +42,7 @@ impl Problem for ProfileProblem<'_, '_> {
         }
     }
 
-    /// The alleles, and each one's mean over the profiles, which describes the population as a whole.
     fn features(&self, profiles: &Vec<Profile>) -> Vec<f64> {
-        let mut features = profiles.as_flattened().to_vec();
-        if profiles.len() > 1 {
-            let mean =
-                |index: usize| profiles.iter().map(|profile| profile[index]).sum::<f64>() / profiles.len() as f64;
-            features.extend((0..ALLELES).map(mean));
-        }
-        features
+        profiles.as_flattened().to_vec()
     }
 }
