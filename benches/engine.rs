@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 const CLASSIC_PROFILES: &str = include_str!("engine/classic.json");
 const SOCIETY_PROFILES: &str = include_str!("engine/society.json");
 const CLASSIC_ARCHETYPES: &[&str] = &["downtrodden", "warrior", "helpless", "bad-warrior", "avenger"];
@@ -45,7 +45,7 @@ fn society() {
 
 /// Prints each case's cost, and its ratio to the first's.
 fn scale(cases: &[Case]) {
-    let costs = quickest(cases, ROUNDS);
+    let costs = quickest(cases);
     let per_agent_day = |cost: &Cost| cost.cpu * 1e9 / cost.total("agent_days");
     for (case, cost) in cases.iter().zip(&costs) {
         let (each, lives) = (per_agent_day(cost), cost.total("characters") / cost.runs().len() as f64);
@@ -55,7 +55,7 @@ fn scale(cases: &[Case]) {
 }
 
 fn million() {
-    for case in [Case::simulate(classic_world(200, 4500), 1), Case::simulate(society_world(700, 300), 1)] {
+    for case in [Case::simulate(classic_world(200, 2500), 1), Case::simulate(society_world(700, 300), 1)] {
         let cost = case.run();
         let memory = cost.peak_kb.map_or("?".to_owned(), |kb| (kb / 1000).to_string());
         println!("{:30} {:9} lives {:6.1} s {memory:>5} MB at most", case.name, cost.total("characters"), cost.cpu);
@@ -63,10 +63,10 @@ fn million() {
 }
 
 fn threads() {
-    let plan = json!({ "settings": ["territorial-war"], "profiles": [1, 2], "runs": 4, "budget": 300 });
+    let plan = json!({ "repeats": 4, "base": { "setting": "revenge", "budget": 300 }, "vary": { "profiles": [1, 2] } });
     for (command, files) in [("evolve territorial-war", vec![]), ("experiment plan.json", vec![("plan.json", plan)])] {
         let cases = [1, 2].map(|threads| Case::new(format!("{command} --out out --threads {threads}"), files.clone()));
-        let [one, two] = &quickest(&cases, 3)[..] else { unreachable!("a cost for each case") };
+        let [one, two] = &quickest(&cases)[..] else { unreachable!("a cost for each case") };
         println!(
             "{command:30} {:5.2} s on one thread, {:5.2} s on two {:6.2}x",
             one.wall,
@@ -78,7 +78,7 @@ fn threads() {
 
 fn generate() {
     let cases = ["revenge", "village"].map(|setting| Case::new(format!("generate {setting} --threads 2"), vec![]));
-    for (case, cost) in cases.iter().zip(quickest(&cases, 3)) {
+    for (case, cost) in cases.iter().zip(quickest(&cases)) {
         println!("{:30} {:5.2} s, {:5.2} s of CPU", case.name, cost.wall, cost.cpu);
     }
 }
@@ -159,9 +159,9 @@ impl Cost {
     }
 }
 
-fn quickest(cases: &[Case], rounds: usize) -> Vec<Cost> {
+fn quickest(cases: &[Case]) -> Vec<Cost> {
     let mut best: Vec<Cost> = cases.iter().map(Case::run).collect();
-    for _ in 1..rounds {
+    for _ in 1..ROUNDS {
         for (case, best) in cases.iter().zip(&mut best) {
             let cost = case.run();
             (best.wall, best.cpu) = (best.wall.min(cost.wall), best.cpu.min(cost.cpu));
