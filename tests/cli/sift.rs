@@ -121,7 +121,7 @@ fn list_describes_every_built_in_and_the_folders_own() {
         lists["archetypes"].as_array().unwrap().iter().any(|item| item["name"] == "mine" && item["path"].is_string())
     );
     let words = scratch.run("list settings");
-    assert!(words.contains("territorial-war") && !words.contains("mine"), "{words}");
+    assert!(words.contains("territorial-war") && !words.contains("My own."), "{words}");
     scratch.write("copy.json", scratch.run("list archetypes avenger"));
     assert_eq!(scratch.read_json("copy.json")["name"], "avenger");
 }

@@ -1,6 +1,7 @@
 //! The log file: an event a line. The engine's own logs read back to the same ids; any other needs only a
 //! `day`, an `action` and any names in each event.
 
+mod flat;
 mod names;
 mod plain;
 mod read;

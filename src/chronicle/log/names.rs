@@ -11,32 +11,48 @@ use crate::input::find_name;
 pub(super) const MAX_ACTIONS: usize = 4096;
 /// The engine numbers nothing this high, so a name such as `p99999999` is someone else's.
 const MAX_NUMBER: usize = 1 << 26;
+/// Names with a number below this are found again without hashing.
+const MAX_SHORT_CUT: usize = 1 << 22;
 
-/// Names in order of first appearance.
+/// Names in order of first appearance. The engine writes this kind as `PREFIX` and a number.
 #[derive(Default)]
-pub(super) struct Names<'a>(IndexSet<Cow<'a, str>, FxBuildHasher>);
+pub(super) struct Names<'a, const PREFIX: u8> {
+    names: IndexSet<Cow<'a, str>, FxBuildHasher>,
+    by_number: Vec<Option<u32>>,
+}
 
-impl<'a> Names<'a> {
+impl<'a, const PREFIX: u8> Names<'a, PREFIX> {
+    #[inline]
     pub fn index(&mut self, name: Cow<'a, str>) -> usize {
-        self.0.insert_full(name).0
+        let Some(number) = Self::number(&name).filter(|&number| number < MAX_SHORT_CUT) else {
+            return self.names.insert_full(name).0;
+        };
+        if number >= self.by_number.len() {
+            self.by_number.resize(number + 1, None);
+        }
+        *self.by_number[number].get_or_insert_with(|| self.names.insert_full(name).0 as u32) as usize
+    }
+
+    #[inline]
+    fn number(name: &str) -> Option<usize> {
+        let digits = name.as_bytes().strip_prefix(&[PREFIX])?;
+        let is_plain = matches!(digits, [_] | [b'1'..=b'9', ..]) && digits.len() < 10;
+        let add = |number: usize, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + usize::from(digit - b'0'));
+        is_plain.then(|| digits.iter().try_fold(0, add))?
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.names.len()
     }
 
-    /// The number in each name, if all are as the engine writes them: `prefix`, then a number below `limit`.
-    pub fn numbers(&self, prefix: char, limit: Option<usize>) -> Option<Vec<usize>> {
-        let number = |name: &Cow<'_, str>| {
-            let digits =
-                name.strip_prefix(prefix).filter(|digits| *digits == "0" || !digits.starts_with(['0', '+']))?;
-            digits.parse().ok().filter(|&number| number < limit.unwrap_or(MAX_NUMBER))
-        };
-        self.0.iter().map(number).collect()
+    /// The number in each name, if all are as the engine writes them, and below `limit`.
+    pub fn numbers(&self, limit: Option<usize>) -> Option<Vec<usize>> {
+        let limit = limit.unwrap_or(MAX_NUMBER);
+        self.names.iter().map(|name| Self::number(name).filter(|&number| number < limit)).collect()
     }
 
     pub fn into_labels(self) -> Vec<String> {
-        self.0.into_iter().map(Cow::into_owned).collect()
+        self.names.into_iter().map(Cow::into_owned).collect()
     }
 }
 

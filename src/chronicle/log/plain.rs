@@ -22,6 +22,14 @@ pub(super) enum Plain<'a> {
 }
 
 impl<'a> Plain<'a> {
+    #[inline(always)]
+    pub fn text(text: &'a str) -> Self {
+        let is_bare = [text.bytes().next(), text.bytes().next_back()].iter().flatten().all(u8::is_ascii_graphic);
+        let text = if is_bare { text } else { text.trim() };
+        if text.is_empty() { Self::Absent } else { Self::Text(text.into()) }
+    }
+
+    #[inline]
     pub fn whole(&self) -> Option<i64> {
         match self {
             Self::Whole(number) => Some(*number),
@@ -31,7 +39,7 @@ impl<'a> Plain<'a> {
     }
 
     /// The value as a name: `Ok(None)` if absent, and the value itself back if it is no name.
-    #[inline]
+    #[inline(always)]
     pub fn name(self) -> Result<Option<Cow<'a, str>>, Self> {
         match self {
             Self::Absent => Ok(None),
@@ -93,8 +101,7 @@ impl<'de> Visitor<'de> for PlainVisitor {
 
     #[inline]
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Plain<'de>, E> {
-        let text = text.trim();
-        Ok(if text.is_empty() { Plain::Absent } else { Plain::Text(text.into()) })
+        Ok(Plain::text(text))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Plain<'de>, E> {

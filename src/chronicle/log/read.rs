@@ -85,10 +85,10 @@ const LAPSES: [&str; 3] = [
 
 #[derive(Default)]
 struct AllNames<'a> {
-    characters: Names<'a>,
-    places: Names<'a>,
-    items: Names<'a>,
-    houses: Names<'a>,
+    characters: Names<'a, b'c'>,
+    places: Names<'a, b'p'>,
+    items: Names<'a, b'i'>,
+    houses: Names<'a, b'h'>,
 }
 
 struct Reader<'a> {
@@ -116,20 +116,14 @@ impl<'a> Reader<'a> {
             self.faults.push(format!("`{key}` is given twice; keep one"));
         }
         let mut event = Event::new(self.day(&record.take(Key::Day)), self.action(record.take(Key::Action)));
-        let mut index = |key: Key, names: &mut Names<'a>| match record.take(key).name() {
-            Ok(name) => name.map(|name| names.index(name)),
-            Err(value) => {
-                self.faults.push(format!("{}: expected one name, found {value}", KEYS[key as usize]));
-                None
-            }
-        };
-        event.subject = index(Key::Subject, &mut self.names.characters).map(CharacterId::new);
-        event.object = index(Key::Object, &mut self.names.characters).map(CharacterId::new);
-        event.indirect = index(Key::Indirect, &mut self.names.characters).map(CharacterId::new);
-        event.place = index(Key::Place, &mut self.names.places).map(PlaceId::new);
-        event.item = index(Key::Item, &mut self.names.items).map(ItemId::new);
-        event.house = index(Key::House, &mut self.names.houses).map(HouseId::new);
-        event.against = index(Key::Against, &mut self.names.houses).map(HouseId::new);
+        event.subject = self.name(record, Key::Subject).map(|name| CharacterId::new(self.names.characters.index(name)));
+        event.object = self.name(record, Key::Object).map(|name| CharacterId::new(self.names.characters.index(name)));
+        event.indirect =
+            self.name(record, Key::Indirect).map(|name| CharacterId::new(self.names.characters.index(name)));
+        event.place = self.name(record, Key::Place).map(|name| PlaceId::new(self.names.places.index(name)));
+        event.item = self.name(record, Key::Item).map(|name| ItemId::new(self.names.items.index(name)));
+        event.house = self.name(record, Key::House).map(|name| HouseId::new(self.names.houses.index(name)));
+        event.against = self.name(record, Key::Against).map(|name| HouseId::new(self.names.houses.index(name)));
         event.cause = self.reference(record.take(Key::Cause));
         event.also = self.reference(record.take(Key::Also));
         event.about = self.reference(record.take(Key::About));
@@ -141,6 +135,14 @@ impl<'a> Reader<'a> {
         }
         self.id(record.take(Key::Id));
         event
+    }
+
+    #[inline(always)]
+    fn name(&mut self, record: &mut Record<'a>, key: Key) -> Option<Cow<'a, str>> {
+        record.take(key).name().unwrap_or_else(|value| {
+            self.faults.push(format!("{}: expected one name, found {value}", KEYS[key as usize]));
+            None
+        })
     }
 
     fn day(&mut self, value: &Plain<'_>) -> i32 {
@@ -183,7 +185,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn reference(&mut self, value: Plain<'a>) -> Option<EventId> {
         let value = match value {
             Plain::Absent => return None,
@@ -235,8 +237,8 @@ impl<'a> Reader<'a> {
         let Self { mut events, vocabulary, names, ids, lapses, .. } = self;
         let mut labels = Labels::default();
         macro_rules! settle {
-            ($kind:ident, $prefix:literal, $limit:expr, $id:ident, $($field:ident),*) => {
-                match names.$kind.numbers($prefix, $limit) {
+            ($kind:ident, $limit:expr, $id:ident, $($field:ident),*) => {
+                match names.$kind.numbers($limit) {
                     Some(numbers) if numbers.is_empty() => {}
                     Some(numbers) => events.iter_mut().for_each(|event| {
                         $(event.$field = event.$field.map(|id| $id::new(numbers[id.index()]));)*
@@ -247,10 +249,10 @@ impl<'a> Reader<'a> {
         }
         // A gap in the characters' numbers would make characters of whom the log says nothing.
         let characters = names.characters.len();
-        settle!(characters, 'c', Some(characters), CharacterId, subject, object, indirect);
-        settle!(places, 'p', None, PlaceId, place);
-        settle!(items, 'i', None, ItemId, item);
-        settle!(houses, 'h', None, HouseId, house, against);
+        settle!(characters, Some(characters), CharacterId, subject, object, indirect);
+        settle!(places, None, PlaceId, place);
+        settle!(items, None, ItemId, item);
+        settle!(houses, None, HouseId, house, against);
         let lapses = LAPSES.iter().zip(lapses).filter(|(_, count)| *count > 0);
         let warnings = lapses.map(|(what, count)| format!("{what}: {count}")).collect();
         Log { chronicle: Chronicle { events, characters, vocabulary, labels }, warnings, ids }

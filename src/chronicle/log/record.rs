@@ -10,6 +10,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use rustc_hash::FxHashMap;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 
+use super::flat::read_flat;
 use super::plain::Plain;
 use crate::error::{Error, Result};
 use crate::input::{Document, Source, find_name};
@@ -113,6 +114,14 @@ impl<'a> Records<'a> {
 
     /// Reads the object with which `text` starts, and gives its length.
     fn read_object(&self, text: &'a str, record: &mut Record<'a>) -> Result<usize> {
+        let put = |name: &str, value| {
+            let Some(key) = exact_key(name).or_else(|| record.loose_key(name)) else { return Some(()) };
+            matches!(std::mem::replace(&mut record.values[key], value), Plain::Absent).then_some(())
+        };
+        if let Some(length) = read_flat(text, put) {
+            return Ok(length);
+        }
+        record.clear();
         let mut json = serde_json::Deserializer::from_str(text);
         if Fill(record).deserialize(&mut json).is_ok() {
             // Only a stream tells its offset, which is where the object ended.

@@ -1,6 +1,9 @@
+use std::collections::BTreeMap;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use super::flat::read_flat;
 use super::{Log, VocabularyFile, write};
 use crate::chronicle::{Action, Chronicle, EventId, Slot, Vocabulary};
 use crate::error::Result;
@@ -107,6 +110,43 @@ fn mangled_logs_never_panic_and_what_is_read_survives_rewriting() {
         }
     }
     assert!(accepted > 100, "{accepted}");
+}
+
+#[test]
+fn the_short_cut_agrees_with_the_full_parser() {
+    let pieces = [
+        "",
+        " ",
+        "0",
+        "7",
+        "99999999999999999999",
+        ".5",
+        "e3",
+        "-",
+        "\"",
+        "\\",
+        "\t",
+        "\u{a0}",
+        "é",
+        ",",
+        ":",
+        "}",
+        "{",
+    ];
+    let mut accepted = 0;
+    for seed in 0..5000 {
+        let mut random = stream(seed, "flat", 0);
+        let mut text = r#"{"id":0, "day": 12,"action":"go","subject":"c1"} x"#.to_owned();
+        let start = random.random_range(1..text.len() - 2);
+        text.replace_range(start..start + random.random_range(0..3), pieces.choose(&mut random).unwrap());
+        let mut fields = BTreeMap::new();
+        let put = |key: &str, value| fields.insert(key.to_owned(), value).is_none().then_some(());
+        if let Some(length) = read_flat(&text, put) {
+            assert_eq!(fields, serde_json::from_str(&text[..length]).unwrap(), "{text}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 1000, "{accepted}");
 }
 
 #[test]

@@ -61,6 +61,8 @@ impl VocabularyFile {
     }
 
     fn check(self, faults: &mut Faults) -> (Vocabulary, Vec<String>) {
+        // An unreadable place is replaced by a stand-in, which would only clash with the others.
+        let was_readable = faults.is_empty();
         let (mut vocabulary, mut named) = (Vocabulary::standard(), Vec::new());
         let mut action = |name: &str, list: &str, index: usize, faults: &mut Faults| {
             named.push(name.trim().to_owned());
@@ -74,7 +76,7 @@ impl VocabularyFile {
         let births = each(self.births, |index, birth| {
             let others = [Slot::Subject, Slot::Object, Slot::Indirect].into_iter().filter(|&slot| slot != birth.child);
             let parents = birth.parents.unwrap_or_else(|| others.collect());
-            if parents.contains(&birth.child) {
+            if was_readable && parents.contains(&birth.child) {
                 faults.add(&format!("births[{index}].parents"), "includes the child's place; remove that one");
             }
             Some(Birth { action: action(&birth.action, "births", index, faults)?, child: birth.child, parents })
@@ -84,7 +86,7 @@ impl VocabularyFile {
         });
         let marriages = each(self.marriages, |index, marriage| {
             let spouses = marriage.spouses.unwrap_or([Slot::Subject, Slot::Object]);
-            if spouses[0] == spouses[1] {
+            if was_readable && spouses[0] == spouses[1] {
                 faults.add(&format!("marriages[{index}].spouses"), "names one place twice; name two");
             }
             Some((action(&marriage.action, "marriages", index, faults)?, spouses))
