@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -101,6 +102,12 @@ impl<'a> Index<'a> {
 
     pub fn children(&self, parent: &Character) -> &[String] {
         self.children.get(parent.id.as_str()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn siblings(&self, character: &Character) -> Vec<String> {
+        let children = character.parents.iter().filter_map(|parent| self.children.get(parent.as_str())).flatten();
+        let others: IndexSet<_> = children.filter(|&id| *id != character.id).collect();
+        others.into_iter().cloned().collect()
     }
 
     pub fn quest(&self, id: &str) -> Option<&Quest<'a>> {

@@ -14,18 +14,19 @@ use crate::story::cast::{Character, Relationship, Tone};
 const NODES: &str =
     r##"node [shape=box, style="rounded,filled", fillcolor="#f8f3e8", color="#8a7f6d", fontname="serif"];"##;
 
-/// The featured cast, and anyone else who links two of them.
+/// The featured cast. One who has no tie within it brings their own, so as not to stand alone.
 pub(super) fn write_relationships(index: &Index, path: &Path) -> Result<()> {
     let mut pairs: IndexMap<[&str; 2], Vec<&Relationship>> = IndexMap::new();
-    let mut admirers: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
     for character in index.featured() {
         for tie in &character.relationships {
             pairs.entry(sorted([&character.id, &tie.with])).or_default().push(tie);
-            admirers.entry(&tie.with).or_default().insert(&character.id);
         }
     }
-    let bridges = admirers.iter().filter(|(_, from)| from.len() > 1).filter_map(|(id, _)| index.character(id));
-    let drawn: IndexMap<&str, _> = index.featured().chain(bridges).map(|who| (who.id.as_str(), who)).collect();
+    let is_featured = |id: &&str| index.character(id).is_some_and(|character| character.featured);
+    let linked: IndexSet<&str> = pairs.keys().filter(|pair| pair.iter().all(is_featured)).flatten().copied().collect();
+    let strangers = index.featured().filter(|character| !linked.contains(character.id.as_str()));
+    let brought = strangers.flat_map(|character| &character.relationships).filter_map(|tie| index.character(&tie.with));
+    let drawn: IndexMap<&str, _> = index.featured().chain(brought).map(|who| (who.id.as_str(), who)).collect();
     output::write_with(path, |file| {
         writeln!(file, "graph relationships {{")?;
         writeln!(file, "  graph [layout=neato, overlap=false, sep=\"+24\", outputorder=edgesfirst];\n  {NODES}")?;

@@ -3,7 +3,7 @@
 use super::book::Index;
 use super::prose::{self, Reader, capitalised, one_line};
 use super::quests::Quest;
-use crate::story::cast::{Character, Sentence, Wording};
+use crate::story::cast::{Character, Sentence, Tone, Wording};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target<'a> {
@@ -38,7 +38,8 @@ impl Pages<'_> {
         let voice =
             character.voice.iter().map(|line| format!("“{}”{}", self.wording(&line.wording), mark(line.secret)));
         blocks.push(list("Says", voice));
-        let ties = character.relationships.iter().map(|tie| {
+        // Kinship needs no reasons, and is listed under the family.
+        let ties = character.relationships.iter().filter(|tie| tie.tone != Tone::Kin).map(|tie| {
             let (other, reason) = (self.person(&tie.with), self.wording(&tie.reason));
             format!("{other}, {}. {reason}{}", escape(&tie.kind), mark(tie.secret))
         });
@@ -48,8 +49,12 @@ impl Pages<'_> {
             Some(format!("{deed} Known to {}.", self.people(&secret.known_by)))
         });
         blocks.push(list("Secrets", secrets));
-        let kin = [&character.parents, &character.spouses, self.index.children(character)].map(|ids| self.people(ids));
-        blocks.push(list("Family", labelled(["Parents", "Married", "Children"], kin)));
+        let siblings = self.index.siblings(character);
+        let kin = [&character.parents, &siblings, &character.spouses, self.index.children(character)];
+        blocks.push(list(
+            "Family",
+            labelled(["Parents", "Siblings", "Married", "Children"], kin.map(|ids| self.people(ids))),
+        ));
         blocks.push(list("Quests", self.index.quests_given_by(character).map(|quest| self.quest_link(quest))));
         join(blocks)
     }

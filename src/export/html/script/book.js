@@ -25,6 +25,7 @@ export class Book {
     this.characters = new Map(data.cast.characters.map((character) => [character.id, character]));
     this.featured = this.people(data.cast.featured);
     this.houses = new Map(data.cast.houses.map((house) => [house.id, house.name]));
+    this.bearers = grouped(data.cast.characters, (character) => character.archetypes);
     this.children = grouped(data.cast.characters, (character) => character.parents);
     this.quests = new Map(data.quests.map((quest) => [quest.id, quest]));
     this.questsByGiver = grouped(data.quests, (quest) => [quest.giver]);
@@ -64,6 +65,12 @@ export class Book {
   neighbours(character) {
     const own = this.people(character.relationships?.map((tie) => tie.with));
     return [...new Set([...own, ...(this.regarders.get(character.id) ?? [])])];
+  }
+
+  /** The rarest first, since those say most about someone. @param {Character} character */
+  archetypesOf(character) {
+    const count = (/** @type {string} */ archetype) => this.bearers.get(archetype)?.length ?? 0;
+    return [...character.archetypes].sort((one, other) => count(one) - count(other));
   }
 
   /** @param {string} archetype */

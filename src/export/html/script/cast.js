@@ -1,7 +1,7 @@
 // The title page and the cast, to search and filter.
 
 import { fill, html, joined } from "./dom.js";
-import { address, capitalised, counted, folded, menu, opening, paged, searchBox, searchTerms, section, spaced, tallied } from "./parts.js";
+import { address, capitalised, counted, folded, menu, opening, paged, searchBox, searchTerms, secretMark, section, spaced, tallied } from "./parts.js";
 import { fullName, nameLink, standing } from "./words.js";
 /** @import { Book } from "./book.js" */
 
@@ -24,7 +24,7 @@ export function castView(book) {
       ? `${counted(lives.length, "story", "stories")} and ${counted(rest.length, "other life", "other lives")}`
       : "No one matches. Try fewer words, or clear a filter.";
     fill(results,
-      paged(html("ol", "entries"), lives, 60, (character) => castEntry(character, terms)),
+      paged(html("ol", "entries"), lives, 60, (character) => castEntry(book, character, terms)),
       section("Others who lived", paged(html("ul", "index"), rest, 120, indexEntry)));
   };
   /** @param {string} label @param {string} key @param {string} usual @param {[string, string][]} options */
@@ -85,15 +85,15 @@ function searchText(book, character) {
   return text;
 }
 
-/** @param {Character} character @param {string[]} terms */
-function castEntry(character, terms) {
+/** @param {Book} book @param {Character} character @param {string[]} terms */
+function castEntry(book, character, terms) {
   const summary = character.summary?.text ?? "";
   const unexplained = terms.filter((term) => !holdsAll(`${character.name} ${summary}`, [term]));
   const excerpt = unexplained.length > 0 && passages(character).find((text) => holdsAll(text, unexplained.slice(0, 1)));
   return html("li", "",
     html("h2", "", html("a", { href: address("person", character.id) }, fullName(character))),
-    html("p", "aside", joined([standing(character), character.archetypes.slice(0, 3).map(spaced).join(", ")], " · ")),
-    html("p", "", highlighted(summary, terms)),
+    html("p", "aside", joined([standing(character), book.archetypesOf(character).slice(0, 3).map(spaced).join(", ")], " · ")),
+    html("p", "", highlighted(summary, terms), secretMark(character.summary?.secret)),
     excerpt && html("p", "excerpt", highlighted(excerpt, terms)));
 }
 

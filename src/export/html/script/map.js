@@ -3,7 +3,7 @@
 import { AS_BUTTON, classes, fill, html, narrowScreen, svg } from "./dom.js";
 import { address, capitalised, list, opening, particulars, secretMark } from "./parts.js";
 import { columnPlan, ringPlan, seatingOrder } from "./seating.js";
-import { linked, nameLink, standing } from "./words.js";
+import { kinEntry, linked, nameLink, standing } from "./words.js";
 /** @import { Book } from "./book.js" */
 /** @import { Plan, Seat } from "./seating.js" */
 
@@ -134,7 +134,7 @@ function startingPoints(book, people, pin) {
     .filter(({ count }) => count > 1)
     .sort((one, other) => other.count - one.count)
     .slice(0, 4)
-    .map(({ person, count }) => html("p", "", html("button", { class: "quiet", click: () => pin(person) }, person.name), " ", html("span", "aside", `by ${count}`)));
+    .map(({ person, count }) => html("p", "", html("button", { class: "quiet", click: () => pin(person) }, person.name), " ", html("span", "aside", `by\u00a0${count}`)));
   return [
     html("p", "aside hint", "Choose a name to follow its lines and read the reasons. A line changes colour where two people feel differently."),
     particulars([["Most hated", foremost(["hostile"])], ["Best loved", foremost(["love", "warm"])]]),
@@ -146,8 +146,8 @@ function tiesOf(book, person, close) {
   const entries = book.neighbours(person).slice(0, MOST_ON_THE_MAP).map((other) => {
     const own = feeling(person, other);
     const tie = own ?? feeling(other, person);
-    return tie && [
-      html("p", `tie-head ${tie.tone}`, own ? [nameLink(other), " ", html("i", "", tie.kind)] : [html("i", "", capitalised(tie.kind)), " to ", nameLink(other)], secretMark(tie.secret)),
+    return tie && own?.tone !== "kin" && [
+      html("p", `tie-head ${tie.tone}`, own ? [nameLink(other), !other.alive && " †", " ", html("i", "", tie.kind)] : [html("i", "", capitalised(tie.kind)), " to ", nameLink(other)], secretMark(tie.secret)),
       html("p", "", linked(book, tie.reason, person)),
     ];
   });
@@ -155,7 +155,7 @@ function tiesOf(book, person, close) {
     html("h2", "", nameLink(person)),
     html("p", "aside", standing(person)),
     html("p", "aside", html("a", { href: address("map", person.id) }, "Redraw the map around this life")),
-    list("ties", entries),
+    list("ties", [...entries, kinEntry(book, person.relationships ?? [])]),
     html("button", { class: "close", "aria-label": "Show everyone", click: close }, "×"),
   ];
 }

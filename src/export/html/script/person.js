@@ -3,8 +3,10 @@
 import { html, joined } from "./dom.js";
 import { address, capitalised, list, opening, particulars, secretMark, section, spaced } from "./parts.js";
 import { paragraphsOf } from "./redact.js";
-import { Notes, annals, fullName, linked, nameLink, nameLinks, standing } from "./words.js";
+import { Notes, annals, fullName, kinEntry, linked, nameLink, nameLinks, standing } from "./words.js";
 /** @import { Book } from "./book.js" */
+
+const ARCHETYPES_EXPLAINED = 4;
 
 /** @param {Book} book @param {string} [id] @returns {View | undefined} */
 export function personView(book, id = "") {
@@ -23,9 +25,9 @@ export function lifeOf(book, character) {
     html("div", "text",
       told && html("div", "backstory", paragraphsOf(backstory).map((paragraph) => storyParagraph(paragraph, notes))),
       told && copyButton(backstory),
-      section("Wants", want && html("p", "", notes.sentence(want))),
-      section("Says", list("voice", voice.map((line) => html("p", "", notes.sentence(line))))),
-      section("Relationships", list("ties", relationships.map((tie) => tieEntry(book, tie, notes)))),
+      section(character.alive ? "Wants" : "Wanted", want && html("p", "", notes.sentence(want))),
+      section(character.alive ? "Says" : "Said", list("voice", voice.map((line) => html("p", "", notes.sentence(line))))),
+      section("Relationships", list("ties", [...relationships.map((tie) => tie.tone !== "kin" && tieEntry(book, tie, notes)), kinEntry(book, relationships)])),
       section("Secrets", list("plain", character.secrets?.map((secret) => secretEntry(book, character, secret)))),
       section("Quests", list("plain", book.questsByGiver.get(character.id)?.map(questLine))),
       !relationships.length && section("To others", list("ties", regardFor(book, character))),
@@ -95,7 +97,7 @@ function questLine(quest) {
 
 /** @param {Book} book @param {Character} character */
 function margin(book, character) {
-  const { id, archetypes, parents = [] } = character;
+  const { id, parents = [] } = character;
   const siblings = new Set(parents.flatMap((parent) => book.children.get(parent) ?? []));
   siblings.delete(character);
   /** @param {string} view @param {string} target @param {string} text */
@@ -110,10 +112,11 @@ function margin(book, character) {
     ["Siblings", nameLinks([...siblings])],
     ["Married", nameLinks(book.people(character.spouses))],
     ["Children", nameLinks(book.childrenOf(character))],
-    ["Archetypes", archetypes.map((name) => html("p", "",
-      capitalised(spaced(name)), secretMark(character.secret_archetypes?.includes(name)), html("span", "gloss", book.meaning(name))))],
     ["Threads", book.threadsOf.get(id)?.map((thread) => line("thread", thread.id, thread.title))],
     ["Named in quests", book.questsAbout.get(id)?.map((quest) => line("quest", quest.id, quest.name))],
+    ["Archetypes", book.archetypesOf(character).map((name, place) => html("p", { title: book.meaning(name) },
+      capitalised(spaced(name)), secretMark(character.secret_archetypes?.includes(name)),
+      place < ARCHETYPES_EXPLAINED && html("span", "gloss", book.meaning(name))))],
   ]));
 }
 

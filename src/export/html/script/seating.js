@@ -57,7 +57,7 @@ export function ringPlan(order) {
   columns.forEach((column, which) => column.forEach((person, place) => {
     const side = which ? -1 : 1;
     const rise = column.length > 1 ? (2 * rows[which][place]) / rows[which][column.length - 1] - 1 : 0;
-    seats.set(person, { side, x: centre.x + side * 250 * Math.sqrt(1 - 0.88 * rise ** 2), y: centre.y + (rise * span) / 2 });
+    seats.set(person, { side, x: centre.x + side * 230 * Math.sqrt(1 - 0.88 * rise ** 2), y: centre.y + (rise * span) / 2 });
   }));
   return { width, height, seats, handle: (from, to) => {
     // Near neighbours get a shallow curve, which leaves the middle to the lines that must cross it.

@@ -41,6 +41,16 @@ export function linked(book, wording, here) {
   return [parts, letters.slice(position).join("")];
 }
 
+/**
+ * Kinship needs no reasons, so one line holds it all.
+ * @param {Book} book @param {Relationship[]} ties @returns {Content}
+ */
+export function kinEntry(book, ties) {
+  const kin = ties.filter((tie) => tie.tone === "kin").flatMap((tie) => book.people([tie.with]).map((other) =>
+    [html("i", "", tie.kind), " ", nameLink(other), !other.alive && "\u00a0†", secretMark(tie.secret)]));
+  return kin.length > 0 && [html("p", "tie-head kin", html("i", "", "Kin")), html("p", "", joined(kin, ", "))];
+}
+
 /** Events down a line, dated, each able to open its causes. @param {Book} book @param {Evidence[]} events @returns {Content} */
 export function annals(book, events) {
   return paged(html("ol", "annals"), events, 300, (event, place) => {
