@@ -73,10 +73,6 @@ impl Vocabulary {
         self.actions.get_index_of(name).map(|index| Action(index as u16))
     }
 
-    pub fn detail(&self, name: &str) -> Option<Detail> {
-        self.details.get_index_of(name).map(|index| Detail(index as u16))
-    }
-
     /// The action of that name, added if new. `None` once there are too many.
     pub fn add_action(&mut self, name: &str) -> Option<Action> {
         intern(&mut self.actions, name).map(Action)

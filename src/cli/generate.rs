@@ -55,6 +55,9 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
 
     let tuned = search.as_mut().map(|search| evolve::tune(search, &setting, terminal, |_| Ok(()))).transpose()?;
     drop(search);
+    if let Some(tuned) = &tuned {
+        terminal.note(evolve::describe_search(tuned).trim_end());
+    }
     let found = tuned.iter().flat_map(|tuned| std::iter::once(&tuned.profiles).chain(tuned.runners_up.iter().take(3)));
     let candidates: Vec<_> = given.iter().chain(found).cloned().collect();
     let bar = terminal.progress("Choosing a world", 1024);

@@ -23,7 +23,7 @@ pub(crate) use file::{Cast, ProfileCount, SettingFile};
 pub(crate) use goal::{Aim, Goal};
 pub(crate) use library::Library;
 pub(crate) use score::{Outcome, Scorer};
-pub(crate) use verdict::{Verdict, verdicts};
+pub(crate) use verdict::verdicts;
 
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, Shelf};

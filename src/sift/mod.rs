@@ -22,7 +22,6 @@ mod tests;
 mod written;
 
 pub(crate) use archetype::{Archetype, standard_action};
-pub(crate) use explain::Miss;
 pub(crate) use found::{Bound, Match};
 pub(crate) use index::Index;
 pub(crate) use kin::Relation;

@@ -15,7 +15,7 @@ mod worlds;
 use std::sync::atomic::AtomicBool;
 
 pub(crate) use choice::Choice;
-pub(crate) use files::{HISTORY_FILE, PROFILES_FILE, named_profiles, read_profiles, write_profiles};
+pub(crate) use files::{PROFILES_FILE, read_profiles, write_profiles};
 pub(crate) use options::{Method, Options};
 pub(crate) use run::Tuning;
 pub(crate) use tuned::{Estimate, Tuned};

@@ -101,7 +101,7 @@ fn parse(text: &str) -> Result<Vec<Profile>> {
 }
 
 fn file(profiles: &[Profile]) -> Value {
-    json!({ "profiles": named_profiles(profiles, &Rules::default()) })
+    json!({ "profiles": super::files::named_profiles(profiles, &Rules::default()) })
 }
 
 #[test]

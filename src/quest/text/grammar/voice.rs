@@ -218,7 +218,8 @@ fn word_length(text: &str) -> usize {
     let ends = text.char_indices().find(|&(at, letter)| {
         let after = &text[at + letter.len_utf8()..];
         let inner = matches!(letter, '-' | '\'' | '’') && after.starts_with(char::is_alphanumeric);
-        !letter.is_alphanumeric() && !(inner && possessive_ending("", &text[at..]).is_empty())
+        let joins = inner && possessive_ending("", &text[at..]).is_empty();
+        !letter.is_alphanumeric() && !joins
     });
     ends.map_or(text.len(), |(at, _)| at)
 }
