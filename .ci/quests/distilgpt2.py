@@ -25,8 +25,8 @@ compare("perplexity of the examples", result("perplexity", EXAMPLES, "--model", 
 with tempfile.TemporaryDirectory() as scratch:
     quests, out = Path(scratch, "quests.json"), Path(scratch, "model")
     quests.write_text(json.dumps(json.loads(EXAMPLES.read_bytes())[:1]))
-    trained = result("train", quests, "--validation", quests, "--steps", 1, "--out", out)
-    compare("one step of training", [trained["best"]["perplexity"]], [AFTER])
+    result("train", quests, "--validation", quests, "--steps", 1, "--out", out)
+    compare("one step of training", result("perplexity", quests, "--model", out)["quests"], [AFTER])
     if DATA.is_dir():
         expected = [
             quest["perplexity"]
