@@ -157,6 +157,7 @@ impl Stage<'_> {
         };
         let told: Vec<_> = portrait.backstory.iter().flat_map(Said::people).collect();
         let mut family = history.family(who);
+        let close = family.clone();
         family.sort_by_key(|other| !told.contains(other));
         let kin = family.into_iter().take(MOST_KIN).filter_map(|other| {
             let (kind, events) = history.kinship(who, other, None)?;
@@ -168,9 +169,7 @@ impl Stage<'_> {
             )
         });
         let mut ties = ties::of(history, who);
-        ties.retain(|tie| {
-            matches!(tie.tone, Tone::Hostile | Tone::Uneasy) || history.kinship(who, tie.other, None).is_none()
-        });
+        ties.retain(|tie| matches!(tie.tone, Tone::Hostile | Tone::Uneasy) || !close.contains(&tie.other));
         // Those in the story, and the living, matter most to a game.
         ties.sort_by_key(|tie| (!told.contains(&tie.other), !history.is_alive(tie.other)));
         kin.chain(

@@ -239,8 +239,12 @@ impl<'a> History<'a> {
             Some(("spouse", vec![wedding]))
         } else if let Some(parent) = between(ours, other) {
             Some(("grandparent", births(&[who, parent])))
+        } else if let Some(parent) = between(theirs, who) {
+            Some(("grandchild", births(&[other, parent])))
+        } else if let Some(parent) = theirs.iter().find_map(|&elder| between(ours, elder)) {
+            Some(("aunt", births(&[who, parent, other])))
         } else {
-            between(theirs, who).map(|parent| ("grandchild", births(&[other, parent])))
+            ours.iter().find_map(|&elder| between(theirs, elder)).map(|parent| ("niece", births(&[who, parent, other])))
         }
     }
 

@@ -174,7 +174,8 @@ impl<'a> Sitter<'a> {
                     .filter(|&id| history[id].cause.is_some_and(|cause| history[cause].object == history[id].subject)),
             );
             composer.thread.told.extend(&said.events);
-            composer.thread.fresh.clone_from(&said.events);
+            // Players will not have read a hidden sentence, so nothing may lean on it.
+            composer.thread.fresh = if said.secret { Vec::new() } else { said.events.clone() };
             sentences.push(said);
         }
         // What hangs on a hidden sentence would make no sense without it.

@@ -106,6 +106,13 @@ impl<'a> Narrator<'a> {
         if paragraph {
             self.salient = [None; 3];
         }
+        // In "When he was thirty, Reeve came", "he" would be taken for Reeve.
+        if let Some((own, other)) = self.own.zip(subject_after_opening_clause(said))
+            && own != other
+            && self.stage.gender(own) == self.stage.gender(other)
+        {
+            self.salient[self.stage.gender(own)] = None;
+        }
         let names = self.stage.names;
         for (index, piece) in said.pieces.iter().enumerate() {
             match piece {
@@ -254,9 +261,7 @@ impl<'a> Narrator<'a> {
         let acts = self.line.topic == self.own
             || self.line.topic.is_none_or(|topic| topic == who) && matches!(self.view, View::Beside(_));
         let just_named = self.recent.last() == Some(&who) && self.line.sentence.wording.links.len() == 1;
-        form == Form::Their
-            || form == Form::Them && acts && just_named
-            || in_mind && (!rival || self.line.topic == Some(who) && form == Form::They)
+        form == Form::Their || form == Form::Them && acts && just_named || in_mind && !rival
     }
 
     fn name(&mut self, who: CharacterId, form: Form) {
@@ -361,6 +366,17 @@ impl<'a> Narrator<'a> {
             earlier.filter(|&&id| !history.is_secret(id)).find_map(|&id| Some((id, between(id)?, marks(id)?)))?;
         meaning.makes.as_ref().filter(|_| meaning.introduces).map(|words| (words[side].as_str(), id))
     }
+}
+
+/// The second person in the sentence, if they stand straight after a comma.
+fn subject_after_opening_clause(said: &Said) -> Option<CharacterId> {
+    let mut people = said
+        .pieces
+        .iter()
+        .enumerate()
+        .filter_map(|(index, piece)| if let Piece::Person(who, _) = piece { Some((index, *who)) } else { None });
+    let (index, who) = people.nth(1)?;
+    matches!(&said.pieces[index - 1], Piece::Text(text) if text == ", ").then_some(who)
 }
 
 const PRONOUNS: [[&str; 5]; 3] = [

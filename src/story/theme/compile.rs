@@ -13,7 +13,7 @@ use crate::input::{Document, unknown};
 use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
-const KIN: [&str; 6] = ["parent", "child", "sibling", "spouse", "grandparent", "grandchild"];
+const KIN: [&str; 8] = ["parent", "child", "sibling", "spouse", "grandparent", "grandchild", "aunt", "niece"];
 
 /// Parses templates and patterns, and checks what they refer to.
 pub(crate) struct Compiler {

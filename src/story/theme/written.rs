@@ -29,7 +29,8 @@ pub(crate) struct ThemeFile {
     /// The map's districts, each with its preposition: `at the ford`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub places: Vec<String>,
-    /// Words for kin, for she, he and they: `parent`, `child`, `sibling`, `spouse`, `grandparent`, `grandchild`.
+    /// Words for kin, for she, he and they: `parent`, `child`, `sibling`, `spouse`, `grandparent`, `grandchild`, `aunt`
+    /// and `niece`.
     pub kin: IndexMap<String, [String; 3]>,
     /// How a stranger is first named, from `NAME` and `TRADE`: `NAME the TRADE`.
     #[serde(skip_serializing_if = "Option::is_none")]
