@@ -134,6 +134,11 @@ pub(crate) fn choose(
         ensemble.feature(next);
     }
     let Ensemble { mut featured, merit, .. } = ensemble;
-    featured[own.len()..].sort_by(|first, second| merit[second.index()].total_cmp(&merit[first.index()]));
+    // One great deed makes a better opening than many small ones.
+    let billing = |who: CharacterId| {
+        let deeds = history[who].events.iter().filter(|&&id| history[id].subject == Some(who));
+        merit[who.index()] * (1.0 + deeds.map(|&id| history.weight(id)).fold(0.0, f64::max))
+    };
+    featured[own.len()..].sort_by_cached_key(|&who| std::cmp::Reverse(billing(who).to_bits()));
     featured
 }
