@@ -122,7 +122,7 @@ impl Oracle<'_> {
             };
             (line.actions.is_empty() || line.actions.contains(&words.action_name(event.action)))
                 && line.secret.is_none_or(|secret| secret == event.secret)
-                && line.detail.is_none_or(|detail| words.detail(detail) == event.detail)
+                && line.detail.is_none_or(|detail| event.detail.is_some_and(|held| words.detail_name(held) == detail))
                 && readings.iter().any(|event| assignments.iter().any(|values| agrees(event, values)))
         };
         (0..self.0.events.len()).filter(fits).collect()
