@@ -13,7 +13,8 @@ use crate::setting::ProfileCount;
 use crate::world::{ALLELES, Profile, Rules};
 
 fn short_revenge() -> Setting {
-    let setting = json!({ "world": { "days": 30 }, "goals": [{ "archetype": "avenger", "maximize": true }] });
+    let setting =
+        json!({ "world": { "days": 25, "founders": 60 }, "goals": [{ "archetype": "avenger", "maximize": true }] });
     Setting::from_document(&Document::from_value("short", setting), "".as_ref()).unwrap()
 }
 

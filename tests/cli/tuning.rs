@@ -9,7 +9,10 @@ const FILES: [&str; 3] = ["profiles.json", "history.csv", "decisions.json"];
 /// A folder with `short.json`: a cheap world with one goal.
 fn with_goal(goal: Value) -> Scratch {
     let scratch = Scratch::new();
-    scratch.write("short.json", json!({ "world": { "days": 40 }, "profiles": 2, "goals": [goal] }).to_string());
+    scratch.write(
+        "short.json",
+        json!({ "world": { "days": 25, "founders": 60 }, "profiles": 2, "goals": [goal] }).to_string(),
+    );
     scratch
 }
 
