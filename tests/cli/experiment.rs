@@ -67,7 +67,9 @@ fn a_run_leaves_tidy_results_a_report_and_usable_winners() {
 
 #[test]
 fn an_archetype_is_counted_alike_as_a_goal_and_by_request() {
-    let scratch = with_plan(&PLAN.replace("\"warrior\"", "\"twin\""));
+    // Crowded from the start, so that there are avengers to count.
+    let crowded = PLAN.replace(r#""world.days": 60"#, r#""world.days": 25, "world.founders": 60"#);
+    let scratch = with_plan(&crowded.replace("\"warrior\"", "\"twin\""));
     scratch.write("archetypes/twin.json", r#"{ "is": "avenger" }"#);
     let rows = scratch.json("experiment plan.json")["results"].as_array().unwrap().clone();
     assert!(rows.iter().all(|row| row["count_twin"] == row["count_avenger"]));

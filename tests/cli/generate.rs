@@ -161,7 +161,8 @@ fn a_shared_event_is_the_same_from_both_sides() {
         let events = events(&scratch);
         let mut sides: BTreeMap<u64, BTreeSet<&str>> = BTreeMap::new();
         for one in featured(&cast) {
-            for sentence in list(&one["backstory"]) {
+            // What someone does for a living today is no event's place.
+            for sentence in list(&one["backstory"]).iter().filter(|sentence| !text(&sentence["id"]).ends_with(".now")) {
                 let cited = || list(&sentence["events"]).iter().filter_map(Value::as_u64);
                 let wounds: Vec<_> = cited().filter(|&id| events[id as usize]["action"] == "wound").collect();
                 let names_place = |name: &str| {
@@ -173,10 +174,7 @@ fn a_shared_event_is_the_same_from_both_sides() {
                     sides.entry(*wound).or_default().insert(text(&one["id"]));
                 }
                 for place in list(&cast["places"]).iter().filter(|place| names_place(text(&place["name"]))) {
-                    assert!(
-                        cited().any(|id| events[id as usize]["place"] == place["id"]) || said(&"told at the well"),
-                        "{sentence}"
-                    );
+                    assert!(cited().any(|id| events[id as usize]["place"] == place["id"]), "{sentence}");
                 }
             }
         }
