@@ -40,5 +40,5 @@ fn capitalize(text: &str) -> String {
 /// Whether a word that follows `before` is the first of its sentence.
 fn starts_sentence(before: &str) -> bool {
     let before = before.trim_end_matches([' ', '\t', '(', '*', '_', '\'', '‘']);
-    before.is_empty() || before.ends_with(['.', '!', '?', '…', '\n', ':', '"', '“', '”'])
+    before.is_empty() || before.ends_with(['.', '!', '?', '…', '\n', ':', ')', '"', '“', '”'])
 }

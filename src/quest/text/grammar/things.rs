@@ -103,7 +103,10 @@ impl<'a> Things<'a> {
             Kind::Group => !["House", "Clan"].contains(&first_word(name)),
             Kind::TaskLocation | Kind::Location => {
                 let bare_elsewhere = ["in", "to", "at", "from", "of"].iter().any(|word| self.follows(word, name));
-                !bare_elsewhere && (COMMON_IN_NAMES.has(head(name)) || name.contains(" of "))
+                if bare_elsewhere {
+                    return name.to_owned();
+                }
+                COMMON_IN_NAMES.has(head(name)) || name.contains(" of ")
             }
             _ => name.contains(" of ") || self.follows("a", name) || self.follows("an", name),
         };

@@ -57,7 +57,7 @@ impl<'a> Voice<'a> {
         let mut mentioned = Vec::new();
         let mut subject = None;
         for index in 0..words.len() {
-            if words[index].gap.contains([':', ';', '.']) {
+            if words[index].gap.contains([':', ';', '.']) || words[index].text == "that" {
                 subject = None;
             }
             let case = match pronoun(&words, index) {
@@ -126,7 +126,8 @@ impl<'a> Voice<'a> {
         let (mut merged, mut rest) = (Vec::new(), &words[..]);
         while let [first, after @ ..] = rest {
             let matches = |title: &&Vec<String>| {
-                let same = |(part, word): (&String, &Word)| english::bare(part) == word.text;
+                let same =
+                    |(part, word): (&String, &Word)| part.trim_end_matches("'s").trim_end_matches(',') == word.text;
                 after.get(title.len()).is_some_and(|next| next.text != "of") && title.iter().zip(after).all(same)
             };
             let is_article = first.text.eq_ignore_ascii_case("the") && !first.is_name;
@@ -134,7 +135,11 @@ impl<'a> Voice<'a> {
                 first.text.starts_with(char::is_uppercase) && !merged.is_empty() && first.gap == " " && !first.is_name;
             let (length, who) = match after.first().filter(|next| next.gap == " " && first.ending.is_empty()) {
                 Some(next) if (is_article || is_rank) && next.who == Who::Giver => (1, Who::Giver),
-                Some(next) if is_article && next.who == Who::Player => (1, Who::Player),
+                Some(next)
+                    if is_article && next.who == Who::Player && !self.titles.iter().any(|title| matches(&title)) =>
+                {
+                    (1, Who::Player)
+                }
                 Some(_) if is_article => {
                     self.titles.iter().find(matches).map_or((0, first.who), |title| (title.len(), Who::Giver))
                 }

@@ -25,7 +25,7 @@ pub(super) const PREPOSITIONS: Class = Class(
 /// What may open a phrase that says where, besides a preposition.
 pub(super) const DIRECTIONS: Class = Class(
     "north south east west northeast northwest southeast southwest northward southward eastward westward upriver \
-    downriver upstairs downstairs here there somewhere anywhere everywhere where nearby down up next",
+    downriver upstairs downstairs here there somewhere anywhere everywhere where nearby out down up next",
 );
 
 /// Words after which a new clause, and so a subject, may come.
