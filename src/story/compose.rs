@@ -17,6 +17,8 @@ const MOST_NODES: u32 = 20_000;
 const DEEPEST: u32 = 64;
 /// How often to try for a sentence unlike any said before.
 const TRIES: usize = 5;
+/// How many times a cast can bear the same aside.
+const WORN: u32 = 3;
 
 /// How often each template, and each shape of sentence, has been used.
 #[derive(Clone, Debug, Default)]
@@ -80,12 +82,17 @@ impl<'a> Composer<'a> {
 
     /// Says one of `choices`, or nothing if none applies.
     pub fn say(&mut self, choices: &[Template], scope: Scope<'_>) -> Option<Said> {
-        self.say_by(|composer| composer.choose(choices, scope, 0), scope)
+        self.say_by(|composer| composer.choose(choices, scope, 0), scope, u32::MAX)
+    }
+
+    /// As `say`, for a sentence that the story can do without, and that is left out once the cast has worn it thin.
+    pub fn say_aside(&mut self, choices: &[Template], scope: Scope<'_>) -> Option<Said> {
+        self.say_by(|composer| composer.choose(choices, scope, 0), scope, WORN)
     }
 
     /// Says the theme's phrase `name` of `it`.
     pub fn say_phrase<'s>(&mut self, name: &str, it: Value<'s>, scope: Scope<'s>) -> Option<Said> {
-        self.say_by(|composer| composer.call(name, Some(it), scope, 0), scope)
+        self.say_by(|composer| composer.call(name, Some(it), scope, 0), scope, u32::MAX)
     }
 
     /// Whether the guards of `condition` hold.
@@ -96,7 +103,7 @@ impl<'a> Composer<'a> {
         holds
     }
 
-    fn say_by(&mut self, attempt: impl Fn(&mut Self) -> bool, scope: Scope<'_>) -> Option<Said> {
+    fn say_by(&mut self, attempt: impl Fn(&mut Self) -> bool, scope: Scope<'_>, worn: u32) -> Option<Said> {
         let start = self.thread.now;
         let mut best: Option<(u32, u64, Draft, Option<i32>)> = None;
         for round in 0..TRIES {
@@ -118,7 +125,8 @@ impl<'a> Composer<'a> {
             }
         }
         self.thread.now = start;
-        let (_, shape, Draft { pieces, grounds: Grounds { mut events, mut facts }, templates }, now) = best?;
+        let (_, shape, Draft { pieces, grounds: Grounds { mut events, mut facts }, templates }, now) =
+            best.filter(|(uses, ..)| *uses < worn)?;
         templates.into_iter().map(u64::from).chain([shape]).for_each(|key| self.usage.note(key));
         events.sort_unstable();
         events.dedup();

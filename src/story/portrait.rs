@@ -161,7 +161,9 @@ impl<'a> Sitter<'a> {
         let mut sentences: Vec<Said> = Vec::new();
         for (index, choices) in beat.says.iter().chain(extras).enumerate() {
             let essential = index < beat.says.len();
-            let Some(mut said) = self.say(choices, episode, composer) else {
+            let say = if essential { Composer::say } else { Composer::say_aside };
+            let Some(mut said) = say(composer, choices, self.scope(episode)).map(|said| self.ground(said, episode))
+            else {
                 if essential { return None } else { continue }
             };
             let key = episode.key();
@@ -187,8 +189,8 @@ impl<'a> Sitter<'a> {
         Some(sentences)
     }
 
-    fn say(&self, choices: &Choices, episode: &'a Episode<'a>, composer: &mut Composer<'_>) -> Option<Said> {
-        let mut said = composer.say(choices, self.scope(episode))?;
+    /// Adds the events of its episode to those that a sentence rests on.
+    fn ground(&self, mut said: Said, episode: &Episode<'_>) -> Said {
         let history = self.history;
         said.events.extend(&episode.events);
         // Whoever is named must be in the events; so, where they can be, must the one whose story it is.
@@ -212,7 +214,7 @@ impl<'a> Sitter<'a> {
         said.events.dedup();
         said.secret = said.events.iter().any(|&id| history.is_secret(id));
         said.anchor = episode.start().filter(|_| episode.beat.part == Part::Past);
-        Some(said)
+        said
     }
 
     /// Adds what stands beside the story, each line from the most important episode that has one.
@@ -231,7 +233,10 @@ impl<'a> Sitter<'a> {
             untold.sort_by(|first, second| second.beat.weight.total_cmp(&first.beat.weight));
             let said = by_part.into_iter().chain(untold).filter_map(|episode| {
                 composer.thread = Thread::default();
-                let said = self.say(pick(episode), episode, composer).filter(fits)?;
+                let said = composer
+                    .say(pick(episode), self.scope(episode))
+                    .map(|said| self.ground(said, episode))
+                    .filter(fits)?;
                 let id = if most == 1 { self.id(key) } else { self.id(&format!("{key}.{}", episode.key())) };
                 Some(Said { id, anchor: None, ..said })
             });
