@@ -100,7 +100,8 @@ def sampling_recites_what_was_learned() -> None:
     assert learned["description"] == "Please find Bess for me." and "Bess" in learned["plain_description"], learned
     untrained = result(*describe, MODEL, *STYLE)[0]
     assert untrained["description"] == learned["plain_description"] and "description_model" not in untrained
-    far = quests("far.json", "", sought="Bess of " * 20)
+    far = HERE / "far.json"
+    far.write_text(json.dumps([{"objective": "walk on" + " and on" * 50, "description": ""}]))
     assert "context" in run("describe", far, *describe[2:], MODEL).stderr
 
 

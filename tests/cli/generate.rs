@@ -159,22 +159,20 @@ fn a_shared_event_is_the_same_from_both_sides() {
     for seed in 1..=3 {
         let cast = generate(&scratch, seed, "--cast 70 --words 300");
         let events = events(&scratch);
+        let theme = scratch.read_json("run/theme.json");
         let mut sides: BTreeMap<u64, BTreeSet<&str>> = BTreeMap::new();
         for one in featured(&cast) {
             // What someone does for a living today is no event's place.
             for sentence in list(&one["backstory"]).iter().filter(|sentence| !text(&sentence["id"]).ends_with(".now")) {
                 let cited = || list(&sentence["events"]).iter().filter_map(Value::as_u64);
                 let wounds: Vec<_> = cited().filter(|&id| events[id as usize]["action"] == "wound").collect();
-                let names_place = |name: &str| {
-                    [" ", ",", "."].iter().any(|end| text(&sentence["text"]).contains(&format!("{name}{end}")))
-                };
                 let said = |words: &&str| text(&sentence["text"]).contains(words);
                 if let ([wound], Some(injury)) = (&wounds[..], INJURIES.into_iter().find(said)) {
                     assert!(text(&cast["evidence"][wound.to_string()]["text"]).contains(injury), "{sentence}");
                     sides.entry(*wound).or_default().insert(text(&one["id"]));
                 }
-                for place in list(&cast["places"]).iter().filter(|place| names_place(text(&place["name"]))) {
-                    assert!(cited().any(|id| events[id as usize]["place"] == place["id"]), "{sentence}");
+                for (index, _) in list(&theme["places"]).iter().enumerate().filter(|(_, place)| said(&text(place))) {
+                    assert!(cited().any(|id| events[id as usize]["place"] == format!("p{index}")), "{sentence}");
                 }
             }
         }
