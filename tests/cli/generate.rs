@@ -365,3 +365,44 @@ fn another_simulators_log_can_be_told() {
     let stories = scratch.read("run/backstories.md");
     assert!(stories.contains("Ada Finch") && stories.contains("married"), "{stories}");
 }
+
+#[test]
+fn the_dead_are_told_as_dead_and_children_as_children() {
+    let scratch = town();
+    scratch.write("town.json", r#"{ "world": { "rules": "society", "mechanisms": { "shocks": 3 } }, "goals": [] }"#);
+    let cast = generate(&scratch, 1, "--cast 1000");
+    let events = events(&scratch);
+    let mut recoveries = 0;
+    for one in featured(&cast) {
+        let tells = |beat: &str| {
+            list(&one["backstory"]).iter().any(|sentence| text(&sentence["id"]).split('.').nth(1) == Some(beat))
+        };
+        let alive = one["alive"] == true;
+        assert_eq!((tells("now") || tells("now-away"), tells("now-dead")), (alive, !alive), "{one}");
+        assert!(alive || one.get("want").is_none(), "{one}");
+        for sentence in list(&one["backstory"]) {
+            let cited = || list(&sentence["events"]).iter().map(|id| &events[id.as_u64().unwrap() as usize]);
+            if [".survived-plague.", ".was-nursed."].iter().any(|beat| text(&sentence["id"]).contains(beat)) {
+                recoveries += 1;
+                let illness =
+                    |death: &Value| cited().any(|event| [&event["id"], &event["cause"]].contains(&&death["cause"]));
+                let fatal = |event: &Value| {
+                    event["action"] == "die"
+                        && event["subject"] == one["id"]
+                        && event["cause"].is_number()
+                        && illness(event)
+                };
+                assert!(!events.iter().any(fatal), "said to survive what killed them: {sentence}");
+            }
+            for deed in cited().filter(|event| {
+                event["subject"] == one["id"] && ["stand", "wound", "kill"].contains(&text(&event["action"]))
+            }) {
+                assert!(
+                    deed["day"].as_i64().unwrap() - one["born"].as_i64().unwrap() >= 18 * 4,
+                    "a child veteran: {sentence}"
+                );
+            }
+        }
+    }
+    assert!(recoveries > 0 && featured(&cast).any(|one| one["alive"] == false));
+}
