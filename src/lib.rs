@@ -21,6 +21,7 @@ mod sift;
 pub mod stats;
 mod story;
 mod tuning;
+mod words;
 mod world;
 
 #[doc(hidden)]

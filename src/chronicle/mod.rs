@@ -3,10 +3,12 @@
 mod action;
 mod event;
 pub(crate) mod log;
+mod pronouns;
 mod vocabulary;
 
 pub(crate) use action::{Action, Detail};
 pub(crate) use event::{CharacterId, Event, EventId, HouseId, ItemId, PlaceId};
+pub(crate) use pronouns::Pronouns;
 pub(crate) use vocabulary::{Slot, Vocabulary};
 
 /// Where a world sends its events. What a sink does never changes what happens.
@@ -21,6 +23,7 @@ pub(crate) trait Sink {
     }
 }
 
+#[cfg(test)]
 impl Sink for Vec<Event> {
     #[inline]
     fn record(&mut self, _: EventId, event: &Event) {
@@ -75,6 +78,23 @@ impl Chronicle {
     pub fn simulated(events: Vec<Event>, characters: usize) -> Self {
         Self { events, characters, vocabulary: Vocabulary::standard(), labels: Labels::default() }
     }
+
+    pub fn things(&self) -> Things {
+        let count =
+            |id: fn(&Event) -> Option<usize>| self.events.iter().filter_map(id).max().map_or(0, |last| last + 1);
+        Things {
+            places: count(|event| Some(event.place?.index())),
+            items: count(|event| Some(event.item?.index())),
+            houses: count(|event| Some(event.house.max(event.against)?.index())),
+        }
+    }
+}
+
+/// How many there are of each kind of thing; their ids count from 0.
+pub(crate) struct Things {
+    pub places: usize,
+    pub items: usize,
+    pub houses: usize,
 }
 
 impl std::ops::Index<EventId> for Chronicle {

@@ -12,7 +12,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::{Cell, Plan, Shard, Store, Summary, runner, slurm};
 use crate::output::{self, FORMAT_VERSION, Folder};
 use crate::report::Report;
-use crate::report::numbers::{count, duration};
+use crate::report::numbers::duration;
+use crate::words::count;
 
 /// Run every combination that a plan asks for, and write a report
 ///

@@ -46,6 +46,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let setting = Setting::open(&args.setting)?;
+    setting.world.check_recordable()?;
     let theme = themes::for_setting(&setting, args.telling.theme.as_deref())?;
     let given = args.from.as_deref().map(|path| tuning::read_profiles(path, &setting.world)).transpose()?;
     let seed = terminal.seed(args.seed);
@@ -65,7 +66,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let choice =
         best_world(&Worlds::new(&setting, terminal.watch_for_interrupt()).counted_by(&count_world), &candidates, seed)?;
     bar.finish_and_clear();
-    let chronicle = Simulator::new(&setting.world).record(choice.profiles, choice.seed);
+    let chronicle = Simulator::new(&setting.world).record(choice.profiles, choice.seed)?;
 
     let mut record = Record::new(&chronicle, seed, setting.cast.size);
     // The same history keeps its locked sentences and rewordings, and any history its formats.
@@ -89,18 +90,12 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let mut run = Run { setting: Some(setting), theme, chronicle, record };
     let told = run.tell(&edits, &[])?;
 
-    Run::clear(folder.path())?;
-    match &tuned {
-        Some(tuned) if tuned.profiles == choice.profiles => tuned.write(folder.path(), &rules)?,
+    let files = run.save(&told, &edits, &folder, |draft| match &tuned {
+        Some(tuned) if tuned.profiles == choice.profiles => tuned.write(draft, &rules),
         // A runner-up made the world, and the winner's score is not its own.
-        Some(tuned) => {
-            Tuned { profiles: choice.profiles.to_vec(), unseen: None, ..tuned.clone() }.write(folder.path(), &rules)?
-        }
-        None => tuning::write_profiles(folder.path(), choice.profiles, &rules)?,
-    }
-    run.write_history(folder.path())?;
-    run.write_theme(folder.path())?;
-    let files = run.write_stories(&told, &edits, folder.path())?;
+        Some(tuned) => Tuned { profiles: choice.profiles.to_vec(), unseen: None, ..tuned.clone() }.write(draft, &rules),
+        None => tuning::write_profiles(draft, choice.profiles, &rules),
+    })?;
 
     warn_of_unapplied(&told, folder.path(), terminal);
     uncast.iter().for_each(|miss| terminal.warn(miss));

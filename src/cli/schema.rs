@@ -1,7 +1,7 @@
 //! `bygones schema`: JSON Schemas, for completion in editors.
 
 use clap::ValueEnum;
-use schemars::schema_for;
+use schemars::{Schema, SchemaGenerator, schema_for};
 use serde_json::{Map, Value, json};
 
 use super::Terminal;
@@ -43,7 +43,7 @@ impl Kind {
         let mut schema = match self {
             Self::Setting => schema_for!(setting::SettingFile),
             Self::Archetype => schema_for!(sift::Written),
-            Self::Theme => schema_for!(story::theme::ThemeFile),
+            Self::Theme => theme_schema(),
             Self::Edits => schema_for!(story::Edits),
             Self::Plan => schema_for!(experiment::PlanFile),
             Self::Vocabulary => schema_for!(chronicle::log::VocabularyFile),
@@ -60,6 +60,17 @@ impl Kind {
         }
         schema
     }
+}
+
+/// A theme holds its kinds of quest unread, so their schema comes from the module that reads them.
+fn theme_schema() -> Schema {
+    let mut generator = SchemaGenerator::default();
+    let kind = generator.subschema_for::<Option<quest::hooks::WrittenKind>>();
+    let mut schema = generator.into_root_schema_for::<story::theme::ThemeFile>();
+    if let Some(quests) = schema.pointer_mut("/properties/quests") {
+        quests["additionalProperties"] = kind.to_value();
+    }
+    schema
 }
 
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {

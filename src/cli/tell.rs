@@ -33,16 +33,16 @@ pub(super) struct Args {
     reword: Vec<String>,
     #[command(flatten)]
     telling: TellingArgs,
-    /// For a log: which of its actions are births, deaths and marriages
+    /// Which of its actions are births, deaths and marriages
     #[arg(long, value_name = "FILE", help_heading = "For a log")]
     vocabulary: Option<PathBuf>,
-    /// For a log: the folder to write [default: a new one under runs/]
+    /// The folder to write [default: a new one under runs/]
     #[arg(long, value_name = "DIR", help_heading = "For a log")]
     out: Option<PathBuf>,
-    /// For a log: the same seed gives the same wording [default: one is drawn and printed]
+    /// The same seed gives the same wording [default: one is drawn and printed]
     #[arg(long, value_name = "N", help_heading = "For a log")]
     seed: Option<u64>,
-    /// For a log: replace what is in --out
+    /// Replace what is in --out
     #[arg(long, help_heading = "For a log")]
     force: bool,
     /// Have a language model at --server rewrite each paragraph. Its text is marked, and kept beside the original
@@ -109,10 +109,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
             paragraphs - rejected
         ));
     }
-    if args.telling.theme.is_some() {
-        run.write_theme(folder.path())?;
-    }
-    let files = run.write_stories(&told, &edits, folder.path())?;
+    let files = run.save_telling(&told, &edits, &folder, args.telling.theme.is_some())?;
     warn_of_unapplied(&told, folder.path(), terminal);
     let result = json!({
         "folder": folder.path(), "featured": told.cast.featured.len(), "quests": told.quests.len(),
@@ -135,7 +132,8 @@ fn open_run(args: &Args) -> Result<(Run, Folder)> {
         ));
     }
     // Locked before it is read, so that what is read is not about to be replaced.
-    let folder = Record::is_in(&args.run).then(|| Folder::open(&args.run)).transpose()?;
+    let is_run = Record::is_in(&args.run) || Folder::is_unsettled(&args.run);
+    let folder = is_run.then(|| Folder::open(&args.run)).transpose()?;
     let run = Run::open(&args.run, args.telling.theme.as_deref())?;
     Ok((run, folder.map_or_else(|| Folder::open(&args.run), Ok)?))
 }

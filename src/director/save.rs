@@ -95,9 +95,8 @@ impl Save {
     }
 
     pub(crate) fn check(&self, faults: &mut Faults) {
-        if self.version > FORMAT_VERSION {
-            let fix = "from a newer bygones than this one; update bygones to open it";
-            faults.add("version", format!("this save is format {}, {fix}", self.version));
+        if let Some(refusal) = output::too_new(self.version.into()) {
+            faults.add("version", refusal);
         }
         faults.within("player.vector", |faults| self.player.vector.check(faults));
         faults.require_range("player.weight", self.player.weight, 0.0, 1.0);

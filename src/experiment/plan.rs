@@ -10,6 +10,7 @@ use crate::error::{Faults, Result};
 use crate::input::{Document, Shelf, find_name, unknown};
 use crate::random;
 use crate::report::Criteria;
+use crate::words::count;
 
 const MAX_FACTORS: usize = 12;
 const MAX_FIELDS: usize = 1_000;
@@ -132,7 +133,7 @@ impl Plan {
     /// Such as `setting (2) × profiles (5) × 30 repeats`.
     pub fn design(&self) -> String {
         let factors = self.factors.iter().map(|factor| format!("{} ({}) × ", factor.name, factor.levels.len()));
-        factors.collect::<String>() + &crate::report::numbers::count(self.repeats, "repeat")
+        factors.collect::<String>() + &count(self.repeats, "repeat")
     }
 }
 

@@ -69,9 +69,8 @@ impl Store {
             read => read.map_err(|cause| Error::failed(format!("cannot read {}: {cause}", path.display())))?,
         };
         let value: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        if value["version"].as_u64().is_some_and(|version| version > FORMAT_VERSION.into()) {
-            let message = "was written by a newer bygones than this one; update bygones, or choose another --out";
-            return Err(Error::input(format!("{} {message}", path.display())));
+        if let Some(refusal) = value["version"].as_u64().and_then(output::too_new) {
+            return Err(Error::input(format!("{}: {refusal}", path.display())));
         }
         Ok(serde_json::from_value(value).ok().filter(|saved: &Saved| saved.seed == cell.seed))
     }

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::book::Index;
 use super::pages::{Pages, escape, full_name, join, section};
-use super::prose::capitalised;
 use crate::error::Result;
 use crate::output;
+use crate::words::capitalised;
 
 pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
     let cast = index.cast;

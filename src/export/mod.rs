@@ -5,7 +5,6 @@ mod csv;
 mod dot;
 mod html;
 mod ink;
-mod json;
 mod markdown;
 mod names;
 mod obsidian;
@@ -16,13 +15,15 @@ mod quests;
 mod tests;
 
 use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::output;
+use crate::story::cast::Cast;
 use book::Index;
 pub(crate) use book::{Book, Goal, Progress};
 
@@ -55,17 +56,26 @@ impl Format {
         }
     }
 
-    /// The file or folder whose presence shows that a run was exported this way.
-    pub fn main_file(self) -> &'static str {
+    /// What it adds to a run's folder.
+    pub fn files(self) -> &'static [&'static str] {
         match self {
-            Self::Html => "index.html",
-            Self::Markdown => "backstories.md",
-            Self::Obsidian => "vault",
-            Self::Json => "cast.schema.json",
-            Self::Csv => "characters.csv",
-            Self::Dot => "relationships.dot",
-            Self::Ink => "cast.ink",
+            Self::Html => &["index.html"],
+            Self::Markdown => &["backstories.md"],
+            Self::Obsidian => &["vault"],
+            Self::Json => &["cast.schema.json"],
+            Self::Csv => &["characters.csv", "relationships.csv", "sentences.csv", "quests.csv"],
+            Self::Dot => &["relationships.dot", "families.dot"],
+            Self::Ink => &["cast.ink"],
         }
+    }
+
+    pub fn main_file(self) -> &'static str {
+        self.files()[0]
+    }
+
+    /// Whether the writer keeps notes of their own among its files.
+    pub fn is_shared(self) -> bool {
+        self == Self::Obsidian
     }
 }
 
@@ -91,31 +101,26 @@ impl FromStr for Format {
     }
 }
 
-/// Writes `book` into `folder`, and returns the files written (for a vault, its folder).
-pub(crate) fn write(book: &Book, format: Format, folder: &Path) -> Result<Vec<PathBuf>> {
+/// Writes the `files` of `format` in `folder`.
+pub(crate) fn write(book: &Book, format: Format, folder: &Path) -> Result<()> {
     let index = Index::new(book);
-    let mut paths = vec![folder.join(format.main_file())];
-    let mut beside = |name: &str| {
-        paths.push(folder.join(name));
-        folder.join(name)
-    };
-    let main = &folder.join(format.main_file());
+    let file = |number: usize| folder.join(format.files()[number]);
     match format {
-        Format::Html => html::write(&index, main)?,
-        Format::Markdown => markdown::write(&index, main)?,
-        Format::Obsidian => obsidian::write(&index, main)?,
-        Format::Json => json::write(book.cast, &beside("cast.json"), main)?,
+        Format::Html => html::write(&index, &file(0)),
+        Format::Markdown => markdown::write(&index, &file(0)),
+        Format::Obsidian => obsidian::write(&index, &file(0)),
+        // Every run has `cast.json`. An engine can generate its classes from this.
+        Format::Json => output::write_json(&file(0), &schemars::schema_for!(Cast)),
         Format::Csv => {
-            csv::write_characters(&index, main)?;
-            csv::write_relationships(&index, &beside("relationships.csv"))?;
-            csv::write_sentences(&index, &beside("sentences.csv"))?;
-            csv::write_quests(&index, &beside("quests.csv"))?;
+            csv::write_characters(&index, &file(0))?;
+            csv::write_relationships(&index, &file(1))?;
+            csv::write_sentences(&index, &file(2))?;
+            csv::write_quests(&index, &file(3))
         }
         Format::Dot => {
-            dot::write_relationships(&index, main)?;
-            dot::write_families(&index, &beside("families.dot"))?;
+            dot::write_relationships(&index, &file(0))?;
+            dot::write_families(&index, &file(1))
         }
-        Format::Ink => ink::write(&index, main)?,
+        Format::Ink => ink::write(&index, &file(0)),
     }
-    Ok(paths)
 }

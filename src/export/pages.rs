@@ -1,9 +1,10 @@
 //! The Markdown that the single file and the Obsidian vault share. They differ only in how they link.
 
 use super::book::Index;
-use super::prose::{self, Reader, capitalised, one_line};
+use super::prose::{self, Reader, one_line};
 use super::quests::Quest;
 use crate::story::cast::{Character, Sentence, Tone, Wording};
+use crate::words::capitalised;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target<'a> {

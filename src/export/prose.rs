@@ -60,8 +60,3 @@ pub(super) fn polished(character: &Character) -> Option<Vec<String>> {
 pub(super) fn one_line(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}'), " ")
 }
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}

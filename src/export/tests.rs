@@ -66,7 +66,8 @@ fn export(cast: &Cast, format: Format, folder: &Path) -> String {
         archetypes: BTreeMap::new(),
         quests: &[],
     };
-    let paths = write(&book, format, folder).unwrap();
+    write(&book, format, folder).unwrap();
+    let paths: Vec<_> = format.files().iter().map(|name| folder.join(name)).collect();
     assert!(paths.iter().all(|path| path.exists()), "{paths:?}");
     fs::read_to_string(&paths[0]).unwrap_or_default()
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Number, Value};
 
 use super::{Source, lenient, same_name};
 use crate::error::{Error, Faults, Result};
-use crate::output::FORMAT_VERSION;
+use crate::output;
 
 const MAX_NESTING: usize = 64;
 const MAX_REPORTED: usize = 50;
@@ -109,9 +109,11 @@ impl Document {
 fn syntax_tree(source: &Source) -> Result<ast::Value<'_>> {
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &options).map_err(|error| {
-        let curly = source.text.lines().nth(error.line_display() - 1).is_some_and(|line| line.contains(['“', '”']));
-        let fix = if curly {
+        let line = source.text.lines().nth(error.line_display() - 1).unwrap_or_default();
+        let fix = if line.contains(['“', '”']) {
             "use straight quotes (\"), not curly ones"
+        } else if line.trim_start().starts_with("```") {
+            "remove the ``` lines, which belong to Markdown"
         } else {
             "check the commas, quotes and brackets here"
         };
@@ -152,12 +154,9 @@ fn to_value(node: ast::Value<'_>, depth: usize, faults: &mut Faults) -> Value {
 }
 
 fn check_version(version: &Value, faults: &mut Faults) {
-    match faults.within("version", |faults| lenient::read::<u32>(version, faults)) {
+    match faults.within("version", |faults| lenient::read::<u64>(version, faults)) {
         Some(0) => faults.add("version", "versions start at 1"),
-        Some(version) if version > FORMAT_VERSION => faults.add(
-            "version",
-            format!("this file is format {version}, from a newer bygones than this one; update bygones to open it"),
-        ),
+        Some(version) if let Some(refusal) = output::too_new(version) => faults.add("version", refusal),
         _ => {}
     }
 }

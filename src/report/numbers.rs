@@ -70,11 +70,6 @@ pub(crate) fn duration(seconds: f64) -> String {
     }
 }
 
-/// `1 cell`, `2 cells`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// `a, b and c`; a long list is cut short.
 pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
     const LISTED: usize = 8;
@@ -88,9 +83,4 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: 
         Some((last, rest @ [_, ..])) => format!("{} {conjunction} {last}", rest.join(separator)),
         _ => items.concat(),
     }
-}
-
-pub(crate) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -1,9 +1,10 @@
 //! A comparison's tables and plot.
 
 use super::conclusion::effect_size;
-use super::numbers::{UNDEFINED, capitalised, p_value};
+use super::numbers::{UNDEFINED, p_value};
 use super::{Block, Comparison, Entry, Grid, Subject, plot};
 use crate::error::Result;
+use crate::words::capitalised;
 
 impl Comparison {
     /// The box plot and tables. The plot is saved under a file name made from `name`.

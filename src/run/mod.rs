@@ -2,6 +2,7 @@
 
 mod choice;
 mod edits_file;
+mod files;
 mod record;
 mod telling;
 pub(crate) mod themes;

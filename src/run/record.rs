@@ -54,15 +54,14 @@ impl Record {
     pub fn read(folder: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
-            version: u32,
+            version: u64,
         }
         let source = Source::read(&folder.join(RECORD_FILE))?;
         let damaged =
             |cause| Error::input(format!("{}: damaged ({cause}); restore it, or generate the run again", source.name));
         let Header { version } = serde_json::from_str(&source.text).map_err(damaged)?;
-        if version > FORMAT_VERSION {
-            let fix = "from a newer bygones than this one; update bygones to open it";
-            return Err(Error::input(format!("{}: this run is format {version}, {fix}", source.name)));
+        if let Some(refusal) = output::too_new(version) {
+            return Err(Error::input(format!("{}: {refusal}", source.name)));
         }
         serde_json::from_str(&source.text).map_err(damaged)
     }

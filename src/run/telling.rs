@@ -1,35 +1,19 @@
-//! Tells a run, and writes its folder.
+//! A history, and how it becomes a cast and quests.
 
-use std::fs;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::edits_file::start_edits;
-use super::record::{RECORD_FILE, Record};
-use super::themes;
-use crate::chronicle::log::{self, Log};
+use super::record::Record;
 use crate::chronicle::{Chronicle, EventId};
 use crate::error::{Error, Result};
-use crate::export::{self, Book, Format};
-use crate::input::Document;
-use crate::output::{self, FORMAT_VERSION};
+use crate::export;
 use crate::quest::hooks;
 use crate::quest::outline::Outline;
 use crate::setting::{self, Aim, Setting};
 use crate::sift::{Among, Archetype, Index};
 use crate::story::cast::Cast;
 use crate::story::history::History;
-use crate::story::theme::{Theme, ThemeFile};
+use crate::story::theme::Theme;
 use crate::story::{Asked, Brief, Edits, Label, Teller};
-
-const SETTING_FILE: &str = "setting.json";
-const THEME_FILE: &str = "theme.json";
-const EVENTS_FILE: &str = "events.jsonl";
-const CAST_FILE: &str = "cast.json";
-const QUESTS_FILE: &str = "quests.json";
 
 /// A history, and all that decides how it is told.
 pub(crate) struct Run {
@@ -49,28 +33,6 @@ pub(crate) struct Told {
 }
 
 impl Run {
-    /// Opens a run folder, with its own theme or `instead`.
-    pub fn open(folder: &Path, instead: Option<&str>) -> Result<Self> {
-        if !Record::is_in(folder) || !folder.join(SETTING_FILE).is_file() {
-            return Err(Error::input(format!(
-                "{}: not a finished run; name a folder that `bygones generate` wrote",
-                folder.display()
-            )));
-        }
-        let record = Record::read(folder)?;
-        let setting = Setting::from_document(&Document::open(&folder.join(SETTING_FILE))?, folder)?;
-        let theme = themes::for_setting(&setting, Some(instead.unwrap_or(&folder.join(THEME_FILE).to_string_lossy())))?;
-        let chronicle = Log::open(&folder.join(EVENTS_FILE))?.chronicle;
-        if !record.is_of(&chronicle) {
-            let fix = "restore it, or generate the run again";
-            return Err(Error::input(format!(
-                "{}: not the history that this run was told from; {fix}",
-                folder.join(EVENTS_FILE).display()
-            )));
-        }
-        Ok(Self { setting: Some(setting), theme, chronicle, record })
-    }
-
     /// Tells the history with the writer's `edits`, trying another telling of each character in `reword`.
     pub fn tell(&mut self, edits: &Edits, reword: &[String]) -> Result<Told> {
         let (no_edits, mut unapplied) = (Edits::default(), Vec::new());
@@ -155,68 +117,5 @@ impl Run {
             eligible = index.everyone().collect();
         }
         Ok(Brief { seed, words, size, eligible, own: self.record.own.clone(), asked, labels })
-    }
-
-    /// Clears the folder of an earlier run's files, so that no crash can leave a mixture that looks whole.
-    pub fn clear(folder: &Path) -> Result<()> {
-        let exports = Format::ALL.into_iter().map(Format::main_file);
-        for name in [RECORD_FILE, CAST_FILE, QUESTS_FILE].into_iter().chain(exports) {
-            let path = folder.join(name);
-            match fs::remove_file(&path) {
-                Err(cause) if cause.kind() != ErrorKind::NotFound && !path.is_dir() => {
-                    return Err(Error::writing(&path, cause));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// Writes what telling does not change.
-    pub fn write_history(&self, folder: &Path) -> Result<()> {
-        self.setting.iter().try_for_each(|setting| output::write_json(&folder.join(SETTING_FILE), setting))?;
-        output::write_with(&folder.join(EVENTS_FILE), |out| log::write(&self.chronicle, out))
-    }
-
-    pub fn write_theme(&self, folder: &Path) -> Result<()> {
-        #[derive(Serialize)]
-        struct Saved<'a> {
-            version: u32,
-            #[serde(flatten)]
-            theme: &'a ThemeFile,
-        }
-        output::write_json(&folder.join(THEME_FILE), &Saved { version: FORMAT_VERSION, theme: &self.theme.file })
-    }
-
-    /// Writes the stories in each of the run's formats, and returns where.
-    pub fn write_stories(&self, told: &Told, edits: &Edits, folder: &Path) -> Result<Vec<PathBuf>> {
-        self.record.write(folder)?;
-        start_edits(folder, edits, &self.record.history)?;
-        let mut paths = vec![folder.join(CAST_FILE), folder.join(QUESTS_FILE)];
-        output::write_json(&paths[1], &told.quests)?;
-        output::write_json(&paths[0], &told.cast)?;
-        let setting = self.setting.as_ref();
-        let archetypes = setting.iter().flat_map(|setting| &setting.archetypes);
-        let book = Book {
-            cast: &told.cast,
-            setting: setting.map_or(&self.theme.file.name, |setting| &setting.name),
-            about: setting.map_or(&self.theme.file.about, |setting| &setting.about),
-            seed: Some(self.record.seed),
-            goals: told.goals.clone(),
-            progress: self
-                .record
-                .progress
-                .iter()
-                .map(|&(worlds, best, mean)| export::Progress { worlds, best, mean })
-                .collect(),
-            archetypes: archetypes.map(|archetype| (archetype.name.clone(), archetype.about.clone())).collect(),
-            quests: &told.quests,
-        };
-        for &format in &self.record.formats {
-            paths.extend(export::write(&book, format, folder)?);
-        }
-        paths.sort();
-        paths.dedup();
-        Ok(paths)
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Library;
 use super::needs::{check_needs, never_happens};
-use crate::chronicle::{Action, Detail};
+use crate::chronicle::{Action, Detail, Pronouns};
 use crate::error::Faults;
 use crate::input::{find_name, same_name, unknown};
 use crate::sift::{Archetype, Relation, standard_action};
@@ -33,16 +33,6 @@ const KIN: [(&str, Option<Relation>); 13] = [
     ("husband", Some(Relation::Spouse)),
 ];
 const NEUTRAL_WORDS: usize = 5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema)]
-pub(crate) enum Pronouns {
-    #[serde(rename = "she/her")]
-    She,
-    #[serde(rename = "he/him")]
-    He,
-    #[serde(rename = "they/them")]
-    They,
-}
 
 /// A character of your own, who is cast on a simulated life that fits. What you leave out is left open.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, schemars::JsonSchema)]

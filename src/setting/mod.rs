@@ -18,7 +18,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 
 pub(crate) use casting::casting;
-pub(crate) use character::{Character, Pronouns};
+pub(crate) use character::Character;
 pub(crate) use file::{Cast, ProfileCount, SettingFile};
 pub(crate) use goal::{Aim, Goal};
 pub(crate) use library::Library;

@@ -137,7 +137,7 @@ fn the_scorer_agrees_with_the_recorded_history() {
         let (mut scorer, mut simulator) = (Scorer::new(&setting), Simulator::new(&setting.world));
         for seed in 0..4 {
             let profiles = [[0.3 + 0.1 * seed as f64; ALLELES], [0.7; ALLELES]];
-            let (outcome, history) = (scorer.score(&profiles, seed), simulator.record(&profiles, seed));
+            let (outcome, history) = (scorer.score(&profiles, seed), simulator.record(&profiles, seed).unwrap());
             let judged = verdicts(&setting, &Index::new(&history)).unwrap();
             assert!(
                 outcome

@@ -10,11 +10,11 @@ use super::portrait::Portrait;
 use super::render::{Stage, View};
 use super::value::{Scope, Value, number};
 use super::{Label, ties};
-use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId};
+use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId, Pronouns};
 use crate::output::FORMAT_VERSION;
 use crate::random;
-use crate::setting::Pronouns;
 use crate::sift::Bound;
+use crate::words::capitalised;
 
 const MOST_TIES: usize = 8;
 const MOST_KIN: usize = 10;
@@ -227,7 +227,7 @@ impl Stage<'_> {
         let heirlooms = history.items.iter().filter(|(_, events)| events.len() > 1).map(|(item, events)| Thread {
             id: history.chronicle.labels.item(*item),
             kind: "heirloom".to_owned(),
-            title: super::english::capitalise(&names.items[item.index()]),
+            title: capitalised(&names.items[item.index()]),
             events: events.iter().map(|id| id.index()).collect(),
         });
         feuds.chain(heirlooms).collect()

@@ -10,10 +10,9 @@ use serde::Deserialize;
 use super::history::History;
 use super::names::{Name, Names};
 use super::piece::{Form, Piece};
-use crate::chronicle::CharacterId;
+use crate::chronicle::{CharacterId, Pronouns};
 use crate::error::Faults;
 use crate::input::suggest;
-use crate::setting::Pronouns;
 
 const LONGEST_NAME: usize = 200;
 

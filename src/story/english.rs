@@ -119,11 +119,6 @@ pub(crate) fn mend_articles(text: &str) -> String {
     words.join(" ")
 }
 
-pub(crate) fn capitalise(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// Whether `text` opens as a predicate does, so that what stands before it is a subject.
 pub(crate) fn starts_with_verb(text: &str) -> bool {
     const OPENERS: [&str; 12] =

@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::english;
 use super::history::History;
 use super::theme::template::Template;
-use crate::chronicle::{CharacterId, Detail, Event, EventId, HouseId};
+use crate::chronicle::{CharacterId, Detail, EventId, HouseId, Pronouns};
 use crate::random::{self, Stream};
-use crate::setting::Pronouns;
+use crate::words::capitalised;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Name {
@@ -102,7 +102,7 @@ impl Taken {
         let mut candidate = name.clone();
         while !self.names.insert(candidate.clone()) {
             *repeats += 1;
-            candidate = format!("{name} the {}", english::capitalise(&english::ordinal(*repeats)));
+            candidate = format!("{name} the {}", capitalised(&english::ordinal(*repeats)));
         }
         candidate
     }
@@ -111,9 +111,7 @@ impl Taken {
 impl Names {
     pub fn new(history: &History<'_>, seed: u64, own: &[Own]) -> Self {
         let (chronicle, labels) = (history.chronicle, &history.chronicle.labels);
-        let count = |index: fn(&Event) -> Option<usize>| {
-            chronicle.events.iter().filter_map(index).max().map_or(0, |last| last + 1)
-        };
+        let counts = chronicle.things();
         let mut taken = Taken::default();
         taken.names.extend(own.iter().map(|own| own.name.clone()));
         // The writer's characters lend their surnames to their houses, so that their kin share them.
@@ -137,16 +135,15 @@ impl Names {
             };
             (0..count).map(name).collect()
         };
-        let mut houses =
-            things("houses", count(|event| event.house.max(event.against).map(HouseId::index)), &labels.houses);
+        let mut houses = things("houses", counts.houses, &labels.houses);
         lent.into_iter().for_each(|(house, surname)| houses[house.index()] = surname.to_owned());
-        let items = things("items", count(|event| Some(event.item?.index())), &labels.items);
+        let items = things("items", counts.items, &labels.items);
         let place = |index: usize| {
             let themed =
                 history.theme.file.places.get(index).and_then(|place| Some(place.trim().split_once(' ')?.1.to_owned()));
             labels.places.get(index).cloned().or(themed).unwrap_or_else(|| format!("district {}", index + 1))
         };
-        let places = (0..count(|event| Some(event.place?.index()))).map(place).collect();
+        let places = (0..counts.places).map(place).collect();
         let mut decks: BTreeMap<&str, Deck<'_>> = BTreeMap::new();
         let mut landmarks = BTreeMap::new();
         for &id in history.landmarks.values() {

@@ -15,7 +15,7 @@ use super::portrait::{Portrait, Sitter};
 use super::render::{Stage, View};
 use super::value::person;
 use super::{Asked, Label, beats, ensemble};
-use crate::chronicle::{CharacterId, Chronicle, Event, EventId};
+use crate::chronicle::{CharacterId, Chronicle, EventId};
 use crate::error::{Error, Result};
 use crate::input::unknown;
 use crate::random;
@@ -47,15 +47,12 @@ pub(crate) struct Memory {
 impl Memory {
     /// Whether everything that it refers to is in `chronicle`.
     pub fn fits(&self, chronicle: &Chronicle) -> bool {
-        let most = |index: fn(&Event) -> Option<usize>| chronicle.events.iter().filter_map(index).max();
-        let places = most(|event| Some(event.place?.index()));
-        let items = most(|event| Some(event.item?.index()));
-        let houses = most(|event| Some(event.house.max(event.against)?.index()));
+        let things = chronicle.things();
         let exists = |piece: &Piece| match piece {
             Piece::Person(who, _) | Piece::Gendered(who, _) => who.index() < chronicle.characters,
-            Piece::Place(place) => Some(place.index()) <= places,
-            Piece::Item(item) => Some(item.index()) <= items,
-            Piece::House(house) => Some(house.index()) <= houses,
+            Piece::Place(place) => place.index() < things.places,
+            Piece::Item(item) => item.index() < things.items,
+            Piece::House(house) => house.index() < things.houses,
             _ => true,
         };
         let happened = |id: &EventId| id.index() < chronicle.events.len();

@@ -12,10 +12,9 @@ use super::render::{Stage, View};
 use super::theme::template::Template;
 use super::theme::{Part, Theme};
 use super::value::{Scope, Value, person};
-use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId};
+use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId, Pronouns};
 use crate::input::Document;
 use crate::random;
-use crate::setting::Pronouns;
 use crate::sift::Index;
 
 const MOTHER: usize = 0;
@@ -130,7 +129,7 @@ fn numbers_are_words() {
     );
 }
 
-/// Set `BYGONES_FUZZ_CASES` for a longer run.
+/// `BYGONES_FUZZ=100` runs a hundred times as many cases.
 #[test]
 fn no_template_panics_the_parser_or_the_teller() {
     const PARTS: [&str; 32] = [
@@ -167,7 +166,7 @@ fn no_template_panics_the_parser_or_the_teller() {
         "{here}",
         "{it.effect:die.subject.they}",
     ];
-    let cases = std::env::var("BYGONES_FUZZ_CASES").map_or(4000, |cases| cases.parse().unwrap());
+    let cases = 4000 * std::env::var("BYGONES_FUZZ").map_or(1, |times| times.parse().unwrap());
     let mut draws = random::stream(1, "templates", 0);
     let mut said = 0;
     for _ in 0..cases {

@@ -1,7 +1,5 @@
 //! Saves an unfinished tuning, and takes it up again.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -19,7 +17,7 @@ const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
-    /// Another release may simulate differently, and its scores would not be comparable.
+    /// Any later release resumes it, but only this one is sure to end as a straight run would.
     release: String,
     /// Of `setting` and `tuning`. The search trusts its state, so a changed one is refused.
     checksum: u64,
@@ -50,12 +48,9 @@ impl Tuning {
                 if folder.join(PROFILES_FILE).exists() { "its search has finished" } else { "it holds no search" };
             return Err(Error::input(format!("nothing to resume in {}: {cause}", folder.display())));
         }
-        let refusal = |cause: &str| Error::input(format!("{}: {cause}; start the search again", path.display()));
-        let damaged = || refusal("changed since it was saved");
+        let damaged =
+            || Error::input(format!("{}: changed since it was saved; start the search again", path.display()));
         let saved: Checkpoint = serde_json::from_value(Document::open(&path)?.value).map_err(|_| damaged())?;
-        if saved.release != RELEASE {
-            return Err(refusal(&format!("saved by bygones {}, and this is {RELEASE}", saved.release)));
-        }
         if saved.checksum != Checkpoint::sum(&saved.setting, &saved.tuning) {
             return Err(damaged());
         }
@@ -68,10 +63,6 @@ impl Tuning {
 
     /// Removes the checkpoint of a tuning whose results are written.
     pub fn forget(folder: &Path) -> Result<()> {
-        let path = folder.join(CHECKPOINT_FILE);
-        match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::writing(&path, cause)),
-            _ => Ok(()),
-        }
+        output::remove(&folder.join(CHECKPOINT_FILE))
     }
 }

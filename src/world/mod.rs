@@ -7,11 +7,13 @@ pub(crate) mod society;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::chronicle::{Action, Chronicle, Sink};
-use crate::error::Faults;
+use crate::chronicle::{Action, Chronicle, Event, EventId, Sink};
+use crate::error::{Error, Faults, Result};
 use crate::input::{Document, find_name, same_name, unknown};
 
 pub(crate) const ALLELES: usize = 12;
+/// A history's log must stay within the size of file that can be read again.
+const MAX_RECORDED: usize = 6_000_000;
 
 /// A temperament that many characters share: twelve alleles in [0, 1], in the order of `Rules::allele_names`.
 pub(crate) type Profile = [f64; ALLELES];
@@ -70,6 +72,19 @@ impl Rules {
         }
     }
 
+    /// Refuses a world whose history would be too long to keep, if it filled up. Scoring one keeps no history.
+    pub fn check_recordable(&self) -> Result<()> {
+        let events = match self {
+            Self::Classic(config) => config.events_when_full(),
+            Self::Society(config) => config.events_when_full(),
+        };
+        if events > MAX_RECORDED as u64 {
+            Err(too_long(&format!("could reach about {events} events,")))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The last day of a run.
     pub fn days(&self) -> u32 {
         match self {
@@ -111,9 +126,32 @@ impl Simulator {
     }
 
     /// Runs a world and keeps every event.
-    pub fn record(&mut self, profiles: &[Profile], seed: u64) -> Chronicle {
-        let mut events = Vec::new();
-        let census = self.run(profiles, seed, &mut events);
-        Chronicle::simulated(events, census.characters)
+    pub fn record(&mut self, profiles: &[Profile], seed: u64) -> Result<Chronicle> {
+        let mut recorder = Recorder(Ok(Vec::new()));
+        let census = self.run(profiles, seed, &mut recorder);
+        Ok(Chronicle::simulated(recorder.0?, census.characters))
     }
+}
+
+/// Keeps events until there are too many, or no memory for more.
+struct Recorder(Result<Vec<Event>>);
+
+impl Sink for Recorder {
+    #[inline]
+    fn record(&mut self, _: EventId, event: &Event) {
+        let Ok(events) = &mut self.0 else { return };
+        if events.len() == MAX_RECORDED {
+            self.0 = Err(too_long("is"));
+        } else if events.try_reserve(1).is_err() {
+            self.0 = Err(Error::failed("this world's history is too large for the memory; use a smaller `world`"));
+        } else {
+            events.push(*event);
+        }
+    }
+}
+
+#[cold]
+fn too_long(size: &str) -> Error {
+    let fix = "shrink the map or the time in the setting's `world`, or only score it, with `evolve` or `simulate`";
+    Error::input(format!("this world's history {size} over the limit of {MAX_RECORDED} events that are told; {fix}"))
 }

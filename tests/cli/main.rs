@@ -2,13 +2,24 @@
 
 mod compare;
 mod director;
+mod edits;
 mod experiment;
 mod export;
+#[cfg(unix)]
+mod faults;
 mod generate;
+mod help;
 mod hooks;
+mod limits;
+mod mock;
 mod play;
 mod project;
+mod prose;
 mod quest;
+mod samples;
+mod saved_files;
 mod sift;
+mod stored;
 mod support;
+mod town;
 mod tuning;

@@ -99,23 +99,5 @@ fn schemas_describe_their_fields() {
     for (kind, field) in [("setting", "goals"), ("archetype", "sequence"), ("theme", "beats"), ("edits", "sentences")] {
         assert!(schemas[kind]["properties"][field]["description"].is_string(), "{kind}");
     }
-}
-
-#[test]
-fn files_are_read_as_people_save_them() {
-    let scratch = Scratch::new();
-    let profiles = serde_json::json!({ "profiles": [crate::generate::classic_profile()] });
-    scratch.write("profiles.json", profiles.to_string());
-    let plain = r#"{"name": "café", "world": {"days": 50}, "goals": [{"archetype": "bad-warrior", "share": 0.25}]}"#;
-    let loose = "// mine\r\n{\"Name\": \"café\", \" world \": {\"Days\": \"50\",},\r\n\"GOALS\": [{\"archetype\": \"Bad Warrior\", \"share\": \"25%\"},]}";
-    let utf_16: Vec<u8> = [0xfeff].into_iter().chain(loose.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let windows: Vec<u8> = loose.chars().map(|letter| letter as u8).collect();
-    let simulate = |bytes: &[u8]| {
-        scratch.write("setting.json", bytes);
-        scratch.json("simulate setting.json --from profiles.json --runs 2 --seed 1")
-    };
-    let expected = simulate(plain.as_bytes());
-    for bytes in [format!("\u{feff}{loose}").into_bytes(), utf_16, windows] {
-        assert_eq!(simulate(&bytes), expected);
-    }
+    assert!(schemas["theme"]["$defs"]["QuestKind"]["properties"]["objective"]["description"].is_string());
 }

@@ -1,11 +1,10 @@
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
-use std::sync::{Arc, Mutex};
-use std::thread;
+//! `bygones quest`, and `tell --polish`.
 
 use serde_json::{Value, json};
 
+use crate::mock::{Answer, Mock};
 use crate::support::Scratch;
+use crate::town::{featured, generate, list, retell, text, texts, town};
 
 const EXAMPLES: &str = include_str!("../../examples/quests.json");
 const GOOD: &str = "My brother Tom has my 3 geese.";
@@ -27,60 +26,6 @@ fn geese() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("quests.json", json!([goose_quest("get 3 geese from Tom")]).to_string());
     scratch
-}
-
-enum Answer {
-    Text(&'static str),
-    CutOff,
-    Status(u16, String),
-    HangUp,
-    Silence,
-}
-
-/// A chat server on this machine that gives its answers in turn, and the last one from then on.
-struct Mock {
-    describe: String,
-    requests: Arc<Mutex<Vec<(String, Value)>>>,
-}
-
-impl Mock {
-    fn new(answers: Vec<Answer>) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let describe = format!("quest describe --server http://{} --model tiny", listener.local_addr().unwrap());
-        let requests = Arc::new(Mutex::new(Vec::new()));
-        let log = Arc::clone(&requests);
-        thread::spawn(move || {
-            let mut waiting = Vec::new();
-            for (index, stream) in listener.incoming().enumerate() {
-                let mut stream = BufReader::new(stream.unwrap());
-                let mut head = String::new();
-                while stream.read_line(&mut head).unwrap() > 2 {}
-                let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
-                let mut body = vec![0; length.parse().unwrap()];
-                stream.read_exact(&mut body).unwrap();
-                log.lock().unwrap().push((head, serde_json::from_slice(&body).unwrap()));
-                let choice =
-                    |text, why| json!({ "choices": [{ "message": { "content": text }, "finish_reason": why }] });
-                let (status, body) = match &answers[index.min(answers.len() - 1)] {
-                    Answer::Text(text) => (200, choice(*text, "stop")),
-                    Answer::CutOff => (200, choice(GOOD, "length")),
-                    Answer::Status(status, message) => (*status, json!({ "error": { "message": message } })),
-                    Answer::HangUp => continue,
-                    Answer::Silence => {
-                        waiting.push(stream);
-                        continue;
-                    }
-                };
-                let head = format!("HTTP/1.1 {status} X\r\nconnection: close\r\nretry-after: 0");
-                write!(stream.get_mut(), "{head}\r\ncontent-length: {}\r\n\r\n{body}", body.to_string().len()).unwrap();
-            }
-        });
-        Self { describe, requests }
-    }
-
-    fn bodies(&self) -> Vec<Value> {
-        self.requests.lock().unwrap().iter().map(|(_, body)| body.clone()).collect()
-    }
 }
 
 fn status(code: u16, message: &str) -> Answer {
@@ -264,4 +209,31 @@ fn a_build_without_gpt2_says_how_to_get_it() {
     for command in ["describe", "train", "perplexity"] {
         assert!(examples().refuses(&format!("quest {command} quests.json --model gpt2")).contains("--features lm"));
     }
+}
+
+#[test]
+fn polish_is_marked_kept_for_a_rerun_and_never_sees_the_writers_words() {
+    let scratch = town();
+    let plain = generate(&scratch, 1, "--cast 3");
+    let mine = text(&featured(&plain).next().unwrap()["backstory"][0]["id"]);
+    let edits = json!({ "sentences": { mine: { "text": "Words of my own." } } });
+    let edited = retell(&scratch, edits.clone(), "");
+    let polished = |cast: &Value| -> Vec<String> {
+        let sentences = featured(cast).flat_map(|character| list(&character["backstory"]));
+        sentences.filter_map(|sentence| Some(sentence.get("polished")?.to_string())).collect()
+    };
+
+    let mock = Mock::new(vec![Answer::Passage(" It was so.")]);
+    let cast = retell(&scratch, edits.clone(), &format!("--polish {}", mock.flags));
+    let asked = mock.bodies().len();
+    assert!(asked >= 3 && polished(&cast).len() == asked, "{asked} requests gave {:?}", polished(&cast));
+    assert!(polished(&cast).iter().all(|paragraph| paragraph.contains("It was so.") && paragraph.contains("tiny")));
+    assert_eq!(texts(&cast), texts(&edited));
+    assert!(!json!(mock.bodies()).to_string().contains("Words of my own"));
+    assert_eq!(retell(&scratch, edits.clone(), &format!("--polish {}", mock.flags)), cast);
+    assert_eq!(mock.bodies().len(), asked);
+
+    let inventive = Mock::new(vec![Answer::Passage(" Then came Zebulon.")]);
+    let rejected = retell(&scratch, edits, &format!("--polish --tries 2 --temperature 1 {}", inventive.flags));
+    assert_eq!((rejected, inventive.bodies().len()), (edited, 2 * asked));
 }

@@ -1,7 +1,8 @@
 //! A scratch folder in which to run the binary.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -28,6 +29,30 @@ impl Scratch {
 
     pub fn read_json(&self, name: &str) -> Value {
         serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// The files directly in `folder` that a person would see, by name.
+    pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let entries = fs::read_dir(self.path(folder)).into_iter().flatten().map(|entry| entry.unwrap());
+        let named = entries.map(|entry| (entry.file_name().into_string().unwrap(), entry.path()));
+        let seen = named.filter(|(name, path)| !name.starts_with('.') && path.is_file());
+        seen.map(|(name, path)| (name, fs::read(path).unwrap())).collect()
+    }
+
+    /// Copies a file, or a folder with all that it holds.
+    pub fn copy(&self, from: &Path, name: &str) {
+        let Ok(entries) = fs::read_dir(from) else { return self.write(name, fs::read(from).unwrap()) };
+        for entry in entries.map(|entry| entry.unwrap()) {
+            self.copy(&entry.path(), &format!("{name}/{}", entry.file_name().display()));
+        }
+    }
+
+    /// Runs `bygones ARGUMENTS` after `ulimit LIMIT`. A file that reaches its limit fails to grow, as on a full disk.
+    #[cfg(unix)]
+    pub fn under_limit(&self, limit: &str, arguments: &str) -> Output {
+        let script = format!("trap '' XFSZ; ulimit {limit} && exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.current_dir(self.0.path()).args(["-c", &script, env!("CARGO_BIN_EXE_bygones")]).output().unwrap()
     }
 
     /// `bygones ARGUMENTS`, split as a shell would, ready to run in this folder.

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::evolve::{Stop, Test, Verdict};
 use crate::setting::Setting;
 use crate::tuning::{Choice, Estimate, Tuned};
+use crate::words::count;
 
 /// A score to about four digits.
 pub(super) fn figure(score: f64) -> String {
@@ -90,8 +91,4 @@ fn describe_p(p: Option<f64>) -> String {
         Some(p) if p < 0.001 => "p < 0.001".to_owned(),
         Some(p) => format!("p = {p:.3}"),
     }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -5,10 +5,11 @@ use super::game::Game;
 use super::menu::{self, Answer};
 use super::screen::{Halt, Screen, Style};
 use super::slot::Slot;
-use super::village::{Errand, Person, capitalised};
+use super::village::{Errand, Person};
 use crate::director::Choice;
 use crate::error::Result;
 use crate::quest::outline::Entry;
+use crate::words::capitalised;
 
 const HELP: [(&str, &str); 6] = [
     ("1 2 3", "Choose. A name or a few words from a choice will do as well."),

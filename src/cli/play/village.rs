@@ -11,6 +11,7 @@ use crate::input::{Document, same_name};
 use crate::output::FORMAT_VERSION;
 use crate::quest::outline::{Outline, QuestFile};
 use crate::story::cast::{Cast, Character, Sentence};
+use crate::words::capitalised;
 
 pub(super) struct Village {
     pub title: String,
@@ -104,11 +105,6 @@ fn open_cast(path: &Path) -> Result<Cast> {
 fn title_of(path: &Path) -> String {
     let stem = path.file_stem().map_or("the village".into(), |stem| stem.to_string_lossy());
     stem.split(['-', '_', ' ']).map(capitalised).collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.trim().chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn public(sentence: &Sentence) -> Option<String> {

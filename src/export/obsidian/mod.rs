@@ -9,8 +9,9 @@ use serde_json::json;
 
 use super::book::Index;
 use super::pages::{Pages, Target, bullets, escape, full_name, join, section};
-use super::prose::{Reader, capitalised};
+use super::prose::Reader;
 use crate::error::Result;
+use crate::words::capitalised;
 use vault::{Note, Shelf, Vault};
 
 pub(super) fn write(index: &Index, path: &Path) -> Result<()> {

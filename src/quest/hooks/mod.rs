@@ -8,6 +8,8 @@ mod kind;
 mod wording;
 mod written;
 
+pub(crate) use written::WrittenKind;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;

@@ -3,9 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::numbers;
 use super::placeholders::{Kind, Placeholders, tokens};
-use super::{capitalize, numbers};
 use crate::quest::outline::{Entry, Outline, given};
+use crate::words::capitalised;
 
 pub(super) const END_OF_TEXT: &str = "<|endoftext|>";
 
@@ -131,7 +132,7 @@ impl Writer<'_> {
         sections.push(("facts", self.facts()));
         sections.retain(|(_, lines)| !lines.is_empty());
         let sections =
-            sections.iter().map(|(heading, lines)| format!("{}:\n{}\n\n", capitalize(heading), lines.join("\n")));
+            sections.iter().map(|(heading, lines)| format!("{}:\n{}\n\n", capitalised(heading), lines.join("\n")));
         self.opening() + "\n\n" + &sections.collect::<String>()
     }
 
@@ -167,7 +168,7 @@ impl Writer<'_> {
         let sentence = |fact: &String| {
             let starts_hidden = tokens(fact).next().is_some_and(|token| token.start == 0);
             let stop = if fact.ends_with(['.', '!', '?']) { "" } else { "." };
-            format!(" {}{stop}", if starts_hidden { fact.clone() } else { capitalize(fact) })
+            format!(" {}{stop}", if starts_hidden { fact.clone() } else { capitalised(fact) })
         };
         let facts: String = self.facts().iter().map(sentence).collect();
         if !facts.is_empty() {

@@ -31,12 +31,6 @@ pub(crate) use server::{Connection, Server};
 pub(crate) use split::Split;
 pub(crate) use tries::{Tally, Tries};
 
-/// `text` with its first letter in upper case.
-fn capitalize(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 /// Whether a word that follows `before` is the first of its sentence.
 fn starts_sentence(before: &str) -> bool {
     let before = before.trim_end_matches([' ', '\t', '(', '*', '_', '\'', '‘']);

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{capitalize, numbers, starts_sentence};
+use super::{numbers, starts_sentence};
 use crate::quest::outline::{Entry, Outline};
+use crate::words::capitalised;
 
 /// Figures past this many in one outline stay as they are.
 const MAX_NUMBERS: usize = 200;
@@ -130,7 +131,7 @@ impl Placeholders {
     }
 
     fn spell(&mut self, text: &str, slot: usize, partial: bool) {
-        for text in [text.to_owned(), capitalize(text), text.replace('\'', "’"), text.replace('’', "'")] {
+        for text in [text.to_owned(), capitalised(text), text.replace('\'', "’"), text.replace('’', "'")] {
             if !text.is_empty() && self.spellings.iter().all(|known| known.text != text) {
                 let place = self.spellings.partition_point(|known| known.text.len() >= text.len());
                 self.spellings.insert(place, Spelling { text, slot, partial });

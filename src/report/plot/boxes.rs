@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::axis::{Axis, range};
 use super::{Frame, WIDTH, colour, label, pixel, room_for};
 use crate::error::Result;
-use crate::report::numbers::capitalised;
 use crate::report::{Group, Subject, template};
+use crate::words::capitalised;
 
 /// The largest group whose every value is drawn.
 pub(in crate::report) const MAX_DOTS: usize = 200;

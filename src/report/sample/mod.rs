@@ -6,11 +6,12 @@ use indexmap::{IndexMap, IndexSet};
 pub(crate) use layout::Choices;
 use layout::Layout;
 
-use super::numbers::{count, list};
+use super::numbers::list;
 use super::{Better, Comparison, Group, Subject};
 use crate::error::{Error, Result};
 use crate::input::table::{Row, Table};
 use crate::input::{find_name, parse_number, unknown};
+use crate::words::count;
 
 pub(crate) struct Sample {
     pub groups: Vec<Group>,

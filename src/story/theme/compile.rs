@@ -1,10 +1,11 @@
 //! Turns theme files into a `Theme`, reporting each fault in the file where it stands.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::calls::{self, base_name};
 use super::template::{Node, PRONOUNS, Template};
 use super::written::WrittenBeat;
 use super::{Beat, Choices, Theme, ThemeFile};
@@ -35,7 +36,7 @@ impl Theme {
             let mut faults = Faults::default();
             theme.add_layer(layer, &mut compiler, &mut faults);
             if index + 1 == layers.len() {
-                theme.check_for_cycles(&mut faults);
+                calls::check(&theme, &mut faults);
             }
             errors.extend(document.report(faults).err());
         }
@@ -71,46 +72,6 @@ impl Theme {
             self.beats.extend(written.as_ref().and_then(compile));
         }
     }
-
-    fn check_for_cycles(&self, faults: &mut Faults) {
-        let mut calls: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for (name, choices) in &self.phrases {
-            let callees = calls.entry(base_name(name)).or_default();
-            for template in choices {
-                template.visit(&mut |node| {
-                    if let Node::Call(_, callee) = node {
-                        callees.insert(base_name(callee));
-                    }
-                });
-            }
-        }
-        // Peel off the phrases that call nothing that is left; whatever remains leads into a cycle.
-        loop {
-            let ends = |callees: &BTreeSet<&str>| !callees.iter().any(|callee| calls.contains_key(callee));
-            let settled: Vec<&str> = calls.iter().filter(|(_, callees)| ends(callees)).map(|(name, _)| *name).collect();
-            if settled.is_empty() {
-                break;
-            }
-            settled.iter().for_each(|name| drop(calls.remove(name)));
-        }
-        let mut trail: Vec<&str> = Vec::new();
-        let mut next = calls.keys().next().copied();
-        while let Some(name) = next {
-            if let Some(start) = trail.iter().position(|&seen| seen == name) {
-                let circle = format!("{} -> {name}", trail[start..].join(" -> "));
-                return faults.add(
-                    &format!("phrases.{name}"),
-                    format!("phrases call one another in a circle ({circle}); break it"),
-                );
-            }
-            trail.push(name);
-            next = calls[name].iter().copied().find(|callee| calls.contains_key(callee));
-        }
-    }
-}
-
-fn base_name(phrase: &str) -> &str {
-    phrase.split('.').next().unwrap_or(phrase)
 }
 
 impl Compiler {

@@ -1,5 +1,6 @@
 //! A checked theme: every template parsed, every reference sound.
 
+mod calls;
 mod compile;
 pub(crate) mod template;
 mod written;

@@ -125,6 +125,12 @@ impl Config {
         action <= Action::MATE
     }
 
+    /// A turn is about one event, and the map or its food bounds the population.
+    pub fn events_when_full(&self) -> u64 {
+        let fed = u64::from(self.food_per_day) * u64::from(self.traits.metabolism.high);
+        fed.min(self.cells().into()) * u64::from(self.days)
+    }
+
     pub(super) fn cells(&self) -> u32 {
         self.width * self.height
     }

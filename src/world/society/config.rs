@@ -136,6 +136,11 @@ impl Config {
         self.food_per_day.unwrap_or(self.width.saturating_mul(self.height) / 4)
     }
 
+    /// About one turn in ten is an event.
+    pub fn events_when_full(&self) -> u64 {
+        u64::from(self.capacity()) * u64::from(self.days()) / 10
+    }
+
     pub(super) fn allows(&self, limit: Limit) -> bool {
         let implied = matches!(limit, Limit::Killing | Limit::Maiming) && self.rule_out.contains(&Limit::Violence);
         !implied && !self.rule_out.contains(&limit)

@@ -1,7 +1,7 @@
 //! The part that a word plays in its clause, judged from its neighbours. The last of a sentence's words is always empty.
 
 use super::english::{is_adverb, is_finite, is_known_present, is_past, plain_verb};
-use super::words::{ADVERBS, AUXILIARIES, CAUSATIVES, DETERMINERS, LINKS, PARTICLES, PREPOSITIONS, RELATIVES, VERBS};
+use super::words::{ADVERBS, AUXILIARIES, CAUSATIVES, DETERMINERS, LINKS, PARTICLES, PREPOSITIONS, RELATIVES, UNOWNED, VERBS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gender {
@@ -43,7 +43,9 @@ pub(super) struct Word {
 pub(super) fn pronoun(words: &[Word], index: usize) -> Option<(Who, Case)> {
     let (man, woman) = (Who::Someone(Some(Gender::Man)), Who::Someone(Some(Gender::Woman)));
     let next = words.get(index + 1).filter(|_| !words[index].is_name && words[index].ending.is_empty())?;
-    let opens_no_noun = [PREPOSITIONS, DETERMINERS, LINKS, PARTICLES].iter().any(|class| class.has(&next.text));
+    let on_her_back = index > 0 && PREPOSITIONS.has(&words[index - 1].text) && ["back", "home"].contains(&&*next.text);
+    let opens_no_noun =
+        !on_her_back && [PREPOSITIONS, DETERMINERS, LINKS, PARTICLES].iter().any(|class| class.has(&next.text));
     let after_causative = index > 0 && CAUSATIVES.has(&words[index - 1].text) && VERBS.has(&next.text);
     Some(match words[index].text.to_lowercase().as_str() {
         "he" => (man, Case::Subject),
@@ -159,6 +161,44 @@ pub(super) fn conjugate(words: &mut [Word], index: usize, promised: bool) {
                 None => continue,
             },
         };
+    }
+}
+
+/// "The ghosts of us" becomes "our ghosts", and "a part of me" stays, but "an heir of me" becomes "an heir of mine".
+pub(super) fn own_what_is_of_speaker(words: &mut Vec<Word>) {
+    for index in (2..words.len()).rev() {
+        let Some([noun, of, speaker]) = words.get(index - 2..=index) else { continue };
+        let (owner, alone) = match speaker.text.as_str() {
+            "me" => ("my", "mine"),
+            "us" => ("our", "ours"),
+            _ => continue,
+        };
+        let is_plain = |word: &Word| {
+            let is_small = [PREPOSITIONS, LINKS, DETERMINERS, AUXILIARIES].iter().any(|class| class.has(&word.text));
+            word.gap == " " && !is_small
+        };
+        let length = words[..index - 1].iter().rev().take_while(|word| is_plain(word)).count();
+        let is_alone = words.get(index + 1).is_some_and(|next| next.text != "and" || next.gap != " ");
+        let is_owned = of.text == "of" && is_alone && (1..=2).contains(&length) && !UNOWNED.has(&noun.text);
+        let Some(article) = (index - 1).checked_sub(length + 1).filter(|_| is_owned) else { continue };
+        match words[article].text.to_lowercase().as_str() {
+            "a" | "an" => words[index].text = alone.to_owned(),
+            "the" => {
+                words[article].text = owner.to_owned();
+                words.drain(index - 1..=index);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// "Go with me" becomes "come with me".
+pub(super) fn come_to_speaker(words: &mut [Word]) {
+    for index in 2..words.len() {
+        let [verb, link, speaker] = &mut words[index - 2..=index] else { continue };
+        if verb.text == "go" && ["with", "to", "see"].contains(&&*link.text) && ["me", "us"].contains(&&*speaker.text) {
+            verb.text = "come".to_owned();
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::words::{
     ADVERBS, AUXILIARIES, DETERMINERS, DIRECTIONS, LINKS, PASTS, PLURALS, PREPOSITIONS, RELATIVES, UNCOUNTED, VERBS,
 };
-use crate::quest::text::capitalize;
+use crate::words::capitalised;
 
 pub(super) fn first_word(text: &str) -> &str {
     bare(text.split(' ').next().unwrap_or_default())
@@ -117,7 +117,7 @@ pub(super) fn sentence(text: &str) -> String {
     });
     let text = mended.collect::<Vec<_>>().join(" ");
     let closed = text.trim_end_matches(['"', '”', ')']).ends_with(['.', '!', '?', '…', '。']);
-    capitalize(&text) + if closed { "" } else { "." }
+    capitalised(&text) + if closed { "" } else { "." }
 }
 
 pub(super) fn is_adverb(word: &str) -> bool {

@@ -2,12 +2,13 @@
 
 use super::english::{self, first_word, sentence};
 use super::things::Things;
-use super::words::DETERMINERS;
+use super::words::{DETERMINERS, PEOPLES};
 use super::{Speech, UNMENTIONED};
 use crate::quest::outline::Entry;
 use crate::quest::text::filter::has_word;
+use crate::quest::text::numbers;
 use crate::quest::text::placeholders::{Kind, Placeholders, aliases};
-use crate::quest::text::{capitalize, numbers};
+use crate::words::capitalised;
 
 impl<'a> Speech<'a> {
     /// Adds a sentence, and explains whatever it is the first to name: within it if the name ends it, or else after.
@@ -17,6 +18,8 @@ impl<'a> Speech<'a> {
         }
         let mut text = text.trim().to_owned();
         let last = self.table.mentions(&text).pop().map(|(range, _)| range).filter(|range| range.end == text.len());
+        // After a pair, a gloss would seem to be of both.
+        let last = last.filter(|range| !text[..range.start].ends_with(" and "));
         let closing = last.and_then(|range| {
             let is_it = |entry: &Entry| entry.given_name() == Some(&text[range.clone()]) && entry.count().is_none();
             self.unexplained.iter().position(|(_, entry)| is_it(entry))
@@ -45,10 +48,16 @@ impl<'a> Speech<'a> {
     fn explain(&mut self, kind: Kind, entry: &'a Entry) {
         let one = Entry { amount: None, ..entry.clone() };
         let title = self.things.title(kind, &one);
+        let last_of_name = title.split(" of ").next().and_then(|name| name.rsplit(' ').next()).unwrap_or_default();
+        let is_people = PEOPLES.has(english::head(&entry.description)) && title.split(' ').count() == 2;
         let is_plural = self.things.is_plural(&one)
-            || (kind != Kind::Character && english::is_plural(&title) && title.starts_with("the "));
-        let is_one_thing = !english::is_plural(&title) && !title.starts_with("the ") && aliases(&entry.name).len() == 1;
+            || kind != Kind::Character && title.starts_with("the ") && (english::looks_plural(last_of_name) || is_people);
+        let is_pair = title.contains(" and ") || aliases(&entry.name).len() > 1;
+        let is_one_thing = !english::is_plural(&title) && !title.starts_with("the ") && !is_pair;
         match self.things.gloss(entry) {
+            Some(gloss) if is_plural && is_pair && self.text.ends_with(&format!("{title}.")) => {
+                self.say(&format!("they are {gloss}"));
+            }
             Some(gloss) if is_plural && is_one_thing => self.say(&format!("{title} is the name for {gloss}")),
             Some(gloss) => self.say(&format!("{title} {} {gloss}", if is_plural { "are" } else { "is" })),
             None if aliases(&entry.name).len() > 1 => self.say(&format!("I mean {title}")),
@@ -84,6 +93,9 @@ impl<'a> Speech<'a> {
         {
             let title = self.things.title(kind, entry);
             let who = title.split([',', '(']).next().unwrap_or_default().trim();
+            if has_word(&place, who) && self.text.contains(&place) {
+                return;
+            }
             let text = self.word(&["You will find {}", "Look for {}"], who);
             self.say(&format!("{text} {place}"));
         }
@@ -119,6 +131,6 @@ fn names(table: &Placeholders, things: &Things, text: &str, entry: &Entry) -> bo
     let mentioned = table
         .mentions(text)
         .iter()
-        .any(|(range, _)| aliases.iter().any(|alias| capitalize(alias) == capitalize(&text[range.clone()])));
+        .any(|(range, _)| aliases.iter().any(|alias| capitalised(alias) == capitalised(&text[range.clone()])));
     mentioned || aliases.iter().any(|alias| !is_listed(alias) && has_word(&text.to_lowercase(), &alias.to_lowercase()))
 }

@@ -15,10 +15,11 @@ use rand::seq::IndexedRandom;
 use super::describe::{Brief, Describer};
 use super::filter::{Draft, has_word};
 use super::placeholders::{Kind, Placeholders};
-use super::{Format, Style, capitalize, tries};
+use super::{Format, Style, tries};
 use crate::error::Result;
 use crate::quest::outline::{Entry, given};
 use crate::random::{self, Stream};
+use crate::words::capitalised;
 use english::{first_word, is_finite, sentence};
 use things::Things;
 use voice::Voice;
@@ -104,17 +105,19 @@ impl Speech<'_> {
     fn introduce(&mut self) {
         let giver = &self.things.outline.quest_giver;
         self.say_one(GREETINGS, "");
-        let about = self.things.voice.about_self().map(|about| english::with_article(&things::without_gender(&about)));
+        let about = self.things.voice.about_self().map(|about| english::with_article(&things::as_spoken(&about)));
         let name = giver.given_name().map(|_| self.things.title(Kind::Giver, giver));
+        let about = about.filter(|about| name.is_none() || !things::is_only_gender(about));
         let who = match (name, about) {
             (Some(name), Some(about)) => {
-                let name = self.word(if name.starts_with("the ") { &NAMED[..1] } else { NAMED }, &name);
+                let is_title = name.starts_with("the ") || self.things.voice.is_plural;
+                let name = self.word(if is_title { &NAMED[..1] } else { NAMED }, &name);
                 let about = if name.starts_with("My") { format!("and I am {about}") } else { about };
                 Some(format!("{name}, {about}"))
             }
             (name, about) => name.or(about).map(|who| self.word(&NAMED[..1], &who)),
         };
-        let home = self.things.whereabouts(giver).map(|place| capitalize(&self.word(HOME, &place)));
+        let home = self.things.whereabouts(giver).map(|place| capitalised(&self.word(HOME, &place)));
         self.say(&who.map(|who| sentence(&who)).into_iter().chain(home).collect::<Vec<_>>().join(" "));
     }
 

@@ -17,6 +17,10 @@ fn the_third_person_becomes_the_givers_own() {
         ("Tom robbed Ida, but she never watches his house", "Tom robbed me, but I never watch his house"),
         ("Ida and Tom quarrelled: they never speak", "Tom and I quarrelled: we never speak"),
         ("Tom was a friend of Ida", "Tom was a friend of mine"),
+        ("the old house of Ida holds a tool of Ida", "my old house holds a tool of mine"),
+        ("a statue of Ida stands in front of Ida", "a statue of me stands in front of me"),
+        ("Ida has a pack on her back", "I have a pack on my back"),
+        ("go with Ida", "come with me"),
         ("so Ida and her son left", "so my son and I left"),
         ("Ida, Tom and Bess left", "Bess, Tom and I left"),
         ("Ida warned her not to go", "I warned her not to go"),
@@ -44,6 +48,22 @@ fn several_nameless_givers_say_we() {
         assert!(text.contains("We were locked in by our uncle.") && text.contains("free us."), "{text}");
         assert!(!has_word(&text, "I") && !has_word(&text, "me"), "{text}");
     }
+}
+
+#[test]
+fn notes_on_people_and_places_become_speech() {
+    let outline = outline(json!({
+        "objective": "warn Bess and Tom", "quest_giver": { "name": "Ida", "description": "a woman" },
+        "first_tasks": ["ask about the Fenni and the Bakers Guild"],
+        "first_task_locations": [{ "name": "Drowned Rat", "description": "an inn" }],
+        "characters": [{ "name": "Tom", "description": "a smith, hates rats, a man" }],
+        "groups": [{ "name": "Fenni", "description": "a tribe" }, { "name": "Bakers Guild", "description": "a rich club" }]
+    }));
+    let text = write(&Brief::new(&outline, None), 1);
+    for words in ["Ida.", "Tom is a smith, who hates rats.", "the Drowned Rat", "Fenni are a", "Guild"] {
+        assert!(text.contains(words), "{words} is not in {text}");
+    }
+    assert!(!text.contains("Guild are") && !text.contains("man"), "{text}");
 }
 
 #[test]

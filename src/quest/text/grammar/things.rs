@@ -2,7 +2,7 @@
 
 use super::english::{self, first_word, head, is_determined, is_plural, with_article};
 use super::voice::Voice;
-use super::words::{COMMON_IN_NAMES, DETERMINERS, ENCLOSING};
+use super::words::{COMMON_IN_NAMES, DETERMINERS, ENCLOSING, NAMED_WITH_THE};
 use crate::quest::outline::{Entry, Outline};
 use crate::quest::text::filter::has_word;
 use crate::quest::text::numbers;
@@ -22,7 +22,7 @@ impl<'a> Things<'a> {
 
     /// What it is: "a thief".
     pub fn about(&self, entry: &Entry) -> Option<String> {
-        Some(without_gender(&self.voice.retell(entry.given_description()?.trim_end_matches('.'))))
+        Some(as_spoken(&self.voice.retell(entry.given_description()?.trim_end_matches('.'))))
     }
 
     /// `entry`, with "the nymph, a fairy" taken as a name and a description.
@@ -67,7 +67,7 @@ impl<'a> Things<'a> {
                 None => with_article(&about),
             };
         };
-        let mut names: Vec<String> = aliases(name).into_iter().map(|name| self.with_the(kind, name)).collect();
+        let mut names: Vec<String> = aliases(name).into_iter().map(|name| self.with_the(kind, name, entry)).collect();
         if let (Some(count), Some(first)) = (count, names.first_mut()) {
             *first = count + aliases(name)[0];
         }
@@ -91,7 +91,7 @@ impl<'a> Things<'a> {
         has_word(&self.usage, &format!("{word} {name}"))
     }
 
-    fn with_the(&self, kind: Kind, name: &str) -> String {
+    fn with_the(&self, kind: Kind, name: &str, entry: &Entry) -> String {
         let first = first_word(name);
         let has_own =
             first == "The" || name.starts_with('"') || (first.starts_with(char::is_lowercase) && is_determined(name));
@@ -103,10 +103,8 @@ impl<'a> Things<'a> {
             Kind::Group => !["House", "Clan"].contains(&first_word(name)),
             Kind::TaskLocation | Kind::Location => {
                 let bare_elsewhere = ["in", "to", "at", "from", "of"].iter().any(|word| self.follows(word, name));
-                if bare_elsewhere {
-                    return name.to_owned();
-                }
-                COMMON_IN_NAMES.has(head(name)) || name.contains(" of ")
+                let by_kind = NAMED_WITH_THE.has(head(&entry.description));
+                !bare_elsewhere && (by_kind || COMMON_IN_NAMES.has(head(name)) || name.contains(" of "))
             }
             _ => name.contains(" of ") || self.follows("a", name) || self.follows("an", name),
         };
@@ -128,8 +126,24 @@ impl<'a> Things<'a> {
     }
 }
 
+/// A description as someone would say it, and not as a note: "a smith, who hates rats" for "a smith, hates rats".
+pub(super) fn as_spoken(about: &str) -> String {
+    let about = without_gender(about);
+    let mut parts = about.split(", ");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.filter(|part| !is_only_gender(part)).fold(first, |said, part| {
+        let mut words = part.split(' ');
+        let is_predicate = words.next().is_some_and(english::is_known_present) && words.next().is_some_and(|next| next != "of");
+        format!("{said}, {}{part}", if is_predicate && !has_word(&said, "who") { "who " } else { "" })
+    })
+}
+
+pub(super) fn is_only_gender(about: &str) -> bool {
+    ["a man", "a woman"].contains(&about)
+}
+
 /// Outlines state a gender for a model's sake, which no speaker would.
-pub(super) fn without_gender(about: &str) -> String {
+fn without_gender(about: &str) -> String {
     let said = |about: String, gender: &str| match about.split_once(gender) {
         Some((before, after)) if !before.ends_with(char::is_alphabetic) && !is_determined(&after.to_lowercase()) => {
             before.strip_suffix(", ").map_or_else(|| format!("{before}{after}"), |before| format!("{before} {after}"))

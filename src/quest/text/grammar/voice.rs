@@ -1,9 +1,9 @@
 //! Retells an outline's third person in the giver's own: "Ida wants the player to find her ring" becomes
 //! "I want you to find my ring". It works from word classes and position, and has no parser.
 
-use super::clause::{Case, Gender, Who, Word, conjugate, is_paired_with_giver, is_subject, pronoun, put_speaker_last};
+use super::clause::{self, Case, Gender, Who, Word, conjugate, is_paired_with_giver, is_subject, pronoun, put_speaker_last};
 use super::english::{self, is_adverb, is_finite, looks_plural};
-use super::words::{MEN, PEOPLE, PREPOSITIONS, WOMEN};
+use super::words::{MEN, PEOPLE, PEOPLES, PREPOSITIONS, WOMEN};
 use crate::quest::outline::Outline;
 use crate::quest::text::placeholders::{Kind, Placeholders, aliases};
 
@@ -27,7 +27,7 @@ impl<'a> Voice<'a> {
             titles.extend([whole, whole.split(',').next().unwrap_or_default(), english::head(about)]);
         }
         let titles = titles.iter().map(|title| title.split_whitespace().map(str::to_owned).collect::<Vec<_>>());
-        let is_plural = english::is_plural(about);
+        let is_plural = english::is_plural(about) || PEOPLES.has(english::head(about));
         Self {
             outline,
             table,
@@ -44,7 +44,8 @@ impl<'a> Voice<'a> {
     /// The giver's description, in which a nameless giver's title is not yet "me".
     pub fn about_self(&self) -> Option<String> {
         let about = self.outline.quest_giver.given_description()?.trim_end_matches('.');
-        Some(Self { titles: Vec::new(), ..*self }.retell(about))
+        // The published outlines mark a giver who is met only in a letter or a diary this way.
+        Some(Self { titles: Vec::new(), ..*self }.retell(about).replace("giving quest via", "speaking to you through"))
     }
 
     /// Like [`Self::retell`], for a reward: "Ida pays the player" becomes "I will pay you".
@@ -83,6 +84,8 @@ impl<'a> Voice<'a> {
             }
         }
         put_speaker_last(&mut words);
+        clause::own_what_is_of_speaker(&mut words);
+        clause::come_to_speaker(&mut words);
         words.iter().flat_map(|word| [word.gap.as_str(), &word.text, &word.ending]).collect()
     }
 

@@ -98,8 +98,19 @@ pub(super) const UNCOUNTED: Class = Class(
 /// Nouns that make a name take "the": the Old Mill.
 pub(super) const COMMON_IN_NAMES: Class = Class(
     "city district palace temple inn tavern college university guild sanctuary hills mountains woods isles plains \
-    steppes sewers docks tower mill river sea coast chapel market prison arena tomb crypt catacombs cathedral shrine",
+    steppes sewers docks tower mill river sea coast chapel market prison arena tomb crypt catacombs cathedral shrine \
+    estate wastes enclave chamber mine",
 );
+
+/// Kinds of place whose names take "the": the Drowned Rat.
+pub(super) const NAMED_WITH_THE: Class = Class("inn tavern pub sewer sewers ship desert");
+
+/// Nouns for many people at once, whose name is plural: the Fenfolk are a tribe.
+pub(super) const PEOPLES: Class = Class("race tribe group band");
+
+/// Nouns after which "of me" does not mean "my".
+pub(super) const UNOWNED: Class =
+    Class("statue portrait picture painting drawing memory vision thought sight rest likes lot front part fool few");
 
 /// Places that one is in, rather than at.
 pub(super) const ENCLOSING: Class = Class(

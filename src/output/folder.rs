@@ -1,58 +1,13 @@
-//! Writes files so that no crash leaves one that looks whole and is not.
+//! Claims and locks the folder that a command writes to.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
+use super::{PARTIAL_PREFIX, file_stem, handover};
 use crate::error::{Error, Result};
 
-/// The `version` of every JSON file that this release writes.
-pub(crate) const FORMAT_VERSION: u32 = 1;
-
 const LOCK_FILE: &str = ".bygones-lock";
-const PARTIAL_PREFIX: &str = ".partial-";
-
-/// Replaces `path` with what `fill` writes, all at once or not at all.
-pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let write = || {
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // `File::create_new` keeps the user's usual permissions, which a plain temporary file would not.
-        let partial = tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |path| File::create_new(path))?;
-        let mut writer = BufWriter::with_capacity(1 << 16, partial);
-        fill(&mut writer)?;
-        let partial = writer.into_inner().map_err(io::IntoInnerError::into_error)?;
-        partial.as_file().sync_all()?;
-        partial.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|cause: io::Error| Error::writing(path, cause))
-}
-
-pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    write_with(path, |writer| writer.write_all(contents.as_ref()))
-}
-
-pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_with(path, |writer| {
-        serde_json::to_writer_pretty(&mut *writer, value)?;
-        writer.write_all(b"\n")
-    })
-}
-
-/// Text for a CSV cell that a spreadsheet will not run as a formula.
-pub(crate) fn spreadsheet_text(text: &str) -> String {
-    let formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if formula { format!("'{text}") } else { text.to_owned() }
-}
-
-/// `name` as one harmless part of a path.
-pub(crate) fn file_stem(name: &str) -> String {
-    let words: Vec<_> = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let stem: String = words.join("-").chars().take(48).collect();
-    if stem.is_empty() { "run".to_owned() } else { stem }
-}
 
 /// An output folder that this process alone is writing to, until it is dropped.
 #[derive(Debug)]
@@ -65,7 +20,7 @@ impl Folder {
     /// Takes `path`, whatever it holds. Claim a folder before the work, so that a bad path costs nothing.
     pub fn open(path: &Path) -> Result<Self> {
         let unusable =
-            |cause| Error::input(format!("cannot write to {}: {cause}; choose another --out", path.display()));
+            |cause| Error::input(format!("cannot write to {}: {cause}; use a folder that takes files", path.display()));
         fs::create_dir_all(path).map_err(unusable)?;
         let lock = File::options().create(true).append(true).open(path.join(LOCK_FILE)).map_err(unusable)?;
         // A file system that cannot lock is still usable, just unguarded.
@@ -73,7 +28,15 @@ impl Folder {
             let message = "is being written by another bygones; wait for it, or choose another --out";
             return Err(Error::input(format!("{} {message}", path.display())));
         }
+        // The lock file may be left from a time when the folder took files.
+        tempfile::tempfile_in(path).map_err(unusable)?;
+        handover::recover(path)?;
         Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    /// Whether a killed process left finished files in `path`, which `open` will put in their places.
+    pub fn is_unsettled(path: &Path) -> bool {
+        handover::is_due(path)
     }
 
     /// Takes `out`, which must be empty unless `force`; or without one, a new folder `runs/NAME`, `runs/NAME-2`, ...
@@ -109,6 +72,12 @@ impl Folder {
             }
         }
         Self::open(&path)
+    }
+
+    /// Replaces several files as one: `fill` writes them in the folder that it is given, and until it has succeeded
+    /// the old ones stay. Those in `stale` go before any new one comes, so they are never seen side by side.
+    pub fn replace<T>(&self, stale: &[&str], fill: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        handover::replace(&self.path, stale, fill)
     }
 
     pub fn path(&self) -> &Path {

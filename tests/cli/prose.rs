@@ -1,0 +1,199 @@
+//! What the stories say, against the events that they rest on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use crate::support::Scratch;
+use crate::town::{character, classic_profile, events, featured, generate, list, retell, sentences, text, texts, town};
+
+pub fn words(text: &str) -> Vec<String> {
+    text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+pub fn assert_well_formed(line: &str) {
+    let leftovers = ["{", "}", "[", "]", "|", "*", "_", "  ", " ,", " .", ",,", ",.", "'s's"];
+    assert!(!line.is_empty() && !leftovers.iter().any(|leftover| line.contains(leftover)), "{line}");
+    for pair in words(line).windows(2) {
+        let (first, second) = (pair[0].as_str(), pair[1].as_str());
+        assert!(first != "a" || !second.starts_with(['a', 'i', 'e']), "{line}");
+        assert!(
+            first != "an" || second.starts_with(['a', 'e', 'i', 'o', 'u', 'h']) && !second.starts_with("use"),
+            "{line}"
+        );
+        assert!(first != "they" || !["was", "is", "has", "does", "keeps"].contains(&second), "{line}");
+        assert!(first != "i" || !["is", "has"].contains(&second), "{line}");
+    }
+}
+
+#[test]
+fn stories_rest_on_their_events_and_have_no_faults_of_text() {
+    let scratch = town();
+    for (seed, theme) in [(1, "village"), (2, "village"), (3, "village"), (4, "station"), (5, "station")] {
+        let cast = generate(&scratch, seed, &format!("--theme {theme}"));
+        let events = events(&scratch);
+        let named = ["characters", "places", "items", "houses"].into_iter().flat_map(|kind| list(&cast[kind]));
+        let names: Vec<_> = named.map(|thing| text(&thing["name"])).collect();
+        assert_eq!(names.iter().collect::<BTreeSet<_>>().len(), names.len(), "two share a name");
+        assert_eq!(featured(&cast).count(), 40);
+        assert_eq!(texts(&cast).len(), featured(&cast).flat_map(sentences).count(), "two sentences share an id");
+        cast["evidence"].as_object().unwrap().values().for_each(|evidence| assert_well_formed(text(&evidence["text"])));
+        for one in featured(&cast) {
+            assert!(one["alive"] == true && one["summary"].is_object() && !list(&one["voice"]).is_empty(), "{one}");
+            assert!(list(&one["relationships"]).iter().all(|tie| tie["with"] != one["id"]), "their own enemy");
+            for sentence in sentences(one) {
+                assert_well_formed(text(&sentence["text"]));
+                let cited: Vec<_> =
+                    list(&sentence["events"]).iter().map(|id| &events[id.as_u64().unwrap() as usize]).collect();
+                assert!(!cited.is_empty(), "{sentence}");
+                for other in list(&sentence["mentions"]) {
+                    assert!(
+                        cited
+                            .iter()
+                            .any(|event| ["subject", "object", "indirect"].iter().any(|role| event[role] == *other)),
+                        "{sentence}"
+                    );
+                }
+                let hidden =
+                    list(&sentence["events"]).iter().any(|id| cast["evidence"][id.to_string()]["secret"] == true);
+                assert!(!hidden || sentence["secret"] == true, "gives a secret away: {sentence}");
+            }
+            let story =
+                list(&one["backstory"]).iter().map(|sentence| text(&sentence["text"])).collect::<Vec<_>>().join(" ");
+            assert!(story.contains(text(&one["name"])), "{story}");
+            // With nobody else in it, a sentence can only use its owner's pronouns.
+            let wrong = if one["pronouns"] == "she/her" { ["he", "him", "his"] } else { ["she", "her", "hers"] };
+            let alone = list(&one["backstory"])
+                .iter()
+                .filter(|sentence| !text(&sentence["id"]).contains(".now") && list(&sentence["mentions"]).is_empty());
+            for sentence in alone.filter(|sentence| text(&sentence["id"]).matches('.').count() < 3) {
+                assert!(
+                    !words(text(&sentence["text"])).iter().any(|word| wrong.contains(&word.as_str())),
+                    "{sentence}"
+                );
+            }
+            let shares_a_parent = |other: &Value| {
+                other["id"] != one["id"]
+                    && list(&other["parents"]).iter().any(|parent| list(&one["parents"]).contains(parent))
+            };
+            for tie in
+                list(&one["relationships"]).iter().filter(|tie| ["brother", "sister"].contains(&text(&tie["kind"])))
+            {
+                assert!(shares_a_parent(character(&cast, text(&tie["with"]))), "an only child with siblings: {tie}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shared_event_is_the_same_from_both_sides() {
+    const INJURIES: [&str; 7] = [
+        "beaten bloody",
+        "unable to stand",
+        "black and blue",
+        "senseless",
+        "without an eye",
+        "half blind",
+        "blind in one eye",
+    ];
+    let scratch = town();
+    let mut shared = 0;
+    for seed in 1..=3 {
+        let cast = generate(&scratch, seed, "--cast 70 --words 300");
+        let events = events(&scratch);
+        let theme = scratch.read_json("run/theme.json");
+        let mut sides: BTreeMap<u64, BTreeSet<&str>> = BTreeMap::new();
+        for one in featured(&cast) {
+            // What someone does for a living today is no event's place.
+            for sentence in list(&one["backstory"]).iter().filter(|sentence| !text(&sentence["id"]).ends_with(".now")) {
+                let cited = || list(&sentence["events"]).iter().filter_map(Value::as_u64);
+                let wounds: Vec<_> = cited().filter(|&id| events[id as usize]["action"] == "wound").collect();
+                let said = |words: &&str| text(&sentence["text"]).contains(words);
+                if let ([wound], Some(injury)) = (&wounds[..], INJURIES.into_iter().find(said)) {
+                    assert!(text(&cast["evidence"][wound.to_string()]["text"]).contains(injury), "{sentence}");
+                    sides.entry(*wound).or_default().insert(text(&one["id"]));
+                }
+                for (index, _) in list(&theme["places"]).iter().enumerate().filter(|(_, place)| said(&text(place))) {
+                    assert!(cited().any(|id| events[id as usize]["place"] == format!("p{index}")), "{sentence}");
+                }
+            }
+        }
+        shared += sides.values().filter(|tellers| tellers.len() > 1).count();
+    }
+    assert!(shared > 0, "no wound was told twice");
+}
+
+#[test]
+fn words_sets_the_length() {
+    let scratch = town();
+    generate(&scratch, 1, "--cast 12");
+    let lengths = [20, 80, 150, 300].map(|length| {
+        let cast = retell(&scratch, json!({}), &format!("--words {length}"));
+        let count = |one: &Value| {
+            list(&one["backstory"]).iter().map(|sentence| text(&sentence["text"]).split(' ').count()).sum::<usize>()
+        };
+        featured(&cast).map(count).sum::<usize>() / 12
+    });
+    assert!(
+        lengths[0] < 55 && (60..105).contains(&lengths[1]) && (120..180).contains(&lengths[2]) && lengths[3] > 200,
+        "{lengths:?}"
+    );
+}
+
+#[test]
+fn rats_are_told_by_the_episode_that_made_them_avengers() {
+    let scratch = Scratch::new();
+    scratch.write("profiles.json", json!({ "profiles": [classic_profile()] }).to_string());
+    scratch.write("rats.json", r#"{ "world": { "days": 250 }, "goals": [{ "archetype": "avenger", "at_least": 5 }] }"#);
+    scratch.run("generate rats.json --from profiles.json --seed 1 --cast 5 --out run --strict");
+    for one in featured(&scratch.read_json("run/cast.json")) {
+        assert!(list(&one["backstory"]).iter().any(|sentence| text(&sentence["id"]).contains(".revenge.")), "{one}");
+        sentences(one).for_each(|sentence| assert_well_formed(text(&sentence["text"])));
+    }
+    scratch.write(
+        "rats.json",
+        r#"{ "world": { "food_per_day": 0 }, "goals": [{ "archetype": "avenger", "maximize": true }] }"#,
+    );
+    assert!(scratch.run("generate rats.json --from profiles.json --seed 1").contains("0 living"));
+}
+
+#[test]
+fn the_dead_are_told_as_dead_and_children_as_children() {
+    let scratch = town();
+    scratch.write("town.json", r#"{ "world": { "rules": "society", "mechanisms": { "shocks": 3 } }, "goals": [] }"#);
+    let cast = generate(&scratch, 1, "--cast 1000");
+    let events = events(&scratch);
+    let mut recoveries = 0;
+    for one in featured(&cast) {
+        let tells = |beat: &str| {
+            list(&one["backstory"]).iter().any(|sentence| text(&sentence["id"]).split('.').nth(1) == Some(beat))
+        };
+        let alive = one["alive"] == true;
+        assert_eq!((tells("now") || tells("now-away"), tells("now-dead")), (alive, !alive), "{one}");
+        assert!(alive || one.get("want").is_none(), "{one}");
+        for sentence in list(&one["backstory"]) {
+            let cited = || list(&sentence["events"]).iter().map(|id| &events[id.as_u64().unwrap() as usize]);
+            if [".survived-plague.", ".was-nursed."].iter().any(|beat| text(&sentence["id"]).contains(beat)) {
+                recoveries += 1;
+                let illness =
+                    |death: &Value| cited().any(|event| [&event["id"], &event["cause"]].contains(&&death["cause"]));
+                let fatal = |event: &Value| {
+                    event["action"] == "die"
+                        && event["subject"] == one["id"]
+                        && event["cause"].is_number()
+                        && illness(event)
+                };
+                assert!(!events.iter().any(fatal), "said to survive what killed them: {sentence}");
+            }
+            for deed in cited().filter(|event| {
+                event["subject"] == one["id"] && ["stand", "wound", "kill"].contains(&text(&event["action"]))
+            }) {
+                assert!(
+                    deed["day"].as_i64().unwrap() - one["born"].as_i64().unwrap() >= 18 * 4,
+                    "a child veteran: {sentence}"
+                );
+            }
+        }
+    }
+    assert!(recoveries > 0 && featured(&cast).any(|one| one["alive"] == false));
+}
