@@ -5,10 +5,10 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::Random;
-use crate::random;
+use crate::{random, stats};
 
 const TREES: u64 = 32;
-const HOPEFUL_TREES: usize = 6;
+const HOPEFUL_TREES: usize = 2;
 /// A leaf averages at least this many scores, which damps their noise.
 const SMALLEST_LEAF: usize = 3;
 const MOST_FEATURES_TRIED: usize = 12;
@@ -28,7 +28,10 @@ pub(super) enum Outlook {
 pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], outlook: Outlook, seed: u64) -> Vec<f64> {
     let width = examples.iter().map(|(features, _)| features.len()).max().unwrap_or(0);
     let column = |feature| examples.iter().map(|(features, _)| feature_of(features, feature)).collect();
-    let scores = examples.iter().map(|&(_, score)| score).collect();
+    let mut scores: Vec<f64> = examples.iter().map(|&(_, score)| score).collect();
+    // The worse half all count as middling, so that the trees learn what makes the best, and not what ruins the rest.
+    let middling = stats::median(&scores).unwrap_or(0.0);
+    scores.iter_mut().for_each(|score| *score = score.max(middling));
     let data = Data { columns: (0..width).map(column).collect(), scores, queries };
     let ask = |tree| data.ask_tree(random::stream(seed, "tree", tree));
     let trees: Vec<_> = (0..TREES).into_par_iter().map(ask).collect();

@@ -15,10 +15,10 @@ const WELL_KNOWN: usize = 12;
 /// How many scores it takes to show that a leader has reached the target.
 const PROOF: usize = 40;
 /// How far apart survivors are kept at first: nearly as far as random genomes are.
-const FIRST_SPACING: f64 = 0.3;
+const FIRST_SPACING: f64 = 0.25;
 /// How many children are bred for each one evaluated. Choosing hard too soon settles on the first hill found.
 const EXPLORING_BROOD: usize = 4;
-const REFINING_BROOD: usize = 16;
+const REFINING_BROOD: usize = 24;
 
 /// Spends evaluations where they matter. A newcomer gets one, and a contender more in each generation. A contender
 /// that a Wilcoxon test shows to be worse than the leader is dropped. At the end the best few run finals on shared
@@ -33,27 +33,27 @@ const REFINING_BROOD: usize = 16;
 pub struct Racing {
     /// How many go on from each generation.
     pub population: usize,
-    /// How many evaluations a generation has; the first has twice as many. Up to a quarter go to contenders.
+    /// How many evaluations a generation has; the first has twice as many. About an eighth go to contenders.
     pub batch: usize,
     /// After this many evaluations the search stops exploring, and refines what it has.
-    pub exploration: u64,
+    pub(crate) exploration: u64,
     /// The most evaluations that the finals may take.
-    pub finals: usize,
+    pub(crate) finals: usize,
     /// The p below which a test shows a difference.
     pub significance: f64,
     /// Whether newcomers are children. If not they are random, which gives a baseline for the search.
-    pub breed: bool,
+    pub(crate) breed: bool,
 }
 
 impl Racing {
-    /// Sizes that suit a search of about this many evaluations: at 1,500, batches of 64 and a population of 24.
+    /// Sizes that suit a search of about this many evaluations: at 1,500, batches of 64 and a population of 48.
     pub fn new(evaluations: u64) -> Self {
         let batch = ((evaluations as f64 / 1500.0).sqrt() * 64.0).clamp(8.0, 4096.0) as usize;
         Self {
-            population: batch * 3 / 8,
+            population: batch * 3 / 4,
             batch,
-            exploration: evaluations / 5 * 3,
-            finals: (2 * batch).min((evaluations / 8).try_into().unwrap_or(usize::MAX)),
+            exploration: evaluations / 4 * 3,
+            finals: batch.max(24).min((evaluations / 8).try_into().unwrap_or(usize::MAX)),
             significance: 0.05,
             breed: true,
         }
@@ -120,7 +120,7 @@ impl Racing {
     /// Further trials for the best, on seeds that they share. There are few at first, when leaders are soon passed.
     fn retests<G>(&self, search: &Search<G>, random: &mut Random) -> Vec<(usize, u64)> {
         let (ranked, target) = (&search.population, search.limits.target);
-        let most = self.batch / 8;
+        let most = self.batch.div_ceil(16);
         let usual = (most as f64 * (1.0 - self.exploring(search))).ceil() as usize;
         let seeds = [random.next_u64(), random.next_u64()];
         let uncertain = (0..ranked.len()).filter(|&index| ranked[index].scores.len() < WELL_KNOWN).take(most);
@@ -184,15 +184,12 @@ fn holds<G>(individual: &Individual<G>, target: Option<f64>) -> bool {
     target.is_some_and(|target| individual.fitness >= target)
 }
 
-/// A child of two parents, each the better of two. One that crossing left like a parent is always mutated.
+/// A child of two parents, each the best of three. All are mutated: a near copy would teach the search little.
 fn child<P: Problem>(ranked: &[Individual<P::Genome>], problem: &P, random: &mut Random) -> P::Genome {
-    let parents = [(); 2].map(|()| &winner(ranked, 2, random).genome);
-    let [mut child, mut twin] = parents.map(Clone::clone);
-    if random.random_ratio(4, 5) {
+    let [mut child, mut twin] = [(); 2].map(|()| winner(ranked, 3, random).genome.clone());
+    if random.random_ratio(9, 10) {
         problem.cross(&mut child, &mut twin, random);
     }
-    if random.random_ratio(4, 5) || parents.contains(&&child) {
-        problem.mutate(&mut child, random);
-    }
+    problem.mutate(&mut child, random);
     child
 }

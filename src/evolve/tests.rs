@@ -193,7 +193,7 @@ fn the_forest_learns_a_step_that_one_feature_of_many_decides() {
     let mut random = Random::seed_from_u64(1);
     let examples: Vec<_> = (0..400)
         .map(|_| (0..10).map(|_| random.random()).collect::<Vec<f64>>())
-        .map(|features| (features.clone(), if features[3] > 0.5 { 10.0 } else { 0.0 }))
+        .map(|features| (features.clone(), if features[3] > 0.6 { 10.0 } else { 0.0 }))
         .collect();
     let queries = [0.2, 0.8].map(|value| [[0.5; 3].as_slice(), &[value], &[0.5; 6]].concat());
     let guesses = forest::predict(&examples, &queries, forest::Outlook::Hopeful, 1);

@@ -139,7 +139,8 @@ impl Pages<'_> {
 
 /// A character's name and epithet, as Markdown.
 pub(super) fn full_name(character: &Character) -> String {
-    escape(format!("{} {}", character.name, Reader::Writer.text(character.epithet.as_ref())).trim())
+    let epithet = Reader::Writer.text(character.epithet.as_ref());
+    escape(&if epithet.is_empty() { character.name.clone() } else { format!("{}, {epithet}", character.name) })
 }
 
 /// The blocks that are not empty, a blank line apart.

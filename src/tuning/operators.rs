@@ -55,14 +55,14 @@ pub(super) mod standard {
     /// Moves a few alleles, each by a step of its own scale. Some moves are made in every profile, since a trait
     /// that helps one kind of character often helps them all.
     pub fn mutate(profiles: &mut [Profile], random: &mut Random) {
-        for _ in 0..random.random_range(1..=6) {
+        for _ in 0..random.random_range(1..=8) {
             let index = random.random_range(0..ALLELES);
             let scale = [0.15, 0.45, 1.5][random.random_range(0..3)];
             let step = scale * (random.random::<f64>() + random.random::<f64>() - 1.0);
             let Some(chosen) = profiles.choose_mut(random) else { return };
             let value = tidy(chosen[index] + step);
             chosen[index] = value;
-            if random.random_ratio(1, 4) {
+            if random.random_ratio(1, 3) {
                 profiles.iter_mut().for_each(|profile| profile[index] = value);
             }
         }

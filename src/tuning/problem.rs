@@ -42,7 +42,12 @@ impl Problem for ProfileProblem<'_, '_> {
         }
     }
 
+    /// With the mean of each trait too, since what helps one profile often helps them all.
     fn features(&self, profiles: &Vec<Profile>) -> Vec<f64> {
-        profiles.as_flattened().to_vec()
+        let mut traits = self.worlds.setting.world.expressed(profiles);
+        if let count @ 2.. = traits.len() {
+            traits.push(std::array::from_fn(|each| traits.iter().map(|own| own[each]).sum::<f64>() / count as f64));
+        }
+        traits.into_flattened()
     }
 }

@@ -64,6 +64,15 @@ impl Rules {
         }
     }
 
+    /// Each profile as the rules see it among the others, in numbers from 0 to 1. Alleles that make no difference to
+    /// a world make none here, so a search can learn from the differences that count.
+    pub fn expressed(&self, profiles: &[Profile]) -> Vec<Profile> {
+        match self {
+            Self::Classic(config) => classic::expressed(profiles, config),
+            Self::Society(_) => profiles.to_vec(),
+        }
+    }
+
     /// Whether these rules, as configured, can ever emit `action`.
     pub fn emits(&self, action: Action) -> bool {
         match self {

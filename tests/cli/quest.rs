@@ -227,7 +227,8 @@ fn polish_is_marked_kept_for_a_rerun_and_never_sees_the_writers_words() {
     let cast = retell(&scratch, edits.clone(), &format!("--polish {}", mock.flags));
     let asked = mock.bodies().len();
     assert!(asked >= 3 && polished(&cast).len() == asked, "{asked} requests gave {:?}", polished(&cast));
-    assert!(polished(&cast).iter().all(|paragraph| paragraph.contains("It was so.") && paragraph.contains("tiny")));
+    assert!(polished(&cast).iter().all(|paragraph| paragraph.contains("It was so.")));
+    assert!(scratch.read("run/backstories.md").contains("language model"));
     assert_eq!(texts(&cast), texts(&edited));
     assert!(!json!(mock.bodies()).to_string().contains("Words of my own"));
     assert_eq!(retell(&scratch, edits.clone(), &format!("--polish {}", mock.flags)), cast);

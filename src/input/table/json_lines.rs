@@ -20,7 +20,8 @@ fn first_content(text: &str) -> &str {
 }
 
 fn is_remark(line: &str) -> bool {
-    line.is_empty() || ["//", "#", "```"].iter().any(|start| line.starts_with(start))
+    let is_whole_comment = line.starts_with("/*") && line.find("*/") == Some(line.len() - 2);
+    line.is_empty() || is_whole_comment || ["//", "#", "```"].iter().any(|start| line.starts_with(start))
 }
 
 pub(super) fn read(source: &Source) -> Result<Table> {

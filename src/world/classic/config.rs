@@ -163,4 +163,9 @@ impl TraitRange {
     pub(super) fn at(self, allele: f64) -> u32 {
         self.low + (f64::from(self.high - self.low) * allele) as u32
     }
+
+    /// The least allele that gives the same trait.
+    pub(super) fn stepped(self, allele: f64) -> f64 {
+        f64::from(self.at(allele) - self.low) / f64::from((self.high - self.low).max(1))
+    }
 }

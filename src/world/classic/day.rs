@@ -7,9 +7,12 @@ use rand::Rng;
 use super::colony::Colony;
 use super::luck::{Luck, Turn, deal};
 use crate::chronicle::{Action, Detail, Event, EventId, Sink};
-use crate::world::grid::bits::{Bits, Cpu, Job};
+use crate::world::grid::bits::{Bits, Cpu, Job, prefetch};
 use crate::world::grid::{Layout, below};
 use crate::world::{Census, Profile};
+
+/// How many turns ahead a rat is fetched from memory.
+const LOOK_AHEAD: usize = 6;
 
 struct Days<'a, L: Layout, S>(&'a mut Colony<L>, &'a mut S);
 
@@ -87,6 +90,10 @@ impl<L: Layout> Colony<L> {
         let (map, day, mut empty) = (&self.map, self.day, std::mem::take(&mut self.empty));
         let mut next = turns.start;
         while next < turns.end {
+            // Turns come in random order, so on a large map each rat would otherwise be a wait for memory.
+            if L::IS_LARGE && next + LOOK_AHEAD < turns.end {
+                prefetch(&self.rats[self.turns[next + LOOK_AHEAD].rat as usize]);
+            }
             let Turn { rat, luck } = self.turns[next];
             let me = &mut self.rats[rat as usize];
             if day >= me.starves_on || day >= me.milestone || luck.longing() < me.longing {

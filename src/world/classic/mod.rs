@@ -40,6 +40,32 @@ const LITTER: u32 = 10;
 /// How far from their mother pups are born.
 const NEST_RADIUS: u32 = 3;
 
+/// Ranged traits come in whole steps, and bite and fur only decide who beats whom.
+pub(super) fn expressed(profiles: &[Profile], config: &Config) -> Vec<Profile> {
+    let ranges = &config.traits;
+    let all: Vec<_> = profiles.iter().map(|profile| rat::Traits::new(profile, ranges)).collect();
+    let share = |count: usize| count as f64 / all.len() as f64;
+    let express = |(profile, own): (&Profile, &rat::Traits)| {
+        let [_, _, health, lifespan, smell, metabolism, appetite, fertility, charm, maturity, gestation, kindness] =
+            *profile;
+        [
+            share(all.iter().filter(|other| own.bite > other.fur).count()),
+            share(all.iter().filter(|other| other.bite <= own.fur).count()),
+            ranges.health.stepped(health),
+            ranges.lifespan.stepped(lifespan),
+            ranges.smell.stepped(smell),
+            ranges.metabolism.stepped(metabolism),
+            appetite,
+            fertility,
+            charm,
+            ranges.maturity.stepped(maturity),
+            ranges.gestation.stepped(gestation),
+            kindness,
+        ]
+    };
+    profiles.iter().zip(&all).map(express).collect()
+}
+
 /// Runs worlds of one checked `Config`, reusing its buffers.
 pub(crate) struct World {
     colony: AnyColony,

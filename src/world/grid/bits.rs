@@ -15,6 +15,19 @@ pub(crate) trait Bits: Copy {
     }
 }
 
+/// Starts to bring `value` into the cache, where the CPU has a way to ask.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// Work that is compiled once for each kind of CPU. Mark `run`, and what it calls, `#[inline(always)]`:
 /// only inlined code gains the instructions.
 pub(crate) trait Job {

@@ -12,6 +12,9 @@ pub(crate) trait Layout {
     /// Has room for two values a cell.
     type Table<T: Copy>: Table<T>;
 
+    /// Whether a world's tables can outgrow the CPU's cache.
+    const IS_LARGE: bool;
+
     fn new_set(&self) -> Self::Set;
     /// Cells are numbered in reading order.
     fn spot(&self, number: u32) -> Self::Spot;

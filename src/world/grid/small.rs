@@ -53,6 +53,8 @@ impl Layout for SmallGrid {
     type Set = Words;
     type Table<T: Copy> = Inline<T>;
 
+    const IS_LARGE: bool = false;
+
     fn new_set(&self) -> Words {
         [0; 2]
     }

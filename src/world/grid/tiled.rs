@@ -138,6 +138,8 @@ impl Layout for TiledGrid {
     type Set = Tiles;
     type Table<T: Copy> = Vec<T>;
 
+    const IS_LARGE: bool = true;
+
     fn new_set(&self) -> Tiles {
         vec![0; (self.tiles_down * ((self.grid.width + MARGIN_X) / 16 + 2)) as usize].into()
     }

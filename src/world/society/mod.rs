@@ -268,6 +268,9 @@ impl World {
         if who != other {
             let place = self.place_of_recent(since).unwrap_or_else(|| self.place_of(who));
             self[who].remember(Tie { other, feeling, heat, since, place });
+            if feeling == Feeling::Grudge && heat >= person::BITTER {
+                self.end_friendship(who, other);
+            }
         }
     }
 }

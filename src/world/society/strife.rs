@@ -23,6 +23,12 @@ impl World {
         self[first].tie(second, Feeling::Grudge).or(self[second].tie(first, Feeling::Grudge)).is_some()
     }
 
+    /// No friendship outlives a bitter grudge, on either side.
+    pub(super) fn end_friendship(&mut self, first: CharacterId, second: CharacterId) {
+        self[first].forget(second, Feeling::Friendship);
+        self[second].forget(first, Feeling::Friendship);
+    }
+
     /// Starts trouble where there was none.
     pub(super) fn provoke(&mut self, who: CharacterId) {
         let rate = self.rates.strife.0;
@@ -216,6 +222,7 @@ impl World {
             let draft = self.deed(heir, Action::VOW).to(grudge.other).concerning(dying);
             draft.because(grudge.since).detail(Detail::DEATHBED).emit();
             self[heir].remember(Tie { heat: grudge.heat.max(BITTER + 1), ..grudge });
+            self.end_friendship(heir, grudge.other);
         }
     }
 

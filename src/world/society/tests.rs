@@ -134,6 +134,13 @@ impl Replay {
             Action::BETRAY => {
                 let bond: BTreeSet<_> = events[event.cause.unwrap().index()].characters().collect();
                 assert!(bond.contains(&subject) && bond.contains(&event.object.unwrap()), "no bond in {event:?}");
+                let since = &events[event.cause.unwrap().index()..id];
+                let swore =
+                    |vow: &Event| (vow.action, vow.subject, vow.object) == (Action::VOW, event.object, event.subject);
+                assert!(
+                    since[0].action != Action::BEFRIEND || !since.iter().any(swore),
+                    "a sworn enemy's friend: {event:?}"
+                );
             }
             Action::WITNESS => drop(self.knowers.insert((event.about.unwrap().index(), subject))),
             Action::CONFIDE | Action::REVEAL | Action::CONFESS => {

@@ -1,7 +1,9 @@
 //! The part that a word plays in its clause, judged from its neighbours. The last of a sentence's words is always empty.
 
 use super::english::{is_adverb, is_finite, is_known_present, is_past, plain_verb};
-use super::words::{ADVERBS, AUXILIARIES, CAUSATIVES, DETERMINERS, LINKS, PARTICLES, PREPOSITIONS, RELATIVES, UNOWNED, VERBS};
+use super::words::{
+    ADVERBS, AUXILIARIES, CAUSATIVES, DETERMINERS, LINKS, PARTICLES, PREPOSITIONS, RELATIVES, UNOWNED, VERBS,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gender {

@@ -51,7 +51,9 @@ impl<'a> Speech<'a> {
         let last_of_name = title.split(" of ").next().and_then(|name| name.rsplit(' ').next()).unwrap_or_default();
         let is_people = PEOPLES.has(english::head(&entry.description)) && title.split(' ').count() == 2;
         let is_plural = self.things.is_plural(&one)
-            || kind != Kind::Character && title.starts_with("the ") && (english::looks_plural(last_of_name) || is_people);
+            || kind != Kind::Character
+                && title.starts_with("the ")
+                && (english::looks_plural(last_of_name) || is_people);
         let is_pair = title.contains(" and ") || aliases(&entry.name).len() > 1;
         let is_one_thing = !english::is_plural(&title) && !title.starts_with("the ") && !is_pair;
         match self.things.gloss(entry) {

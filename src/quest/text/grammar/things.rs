@@ -133,7 +133,8 @@ pub(super) fn as_spoken(about: &str) -> String {
     let first = parts.next().unwrap_or_default().to_owned();
     parts.filter(|part| !is_only_gender(part)).fold(first, |said, part| {
         let mut words = part.split(' ');
-        let is_predicate = words.next().is_some_and(english::is_known_present) && words.next().is_some_and(|next| next != "of");
+        let is_predicate =
+            words.next().is_some_and(english::is_known_present) && words.next().is_some_and(|next| next != "of");
         format!("{said}, {}{part}", if is_predicate && !has_word(&said, "who") { "who " } else { "" })
     })
 }

@@ -1,7 +1,9 @@
 //! Retells an outline's third person in the giver's own: "Ida wants the player to find her ring" becomes
 //! "I want you to find my ring". It works from word classes and position, and has no parser.
 
-use super::clause::{self, Case, Gender, Who, Word, conjugate, is_paired_with_giver, is_subject, pronoun, put_speaker_last};
+use super::clause::{
+    self, Case, Gender, Who, Word, conjugate, is_paired_with_giver, is_subject, pronoun, put_speaker_last,
+};
 use super::english::{self, is_adverb, is_finite, looks_plural};
 use super::words::{MEN, PEOPLE, PEOPLES, PREPOSITIONS, WOMEN};
 use crate::quest::outline::Outline;

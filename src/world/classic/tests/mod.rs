@@ -156,3 +156,21 @@ fn the_extremes_that_the_limits_allow_run() {
         assert_eq!(census, Census { characters: founders as usize, agent_days: u64::from(founders) * 5 });
     }
 }
+
+#[test]
+fn profiles_that_are_expressed_alike_make_the_same_history() {
+    let config = Config::default();
+    let with = |bite, fur, smell| [[bite, fur, 1.0, 0.5, smell, 1.0, 0.9, 0.5, 0.5, 0.0, 0.0, 0.0], [0.5; 12]];
+    let history = |profiles: &[Profile]| {
+        let mut events = Vec::new();
+        World::new(&config).run(profiles, 1, &mut events);
+        events
+    };
+    let (one, alike) = (with(0.7, 0.0, 0.0), with(1.0, 0.3, 0.3));
+    assert_eq!(super::expressed(&one, &config), super::expressed(&alike, &config));
+    assert!(history(&one) == history(&alike));
+    for other in [with(0.5, 0.0, 0.0), with(0.7, 0.4, 0.0), with(0.7, 0.0, 0.4)] {
+        assert_ne!(super::expressed(&one, &config), super::expressed(&other, &config));
+        assert!(history(&one) != history(&other));
+    }
+}
