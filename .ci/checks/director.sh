@@ -1,13 +1,11 @@
 # The example client passes its linter and type checker and plays both example pools, and the drama manager meets
 # its targets for closeness and variety.
-need python3 python3-venv
+. .ci/python.sh
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-python3 -m venv "$work/venv"
-"$work/venv/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
-"$work/venv/bin/ruff" check --no-cache --line-length 120 examples/director_client.py
-"$work/venv/bin/mypy" --strict --cache-dir "$work/mypy" examples/director_client.py
+ruff check --no-cache --line-length 120 examples/director_client.py
+mypy --strict --cache-dir "$work/mypy" examples/director_client.py
 for pool in examples/lantern-ford.json examples/lantern-ford.csv; do
   python3 examples/director_client.py "$pool" nocturnal --program "$BYGONES" | tee "$work/played"
   [ "$(grep -c '; took ' "$work/played")" = 4 ]

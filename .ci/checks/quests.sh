@@ -1,5 +1,5 @@
 # The quest pipeline against the published quests, where they are at hand.
-. .ci/quests/tools.sh
+. .ci/python.sh
 ruff check --no-cache --line-length 120 .ci/quests
 mypy --strict --cache-dir=/dev/null .ci/quests
 if [ -d "$SHARED/data/quests" ]; then

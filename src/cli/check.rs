@@ -6,11 +6,12 @@ use serde_json::json;
 
 use super::Terminal;
 use super::schema::Kind;
-use super::tell::warn_of_unapplied;
+use super::told::warn_of_unapplied;
 use crate::chronicle::log::VocabularyFile;
 use crate::director::{Pool, Save};
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
+use crate::input::table::Table;
 use crate::input::{Document, Shelf, find_name};
 use crate::quest::outline::QuestFile;
 use crate::run::{Record, Run, read_edits, read_edits_file, themes};
@@ -36,6 +37,8 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
         } else if path.is_dir() {
             results
                 .extend(project_files(&path)?.into_iter().map(|(file, kind)| (file.clone(), check_file(&file, kind))));
+        } else if args.kind.is_none() && is_table(&path) {
+            results.push((path.clone(), check_table(&path)));
         } else {
             let kind = args.kind.map_or_else(|| kind_of(&path), Ok);
             results.push((path.clone(), kind.and_then(|kind| check_file(&path, kind))));
@@ -72,6 +75,17 @@ fn project_files(project: &Path) -> Result<Vec<(PathBuf, Kind)>> {
     Ok(files)
 }
 
+fn is_table(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    find_name(&extension, ["csv", "tsv", "xlsx", "xls", "ods"]).is_some()
+}
+
+/// A pool if it has the regiments' columns, and otherwise any table.
+fn check_table(path: &Path) -> Result<()> {
+    let table = Table::open(path, None, &["diurnal"])?;
+    if table.column("diurnal").is_some() { Pool::open(path).map(drop) } else { Ok(()) }
+}
+
 fn kind_of(path: &Path) -> Result<Kind> {
     const TELLTALES: [(Kind, &[&str]); 9] = [
         (Kind::Plan, &["repeats", "vary", "base", "study"]),
@@ -80,8 +94,8 @@ fn kind_of(path: &Path) -> Result<Kind> {
         (Kind::Archetype, &["all", "any", "not", "event", "sequence", "kin", "is"]),
         (Kind::Vocabulary, &["births", "deaths", "marriages", "mutual"]),
         (Kind::Cast, &["evidence"]),
+        (Kind::Save, &["player", "director"]),
         (Kind::Edits, &["sentences", "characters", "houses", "history", "title"]),
-        (Kind::Save, &["player"]),
         (Kind::Pool, &["quests"]),
     ];
     if !path.exists() {

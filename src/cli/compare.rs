@@ -6,6 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::Terminal;
+use super::shell::command_line;
+use super::terminal::wrapped;
 use crate::error::Result;
 use crate::input::parse_number;
 use crate::input::table::Table;
@@ -122,15 +124,4 @@ fn save(folder: &Folder, table: &Path, lead: Vec<String>, outcome: &Outcome, sub
         ],
     };
     report.save(folder)
-}
-
-/// A paragraph that fits the terminal.
-pub(super) fn wrapped(text: &str) -> String {
-    textwrap::fill(text, textwrap::termwidth().clamp(40, 100)) + "\n"
-}
-
-/// `bygones` with these arguments, quoted for a shell.
-pub(super) fn command_line(arguments: impl IntoIterator<Item = String>) -> String {
-    let quoted = arguments.into_iter().map(|word| shlex::try_quote(&word).unwrap_or_default().into_owned());
-    ["bygones".to_owned()].into_iter().chain(quoted).collect::<Vec<_>>().join(" ")
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::Terminal;
-use super::compare::{command_line, wrapped};
+use super::shell::{command_line, path_argument};
+use super::terminal::wrapped;
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::{Cell, Plan, Shard, Store, Summary, runner, slurm};
 use crate::output::{self, FORMAT_VERSION, Folder};
@@ -94,13 +95,9 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
 impl Session<'_> {
     /// The arguments that name this plan and seed, and this folder too if `here`.
     fn arguments(&self, here: bool) -> Vec<String> {
-        let plan =
-            if self.args.plan.starts_with('-') { format!("./{}", self.args.plan) } else { self.args.plan.clone() };
+        let plan = path_argument(Path::new(&self.args.plan));
         let seed = self.args.seed.into_iter().flat_map(|seed| ["--seed".to_owned(), seed.to_string()]);
-        let out = self.args.out.iter().filter(|_| here).flat_map(|out| {
-            let out = if out.to_string_lossy().starts_with('-') { Path::new(".").join(out) } else { out.clone() };
-            ["--out".to_owned(), out.display().to_string()]
-        });
+        let out = self.args.out.iter().filter(|_| here).flat_map(|out| ["--out".to_owned(), path_argument(out)]);
         ["experiment".to_owned(), plan].into_iter().chain(seed).chain(out).collect()
     }
 

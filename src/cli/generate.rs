@@ -6,10 +6,11 @@ use serde_json::json;
 
 use super::Terminal;
 use super::evolve::{self, TuningArgs};
-use super::tell::{TellingArgs, describe, warn_of_unapplied};
+use super::tell::TellingArgs;
+use super::told::{describe, warn_of_unapplied};
 use crate::error::{Error, ErrorKind, Result};
 use crate::output::Folder;
-use crate::run::{Record, Run, best_world, read_edits, themes};
+use crate::run::{EDITS_FILE, Record, Run, best_world, read_edits, themes};
 use crate::setting::{Setting, casting};
 use crate::story::Own;
 use crate::tuning::{self, Tuned, Tuning, Worlds};
@@ -52,7 +53,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let seed = terminal.seed(args.seed);
     let mut search = given.is_none().then(|| Tuning::new(&setting, &args.tuning.options(), seed)).transpose()?;
     let folder = Folder::claim(args.out.as_deref(), &setting.name, args.force)?;
-    let edits = read_edits(folder.path())?;
+    let (edits, earlier) = (read_edits(folder.path())?, Record::earlier(folder.path())?);
 
     let tuned = search.as_mut().map(|search| evolve::tune(search, &setting, terminal, |_| Ok(()))).transpose()?;
     drop(search);
@@ -69,13 +70,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let chronicle = Simulator::new(&setting.world).record(choice.profiles, choice.seed)?;
 
     let mut record = Record::new(&chronicle, seed, setting.cast.size);
-    // The same history keeps its locked sentences and rewordings, and any history its formats.
-    if let Ok(earlier) = Record::read(folder.path()) {
-        record.add_formats(&earlier.formats);
-        if earlier.is_of(&chronicle) {
-            record.memory = earlier.memory;
-        }
-    }
+    let displaced = earlier.and_then(|earlier| record.succeed(earlier, folder.path(), &chronicle, &edits));
     args.telling.apply(&mut record);
     record.progress =
         tuned.iter().flat_map(|tuned| &tuned.history).map(|step| (step.simulations, step.best, step.mean)).collect();
@@ -90,6 +85,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let mut run = Run { setting: Some(setting), theme, chronicle, record };
     let told = run.tell(&edits, &[])?;
 
+    displaced.iter().try_for_each(|record| record.set_aside(folder.path()))?;
     let files = run.save(&told, &edits, &folder, |draft| match &tuned {
         Some(tuned) if tuned.profiles == choice.profiles => tuned.write(draft, &rules),
         // A runner-up made the world, and the winner's score is not its own.
@@ -98,6 +94,13 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     })?;
 
     warn_of_unapplied(&told, folder.path(), terminal);
+    if let Some(Record { seed, history, .. }) = displaced {
+        if edits.history.is_none() && !edits.is_empty() {
+            let fix = format!("add \"history\": \"{history}\" to tie them to the earlier one");
+            terminal.warn(format!("{EDITS_FILE} names no history, so it was applied to other people; {fix}"));
+        }
+        terminal.warn(format!("this is another history than the one that you worked on, whose seed was {seed}. Generate that one here again, and its locks and rewordings come back"));
+    }
     uncast.iter().for_each(|miss| terminal.warn(miss));
     let met = uncast.is_empty() && told.goals.iter().all(|goal| goal.met);
     let result = json!({

@@ -39,7 +39,7 @@ pub(super) fn run(Args { folder }: Args, terminal: &Terminal) -> Result<()> {
     let paths: Vec<_> = files.iter().map(|(path, _)| path).collect();
     terminal.result(&json!({ "files": paths }), || {
         let name = folder.to_string_lossy();
-        let quoted = shlex::try_quote(&name).unwrap_or_default();
+        let quoted = super::shell::quoted_path(&folder);
         format!("Started a project in {name}. Edit {} to say what cast you need, then:\n\n  cd {quoted}\n  bygones check\n  bygones generate my-town", STARTER[0].0)
     })
 }

@@ -11,10 +11,12 @@ mod list;
 mod play;
 mod quest;
 mod schema;
+mod shell;
 mod sift;
 mod simulate;
 mod tell;
 mod terminal;
+mod told;
 
 use std::process::ExitCode;
 

@@ -7,13 +7,14 @@ use serde_json::json;
 
 use super::Terminal;
 use super::quest::ServerArgs;
+use super::told::{describe, paragraph, warn_of_unapplied};
 use crate::chronicle::Vocabulary;
 use crate::chronicle::log::{Log, VocabularyFile};
 use crate::error::{Error, Result};
 use crate::export::Format;
 use crate::input::{Document, Source};
 use crate::output::Folder;
-use crate::run::{EDITS_FILE, Record, Run, Told, read_edits, themes};
+use crate::run::{Record, Run, read_edits, themes};
 use crate::story::cast::Sentence;
 
 const DEFAULT_CAST: usize = 40;
@@ -125,15 +126,18 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     terminal.result(&result, || describe(&told, shown, folder.path(), &files))
 }
 
+/// A folder is locked before it is read, so that what is read is not about to be replaced.
+fn lock_if_told(path: &Path) -> Result<Option<Folder>> {
+    (Record::is_in(path) || Folder::is_unsettled(path)).then(|| Folder::open(path)).transpose()
+}
+
 fn open_run(args: &Args) -> Result<(Run, Folder)> {
     if args.vocabulary.is_some() || args.out.is_some() || args.seed.is_some() {
         return Err(Error::input(
             "a run is told in place, with its own seed; --vocabulary, --out and --seed are for a log",
         ));
     }
-    // Locked before it is read, so that what is read is not about to be replaced.
-    let is_run = Record::is_in(&args.run) || Folder::is_unsettled(&args.run);
-    let folder = is_run.then(|| Folder::open(&args.run)).transpose()?;
+    let folder = lock_if_told(&args.run)?;
     let run = Run::open(&args.run, args.telling.theme.as_deref())?;
     Ok((run, folder.map_or_else(|| Folder::open(&args.run), Ok)?))
 }
@@ -160,77 +164,15 @@ fn open_log(args: &Args, terminal: &Terminal) -> Result<(Run, Folder)> {
         terminal.warn(format!("the theme has no `line` phrase for: {}", unworded.join(", ")));
     }
     // A folder that was told from this same log is told again, as a run would be.
-    let earlier = args.out.as_deref().and_then(|out| Record::read(out).ok()).filter(|record| record.is_of(&chronicle));
+    let locked = args.out.as_deref().map_or(Ok(None), lock_if_told)?;
+    let earlier = locked.as_ref().map_or(Ok(None), |folder| Record::earlier(folder.path()))?;
+    let earlier = earlier.filter(|record| record.is_of(&chronicle));
     let name = args.run.file_stem().unwrap_or_default().to_string_lossy();
-    let folder = Folder::claim(args.out.as_deref(), &name, args.force || earlier.is_some())?;
+    let folder = match locked.filter(|_| earlier.is_some()) {
+        Some(folder) => folder,
+        None => Folder::claim(args.out.as_deref(), &name, args.force)?,
+    };
     let mut record = earlier.unwrap_or_else(|| Record::new(&chronicle, terminal.seed(args.seed), DEFAULT_CAST));
     record.seed = args.seed.unwrap_or(record.seed);
     Ok((Run { setting: None, theme, chronicle, record }, folder))
-}
-
-fn paragraph(sentences: &[Sentence]) -> String {
-    sentences.iter().map(|sentence| sentence.wording.text.as_str()).collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn warn_of_unapplied(told: &Told, folder: &Path, terminal: &Terminal) {
-    for reason in &told.unapplied {
-        terminal.warn(format!("{}: kept but not applied: {reason}", folder.join(EDITS_FILE).display()));
-    }
-}
-
-/// The goals, the backstory of the character `shown`, and where the files are.
-pub(super) fn describe(told: &Told, shown: Option<&String>, folder: &Path, files: &[PathBuf]) -> String {
-    let width = textwrap::termwidth().clamp(40, 100);
-    let cast = &told.cast;
-    let living = cast.characters.iter().filter(|character| character.alive).count();
-    let quests = if told.quests.is_empty() { String::new() } else { format!(", {} quests", told.quests.len()) };
-    let mut parts = vec![format!(
-        "{}: {} lives, {living} living, {} featured{quests}.",
-        cast.title,
-        cast.characters.len(),
-        cast.featured.len()
-    )];
-    let widest = |cell: fn(&crate::export::Goal) -> &String| {
-        told.goals.iter().map(|goal| cell(goal).chars().count()).fold(5, usize::max)
-    };
-    let (name, asked, got) = (widest(|goal| &goal.archetype), widest(|goal| &goal.asked), widest(|goal| &goal.got));
-    let mut table = format!("{:name$}  {:asked$}  Got", "Goal", "Asked");
-    for goal in &told.goals {
-        table += &format!(
-            "\n{:name$}  {:asked$}  {:got$}  {}",
-            goal.archetype,
-            goal.asked,
-            goal.got,
-            if goal.met { "met" } else { "MISSED" }
-        );
-    }
-    parts.extend((!told.goals.is_empty()).then_some(table));
-    parts.extend(
-        told.goals
-            .iter()
-            .filter_map(|goal| Some(textwrap::fill(&format!("{}: {}", goal.archetype, goal.advice.as_ref()?), width))),
-    );
-    if let Some(character) = cast.characters.iter().find(|character| Some(&character.id) == shown) {
-        parts.push(
-            character
-                .epithet
-                .as_ref()
-                .map_or(character.name.clone(), |epithet| format!("{}, {}", character.name, epithet.wording.text)),
-        );
-        let paragraphs = character.backstory.chunk_by(|_, next| !next.paragraph).map(|sentences| {
-            textwrap::fill(
-                &paragraph(sentences),
-                textwrap::Options::new(width).initial_indent("  ").subsequent_indent("  "),
-            )
-        });
-        parts.extend(paragraphs);
-    }
-    let names: Vec<_> = files.iter().filter_map(|path| path.file_name()).map(|name| name.to_string_lossy()).collect();
-    parts.push(format!(
-        "Open {} to browse the story bible.\nAlso in that folder: {}.\nTo change a name or a sentence, fill in {EDITS_FILE} there and run: bygones tell {}",
-        folder.join(Format::Html.main_file()).display(),
-        names.into_iter().filter(|name| name != Format::Html.main_file()).collect::<Vec<_>>().join(", "),
-        shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default(),
-    ));
-    parts.join("\n\n")
 }

@@ -97,6 +97,11 @@ impl Terminal {
     }
 }
 
+/// A paragraph that fits the terminal.
+pub(super) fn wrapped(text: &str) -> String {
+    textwrap::fill(text, textwrap::termwidth().clamp(40, 100)) + "\n"
+}
+
 /// Users' text without the control characters that would steer a terminal.
 pub(super) fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")

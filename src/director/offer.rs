@@ -25,13 +25,14 @@ pub struct Offer {
 ///
 /// ```
 /// assert_eq!(bygones::director::diversity(&["duel", "hunt"], &["duel", "truce", "vigil", "wake"]), 0.625);
+/// assert_eq!(bygones::director::diversity(&["duel"], &["duel", "duel"]), 0.0);
 /// ```
 pub fn diversity<T: Eq + std::hash::Hash>(first: &[T], second: &[T]) -> f64 {
+    let [first, second] = [first, second].map(FxHashSet::from_iter);
     if first.is_empty() || second.is_empty() {
         return f64::from(first.len() != second.len());
     }
-    let members: FxHashSet<&T> = first.iter().collect();
-    let shared = second.iter().filter(|member| members.contains(member)).count() as f64;
+    let shared = first.intersection(&second).count() as f64;
     1.0 - (shared / first.len() as f64 + shared / second.len() as f64) / 2.0
 }
 

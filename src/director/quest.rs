@@ -8,6 +8,8 @@ use super::Regiments;
 use crate::input::same_name;
 
 /// Something that a player can be offered.
+///
+/// Serde writes the author's own fields too, but only [`Pool::parse`](super::Pool::parse) reads them back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Quest {

@@ -36,7 +36,7 @@ pub struct Completion {
     /// The quest's id.
     pub quest: String,
     /// The id of the choice that ended it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub choice: Option<String>,
 }
 
@@ -77,9 +77,13 @@ impl Save {
         serde_json::json!(self).to_string()
     }
 
-    /// Reads a file that [`write`](Self::write) wrote.
+    /// Reads a file that [`write`](Self::write) wrote, or the player in a save of `bygones play`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(&Document::open(path.as_ref())?)
+        let mut document = Document::open(path.as_ref())?;
+        if let Some(inner) = document.value.get_mut("director") {
+            document.value = inner.take();
+        }
+        Self::read(&document)
     }
 
     /// Replaces the file at `path`, all at once or not at all.

@@ -37,6 +37,12 @@ impl Finals {
         problem: &P,
         random: &mut Random,
     ) -> Option<Stop> {
+        // A search that was saved may have been changed since.
+        if !(2..=search.population.len().min(self.evaluations_left)).contains(&self.running)
+            || search.population[..self.running].iter().any(|finalist| finalist.scores.len() < self.seeds)
+        {
+            return Some(self.ending);
+        }
         let each = racing.batch.div_ceil(self.running).max(FEWEST_SEEDS).min(self.evaluations_left / self.running);
         let seeds = (0..each).map(|_| random.next_u64());
         let trials: Vec<_> = seeds.flat_map(|seed| (0..self.running).map(move |index| (index, seed))).collect();

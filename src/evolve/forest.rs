@@ -9,9 +9,7 @@ use crate::{random, stats};
 
 const TREES: u64 = 32;
 const HOPEFUL_TREES: usize = 2;
-/// A leaf averages at least this many scores, which damps their noise.
-const SMALLEST_LEAF: usize = 3;
-const MOST_FEATURES_TRIED: usize = 12;
+const MOST_FEATURES_TRIED: usize = 16;
 
 /// Features and the score that they got.
 pub(super) type Example = (Vec<f64>, f64);
@@ -24,6 +22,13 @@ pub(super) enum Outlook {
     Sober,
 }
 
+impl Outlook {
+    /// A leaf averages at least this many scores, which damps their noise.
+    fn smallest_leaf(self) -> usize {
+        if self == Self::Hopeful { 3 } else { 8 }
+    }
+}
+
 /// A guessed score for each of `queries`. A feature that a genome lacks counts as 0.
 pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], outlook: Outlook, seed: u64) -> Vec<f64> {
     let width = examples.iter().map(|(features, _)| features.len()).max().unwrap_or(0);
@@ -32,7 +37,8 @@ pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], outlook: Outlo
     // The worse half all count as middling, so that the trees learn what makes the best, and not what ruins the rest.
     let middling = stats::median(&scores).unwrap_or(0.0);
     scores.iter_mut().for_each(|score| *score = score.max(middling));
-    let data = Data { columns: (0..width).map(column).collect(), scores, queries };
+    let data =
+        Data { columns: (0..width).map(column).collect(), scores, queries, smallest_leaf: outlook.smallest_leaf() };
     let ask = |tree| data.ask_tree(random::stream(seed, "tree", tree));
     let trees: Vec<_> = (0..TREES).into_par_iter().map(ask).collect();
     let heard = if outlook == Outlook::Hopeful { HOPEFUL_TREES } else { trees.len() };
@@ -52,6 +58,7 @@ struct Data<'a> {
     columns: Vec<Vec<f64>>,
     scores: Vec<f64>,
     queries: &'a [Vec<f64>],
+    smallest_leaf: usize,
 }
 
 impl Data<'_> {
@@ -76,7 +83,7 @@ impl Data<'_> {
 
     /// Of a few random cuts, the feature and threshold of the one that leaves the least squared error.
     fn best_split(&self, rows: &[usize], total: f64, random: &mut Random) -> Option<(usize, f64)> {
-        if rows.len() < 2 * SMALLEST_LEAF {
+        if rows.len() < 2 * self.smallest_leaf {
             return None;
         }
         let mut best = None;
@@ -93,7 +100,7 @@ impl Data<'_> {
                 count += usize::from(below);
                 sum += f64::from(below) * self.scores[row];
             }
-            if count.min(rows.len() - count) >= SMALLEST_LEAF {
+            if count.min(rows.len() - count) >= self.smallest_leaf {
                 let (below, above) = (count as f64, (rows.len() - count) as f64);
                 let gap = sum / below - (total - sum) / above;
                 let gain = gap * gap * below * above;

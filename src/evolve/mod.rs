@@ -51,7 +51,7 @@ mod tests;
 mod tournament;
 mod truncation;
 
-/// The release of `rand` whose traits [`Random`] implements.
+/// The release of `rand` whose traits [`Random`] implements. Use it through this name, and no update will part them.
 pub use rand;
 use serde::{Deserialize, Serialize};
 

@@ -24,6 +24,7 @@ pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
         section("## Feuds and heirlooms", join(threads.collect())),
         section("## Timeline", pages.events(&cast.timeline)),
         section("## Quests", join(quests.collect())),
+        "*bygones writes this file anew at each telling. Changes that should last go in edits.json.*".to_owned(),
     ]);
     output::write(path, text + "\n")
 }

@@ -98,7 +98,12 @@ impl Shelf {
             }
         }
         let folder = path.parent().unwrap_or(&here);
-        let project = if folder.ends_with(self.words().0) { folder.parent().unwrap_or(&here) } else { folder };
+        let is_inside = || folder == here && std::env::current_dir().is_ok_and(|now| now.ends_with(self.words().0));
+        let project = match folder.parent() {
+            Some(above) if folder.ends_with(self.words().0) => above,
+            _ if is_inside() => Path::new(".."),
+            _ => folder,
+        };
         Ok((Source::read(path)?, project.to_owned()))
     }
 }

@@ -16,6 +16,14 @@ const STALE: &str = ".stale";
 pub(super) fn replace<T>(folder: &Path, stale: &[&str], fill: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
     let draft = folder.join(DRAFT);
     let drafted = super::write(&draft.join(STALE), stale.join("\n")).and_then(|()| fill(&draft)).and_then(|value| {
+        // Where the file system cannot lock, another process may have cleared the draft away.
+        if !draft.join(STALE).exists() {
+            return Err(Error::writing(folder, "another bygones is writing there too"));
+        }
+        let mut places = fs::read_dir(&draft).into_iter().flatten().flatten().map(|file| folder.join(file.file_name()));
+        if let Some(path) = places.find(|path| path.is_dir()) {
+            return Err(Error::writing(&path, "a folder has that name; move it"));
+        }
         fs::rename(&draft, folder.join(READY)).map_err(|cause| Error::writing(folder, cause))?;
         Ok(value)
     });
@@ -44,18 +52,25 @@ pub(super) fn recover(folder: &Path) -> Result<()> {
         return Ok(());
     }
     let ready = folder.join(READY);
+    move_in(&ready, folder).map_err(|error| {
+        let advice = "mend that, and the next command on the folder moves them in";
+        Error::failed(format!("{error}\nThe new files are safe in {}; {advice}.", ready.display()))
+    })
+}
+
+fn move_in(ready: &Path, folder: &Path) -> Result<()> {
     for name in fs::read_to_string(ready.join(STALE)).unwrap_or_default().lines() {
         // A folder may come from anyone, so its list can name nothing outside it.
         Path::new(name).file_name().map_or(Ok(()), |name| super::remove(&folder.join(name)))?;
     }
     super::remove(&ready.join(STALE))?;
-    let names = fs::read_dir(&ready).and_then(|files| files.map(|file| Ok(file?.file_name())).collect());
+    let names = fs::read_dir(ready).and_then(|files| files.map(|file| Ok(file?.file_name())).collect());
     let names: Vec<_> = names.map_err(|cause| Error::writing(folder, cause))?;
     for name in names {
         let path = folder.join(&name);
         fs::rename(ready.join(&name), &path).map_err(|cause| Error::writing(&path, cause))?;
     }
-    fs::remove_dir(&ready).map_err(|cause| Error::writing(&ready, cause))
+    fs::remove_dir(ready).map_err(|cause| Error::writing(ready, cause))
 }
 
 fn discard_draft(folder: &Path) {
@@ -91,6 +106,14 @@ mod tests {
         });
         assert!(failed.unwrap_err().to_string().contains(&format!("{}: no room", folder.path().join("b").display())));
         assert_eq!(contents(folder.path()), ["a=old", "b=old"]);
+    }
+
+    #[test]
+    fn a_folder_in_a_new_files_place_changes_nothing() {
+        let folder = folder_with(&[("a", "old"), ("b/inner", "mine")]);
+        let fill = |draft: &Path| ["a", "b"].iter().try_for_each(|name| crate::output::write(&draft.join(name), "new"));
+        assert!(replace(folder.path(), &["a", "b"], fill).unwrap_err().to_string().contains("a folder has that name"));
+        assert_eq!(contents(folder.path()), ["a=old", "b="]);
     }
 
     #[test]

@@ -28,6 +28,7 @@ pub(super) fn start_edits(folder: &Path, existing: &Edits, history: &str) -> Res
     let untouched = existing
         .history
         .as_deref()
+        .filter(|old| *old != history)
         .is_some_and(|old| std::fs::read(&path).is_ok_and(|bytes| bytes == blank(old).as_bytes()));
     if path.exists() && !untouched { Ok(()) } else { output::write(&path, blank(history)) }
 }

@@ -9,7 +9,7 @@ use super::record::{RECORD_FILE, Record};
 use super::{Run, Told, themes};
 use crate::chronicle::log::{self, Log};
 use crate::error::{Error, Result};
-use crate::export::{self, Book, Format};
+use crate::export::{self, Book};
 use crate::input::Document;
 use crate::output::{self, FORMAT_VERSION, Folder};
 use crate::setting::Setting;
@@ -53,8 +53,8 @@ impl Run {
         folder: &Folder,
         beside: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<Vec<PathBuf>> {
-        let exports = Format::ALL.into_iter().filter(|format| !format.is_shared()).flat_map(Format::files).copied();
-        let stale: Vec<_> = [RECORD_FILE, CAST_FILE, QUESTS_FILE, EVENTS_FILE].into_iter().chain(exports).collect();
+        let exports = self.record.formats.iter().filter(|format| !format.is_shared()).flat_map(|format| format.files());
+        let stale: Vec<_> = [RECORD_FILE, CAST_FILE, QUESTS_FILE, EVENTS_FILE].iter().chain(exports).copied().collect();
         self.write(told, edits, folder, &stale, |draft| {
             beside(draft)?;
             self.setting.iter().try_for_each(|setting| output::write_json(&draft.join(SETTING_FILE), setting))?;
@@ -89,8 +89,9 @@ impl Run {
             export(false, draft)
         })?;
         // The writer may be at work on these, so they are changed where they stand.
-        start_edits(folder.path(), edits, &self.record.history)?;
-        export(true, folder.path())?;
+        start_edits(folder.path(), edits, &self.record.history).and_then(|()| export(true, folder.path())).map_err(
+            |error| Error::new(error.kind(), format!("{error}\nThe run itself is saved; `bygones tell` finishes it.")),
+        )?;
 
         let exports = self.record.formats.iter().flat_map(|format| format.files()).copied();
         let mut paths: Vec<_> = exports.chain([CAST_FILE, QUESTS_FILE]).map(|name| folder.join(name)).collect();

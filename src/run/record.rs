@@ -10,7 +10,7 @@ use crate::export::Format;
 use crate::input::Source;
 use crate::output::{self, FORMAT_VERSION};
 use crate::random;
-use crate::story::{Memory, Own};
+use crate::story::{Edits, Memory, Own};
 
 pub(super) const RECORD_FILE: &str = "telling.json";
 const DEFAULT_WORDS: usize = 150;
@@ -52,18 +52,57 @@ impl Record {
     }
 
     pub fn read(folder: &Path) -> Result<Self> {
+        Self::read_file(&folder.join(RECORD_FILE))?
+    }
+
+    /// The record that is about to be replaced, unless there is none or it is damaged. A newer release's is refused.
+    pub fn earlier(folder: &Path) -> Result<Option<Self>> {
+        Ok(Self::read_file(&folder.join(RECORD_FILE))?.ok())
+    }
+
+    /// The outer error is for a file from a newer release, and the inner for any other fault.
+    fn read_file(path: &Path) -> Result<Result<Self>> {
         #[derive(Deserialize)]
         struct Header {
             version: u64,
         }
-        let source = Source::read(&folder.join(RECORD_FILE))?;
-        let damaged =
-            |cause| Error::input(format!("{}: damaged ({cause}); restore it, or generate the run again", source.name));
-        let Header { version } = serde_json::from_str(&source.text).map_err(damaged)?;
+        let source = match Source::read(path) {
+            Ok(source) => source,
+            Err(error) => return Ok(Err(error)),
+        };
+        let version = serde_json::from_str(&source.text).map_or(0, |header: Header| header.version);
         if let Some(refusal) = output::too_new(version) {
             return Err(Error::input(format!("{}: {refusal}", source.name)));
         }
-        serde_json::from_str(&source.text).map_err(damaged)
+        let fix = "restore it, or generate the run again";
+        let damaged = |cause| Error::input(format!("{}: damaged ({cause}); {fix}", source.name));
+        Ok(serde_json::from_str(&source.text).map_err(damaged))
+    }
+
+    /// Takes over the formats of the `earlier` record in `folder` and, if this history was told there before, its length,
+    /// locked sentences and rewordings. Returns `earlier` if it holds such work on another history, to be `set_aside`.
+    pub fn succeed(&mut self, earlier: Self, folder: &Path, chronicle: &Chronicle, edits: &Edits) -> Option<Self> {
+        self.add_formats(&earlier.formats);
+        if earlier.is_of(chronicle) {
+            (self.memory, self.words) = (earlier.memory, earlier.words);
+            return None;
+        }
+        if let Ok(Ok(aside)) = Self::read_file(&folder.join(self.name_aside()))
+            && aside.is_of(chronicle)
+        {
+            (self.memory, self.words) = (aside.memory, aside.words);
+        }
+        let is_edited = !edits.is_empty() && edits.history.as_ref().is_none_or(|history| *history == earlier.history);
+        (is_edited || !earlier.memory.rewordings.is_empty()).then_some(earlier)
+    }
+
+    /// Keeps it for when its history is generated in `folder` again.
+    pub fn set_aside(&self, folder: &Path) -> Result<()> {
+        self.write_file(&folder.join(self.name_aside()))
+    }
+
+    fn name_aside(&self) -> String {
+        format!("telling-{}.json", output::file_stem(&self.history))
     }
 
     pub fn is_of(&self, chronicle: &Chronicle) -> bool {
@@ -73,7 +112,11 @@ impl Record {
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        output::write_with(&folder.join(RECORD_FILE), |out| {
+        self.write_file(&folder.join(RECORD_FILE))
+    }
+
+    fn write_file(&self, path: &Path) -> Result<()> {
+        output::write_with(path, |out| {
             serde_json::to_writer(&mut *out, self)?;
             out.write_all(b"\n")
         })

@@ -3,7 +3,7 @@
 use crate::chronicle::{Action, Detail};
 use crate::error::Faults;
 use crate::input::{find_name, unknown};
-use crate::sift::Archetype;
+use crate::sift::{Archetype, standard_action};
 use crate::world::Rules;
 
 /// Checks the words of `archetype` and, given a `world`, that it can occur there.
@@ -25,8 +25,12 @@ pub(super) fn check_needs(archetype: &Archetype, world: Option<&Rules>, faults: 
 }
 
 pub(super) fn never_happens(what: &str, action: &str, world: &Rules) -> String {
+    let usual = Rules::Society(Default::default());
     let fix = match world {
         Rules::Classic(_) => "remove it, or set \"rules\": \"society\" in `world`",
+        Rules::Society(_) if !standard_action(action).is_some_and(|action| usual.emits(action)) => {
+            "only the classic rules' rats do that; `bygones list archetypes` shows others, such as `blood-avenger`"
+        }
         Rules::Society(_) => "remove it, or change what `world` rules out or switches off",
     };
     format!("{what} needs `{action}`, which never happens in this world; {fix}")

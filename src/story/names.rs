@@ -29,12 +29,17 @@ impl Name {
             "widow",
         ];
         let plain = |word: &&str| {
-            word.chars().all(|letter| letter.is_alphabetic() || letter == '-')
+            word.chars().all(|letter| is_letter(letter) || letter == '-')
                 && !TITLES.contains(&word.to_lowercase().as_str())
         };
         let given = full.split_whitespace().next().filter(plain).unwrap_or(full);
         Self { full: full.to_owned(), given: given.to_owned(), pronouns }
     }
+}
+
+/// An accent may be stored apart from its letter, as macOS does.
+fn is_letter(letter: char) -> bool {
+    letter.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&letter)
 }
 
 /// A character of the writer's own, cast on a life.
@@ -118,7 +123,7 @@ impl Names {
         let mut lent: BTreeMap<HouseId, &str> = BTreeMap::new();
         for Own { who, name, .. } in own {
             if let (Some(house), Some((_, surname))) = (history[*who].house, name.rsplit_once(' '))
-                && surname.chars().all(char::is_alphabetic)
+                && surname.chars().all(is_letter)
                 && !lent.contains_key(&house)
                 && taken.names.insert(surname.to_owned())
             {

@@ -237,6 +237,10 @@ impl<'a> Sitter<'a> {
                     .say(pick(episode), self.scope(episode))
                     .map(|said| self.ground(said, episode))
                     .filter(fits)?;
+                // A line that cites only an open deed can still hint at the secret behind it.
+                let own_sentence = self.id(&episode.key());
+                let hints = key == "voice" && backstory.iter().any(|told| told.secret && told.id == own_sentence);
+                let said = Said { secret: said.secret || hints, ..said };
                 let id = if most == 1 { self.id(key) } else { self.id(&format!("{key}.{}", episode.key())) };
                 Some(Said { id, anchor: None, ..said })
             });
@@ -247,7 +251,6 @@ impl<'a> Sitter<'a> {
         let summary = lines("summary", 1, |episode| &episode.beat.summary, &|_| true).pop();
         let hidden = summary.as_ref().is_some_and(|summary| summary.secret);
         Portrait {
-            backstory,
             public_summary: if hidden {
                 lines("public-summary", 1, |episode| &episode.beat.summary, &public).pop()
             } else {
@@ -257,6 +260,7 @@ impl<'a> Sitter<'a> {
             epithet: lines("epithet", 1, |episode| &episode.beat.epithet, &public).pop(),
             want: lines("want", 1, |episode| &episode.beat.want, &|_| true).pop(),
             voice: lines("voice", VOICE_LINES, |episode| &episode.beat.voice, &known),
+            backstory,
         }
     }
 }

@@ -17,7 +17,7 @@ use super::value::person;
 use super::{Asked, Label, beats, ensemble};
 use crate::chronicle::{CharacterId, Chronicle, EventId};
 use crate::error::{Error, Result};
-use crate::input::unknown;
+use crate::input::{same_name, unknown};
 use crate::random;
 use crate::sift::Index;
 
@@ -94,7 +94,12 @@ impl<'a> Teller<'a> {
     pub fn find(&self, name: &str) -> Result<CharacterId> {
         let found =
             [&self.names, &self.original].into_iter().find_map(|names| Directory::new(self.history, names).find(name));
-        found.ok_or_else(|| Error::input(unknown("character", name, self.names.people.iter().map(|name| &name.full))))
+        found.ok_or_else(|| {
+            let holds_it = |full: &&String| full.split(' ').any(|part| same_name(part, name));
+            let everyone = || self.names.people.iter().map(|name| &name.full);
+            let likely = everyone().any(|full| holds_it(&full));
+            Error::input(unknown("character", name, everyone().filter(|full| !likely || holds_it(full))))
+        })
     }
 
     /// Composes the featured lives, and leaves their sentences in `memory`.

@@ -57,7 +57,7 @@ pub(super) mod standard {
     pub fn mutate(profiles: &mut [Profile], random: &mut Random) {
         for _ in 0..random.random_range(1..=8) {
             let index = random.random_range(0..ALLELES);
-            let scale = [0.15, 0.45, 1.5][random.random_range(0..3)];
+            let scale = [0.3, 0.8, 1.5][random.random_range(0..3)];
             let step = scale * (random.random::<f64>() + random.random::<f64>() - 1.0);
             let Some(chosen) = profiles.choose_mut(random) else { return };
             let value = tidy(chosen[index] + step);

@@ -75,3 +75,16 @@ fn edits_that_do_not_apply_are_reported_and_kept() {
     assert!(!scratch.read("run/cast.json").contains("Zed Quux"));
     assert_eq!(scratch.read("run/edits.json"), edits.to_string());
 }
+
+#[test]
+fn work_on_one_history_outlasts_generating_another_in_its_folder() {
+    let scratch = town();
+    let first = generate(&scratch, 1, "--cast 3");
+    scratch.write("run/quests.csv", "mine");
+    scratch.run(&format!("tell run --reword {}", text(&first["featured"][0])));
+    let reworded = scratch.read_json("run/cast.json");
+    assert_ne!(texts(&reworded), texts(&first));
+    generate(&scratch, 2, "--cast 3");
+    assert_eq!(texts(&generate(&scratch, 1, "--cast 3")), texts(&reworded));
+    assert_eq!(scratch.read("run/quests.csv"), "mine");
+}

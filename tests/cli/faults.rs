@@ -28,6 +28,11 @@ fn edited_run() -> (Scratch, Files) {
     (scratch, files)
 }
 
+/// Without the copy of a record that is set aside when another history takes its place.
+fn run_files(scratch: &Scratch) -> Files {
+    scratch.files("run").into_iter().filter(|(name, _)| !name.starts_with("telling-")).collect()
+}
+
 fn restore(scratch: &Scratch, files: &Files) {
     fs::remove_dir_all(scratch.path("run")).unwrap();
     files.iter().for_each(|(name, bytes)| scratch.write(&format!("run/{name}"), bytes));
@@ -58,17 +63,17 @@ fn a_kill_while_writing_leaves_the_old_run_or_the_new_one() {
     for arguments in [AGAIN, "tell run --words 60"] {
         let (mut straight, began) = (writing(arguments), Instant::now());
         assert!(straight.wait().unwrap().success());
-        let (span, new) = (began.elapsed(), scratch.files("run"));
+        let (span, new) = (began.elapsed(), run_files(&scratch));
         assert!(new != old && new["edits.json"] == old["edits.json"]);
         for kill in 0..KILLS {
             let mut child = writing(arguments);
             std::thread::sleep(span * kill / (KILLS - 1));
             child.kill().and_then(|()| child.wait()).unwrap();
-            for (name, bytes) in scratch.files("run") {
+            for (name, bytes) in run_files(&scratch) {
                 assert!(bytes == old[&name] || bytes == new[&name], "{arguments} tore {name}");
             }
             scratch.run("tell run");
-            assert!([&old, &new].contains(&&scratch.files("run")), "{arguments} left a mixture");
+            assert!([&old, &new].contains(&&run_files(&scratch)), "{arguments} left a mixture");
         }
     }
 }
@@ -89,8 +94,8 @@ fn a_full_disk_costs_no_finished_run() {
     let (scratch, old) = edited_run();
     for blocks in [0, 8, 100] {
         for arguments in [AGAIN, "tell run --words 60"] {
-            assert_fails(&scratch.under_limit(&format!("-f {blocks}"), arguments), 1, "Nothing in run was changed");
-            assert!(scratch.files("run") == old, "{arguments}");
+            assert_fails(&scratch.under_limit(&format!("-f {blocks}"), arguments), 1, "cannot write run/");
+            assert!(run_files(&scratch) == old, "{arguments}");
             assert!(!scratch.path("run/.partial-draft").exists());
         }
     }

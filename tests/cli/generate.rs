@@ -55,6 +55,11 @@ fn a_miss_is_explained_and_fails_under_strict() {
 #[test]
 fn bad_input_is_refused_before_any_work() {
     let scratch = town();
+    scratch.write(
+        "people.json",
+        r#"{ "world": { "rules": "society" }, "goals": [{ "archetype": "avenger", "count": 1 }] }"#,
+    );
+    assert!(scratch.refuses("generate people.json").contains("`blood-avenger`"));
     scratch.write("slip.json", "{\n\"goals\": [{ \"archetype\": \"avanger\", \"at_least\": 1 }] }");
     let message = scratch.refuses("generate slip.json --out run");
     assert!(message.contains("slip.json:2") && message.contains("did you mean `avenger`?"), "{message}");

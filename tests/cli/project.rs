@@ -101,3 +101,34 @@ fn schemas_describe_their_fields() {
     }
     assert!(schemas["theme"]["$defs"]["QuestKind"]["properties"]["objective"]["description"].is_string());
 }
+
+#[test]
+fn a_slip_in_the_name_of_an_inherited_list_or_phrase_is_a_fault() {
+    let scratch = Scratch::new();
+    scratch
+        .write("t.json", r#"{ "extends": "village", "names": { "famines": ["x"] }, "phrases": { "raidrs": "orcs" } }"#);
+    let message = scratch.refuses("check t.json");
+    assert!(message.contains("did you mean `famine`") && message.contains("did you mean `raiders`"), "{message}");
+    scratch.write("t.json", r#"{ "extends": "village", "phrases": { "raidrs": "orcs", "raiders": "{@raidrs}" } }"#);
+    scratch.run("check t.json");
+}
+
+#[test]
+fn check_knows_spreadsheets_and_games_and_finds_the_project_from_inside_it() {
+    let scratch = Scratch::new();
+    scratch.write("pool.csv", include_str!("../../examples/lantern-ford.csv"));
+    scratch.write("save.json", include_str!("../fixtures/play-save-1.json"));
+    scratch.run("check pool.csv save.json");
+    scratch.write("pool.csv", "id,diurnal,synthetic,nocturnal\na,2,0,0\n");
+    assert!(scratch.refuses("check pool.csv").contains("pool.csv:2"));
+    scratch.run("init game");
+    assert!(
+        scratch
+            .command("check my-town.json")
+            .current_dir(scratch.path("game/settings"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+}

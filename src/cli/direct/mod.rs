@@ -70,7 +70,7 @@ struct Common {
 impl Common {
     fn director(&self, alpha: Option<f64>, repeats_itself: bool, terminal: &Terminal) -> Result<Director> {
         let pool = self.rules.add_to(&Pool::open(&self.pool)?)?;
-        pool.notes().iter().for_each(|note| terminal.note(note));
+        pool.notes().iter().for_each(|note| terminal.warn(note));
         if pool.rules().one_per_giver && pool.quests().iter().all(|quest| quest.giver.is_none()) {
             terminal.warn("no quest has a `giver`, so one quest a giver changes nothing");
         }

@@ -140,8 +140,6 @@ fn suspend(tuning: &Tuning, setting: &Setting, folder: &Folder) -> Result<()> {
         best.write(folder.path(), &setting.world)?;
         message += &format!(" The best profiles so far are in {}.", folder.join(PROFILES_FILE).display());
     }
-    let path = folder.path().to_string_lossy();
-    let path = if path.starts_with('-') { format!("./{path}") } else { path.into_owned() };
-    let quoted = shlex::try_quote(&path).map_err(Error::failed)?;
+    let quoted = super::shell::quoted_path(folder.path());
     Err(Error::new(ErrorKind::Interrupted, format!("{message}\nTo go on: bygones evolve --resume {quoted}")))
 }

@@ -93,6 +93,10 @@ impl Vault {
         if self.earlier.remove(&note.path).is_some_and(|earlier| earlier == seal) {
             return Ok(());
         }
+        // The writer may have changed it since the vault was opened.
+        if note.path.exists() && unbroken_seal(&note.path).is_none() {
+            return Ok(());
+        }
         output::write(&note.path, format!("{SEAL_OPENING}{seal}\"\n{rest}"))
     }
 

@@ -10,10 +10,11 @@ use super::template::{Node, PRONOUNS, Template};
 use super::written::WrittenBeat;
 use super::{Beat, Choices, Theme, ThemeFile};
 use crate::error::{Error, Faults, Result};
-use crate::input::{Document, unknown};
+use crate::input::{Document, suggest, unknown};
 use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
+const MAX_SLIPS_SOUGHT: usize = 1000;
 const KIN: [&str; 8] = ["parent", "child", "sibling", "spouse", "grandparent", "grandchild", "aunt", "niece"];
 
 /// Parses templates and patterns, and checks what they refer to.
@@ -34,6 +35,7 @@ impl Theme {
         let mut errors = Vec::new();
         for (index, (document, layer)) in layers.iter().enumerate() {
             let mut faults = Faults::default();
+            theme.check_for_slips(layer, &mut faults);
             theme.add_layer(layer, &mut compiler, &mut faults);
             if index + 1 == layers.len() {
                 calls::check(&theme, &mut faults);
@@ -41,6 +43,26 @@ impl Theme {
             errors.extend(document.report(faults).err());
         }
         Error::all(errors).map(|()| theme)
+    }
+
+    /// A list or phrase that nothing asks for, and that is named nearly as an inherited one, was meant to replace it.
+    fn check_for_slips(&self, layer: &ThemeFile, faults: &mut Faults) {
+        for list in
+            layer.names.keys().filter(|list| !self.names.contains_key(*list) && !self.file.actions.contains_key(*list))
+        {
+            if let Some(meant) = suggest(list, self.names.keys()).filter(|meant| !layer.names.contains_key(*meant)) {
+                faults.add(&format!("names.{list}"), format!("nothing uses this list; did you mean `{meant}`?"));
+            }
+        }
+        let inherited: BTreeSet<&str> = self.phrases.keys().map(|name| base_name(name)).collect();
+        let mut whole = None;
+        for name in layer.phrases.keys().filter(|name| !inherited.contains(base_name(name))).take(MAX_SLIPS_SOUGHT) {
+            if let Some(meant) = suggest(base_name(name), &inherited)
+                && !whole.get_or_insert_with(|| json!(self.file).to_string()).contains(&format!("@{}", base_name(name)))
+            {
+                faults.add(&format!("phrases.{name}"), format!("nothing calls this phrase; did you mean `{meant}`?"));
+            }
+        }
     }
 
     fn add_layer(&mut self, layer: &ThemeFile, compiler: &mut Compiler, faults: &mut Faults) {

@@ -115,7 +115,7 @@ pub(super) fn sentence(text: &str) -> String {
         ("a" | "an", Some(next)) if next.starts_with(|first: char| first.is_ascii_alphabetic()) => Some(article(next)),
         _ => Some(word.to_owned()),
     });
-    let text = mended.collect::<Vec<_>>().join(" ");
+    let text = mended.collect::<Vec<_>>().join(" ").replace(" ,", ",");
     let closed = text.trim_end_matches(['"', '”', ')']).ends_with(['.', '!', '?', '…', '。']);
     capitalised(&text) + if closed { "" } else { "." }
 }

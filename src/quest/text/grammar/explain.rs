@@ -16,7 +16,7 @@ impl<'a> Speech<'a> {
         if text.trim().is_empty() {
             return;
         }
-        let mut text = text.trim().to_owned();
+        let mut text = self.things.with_articles(text.trim(), self.table);
         let last = self.table.mentions(&text).pop().map(|(range, _)| range).filter(|range| range.end == text.len());
         // After a pair, a gloss would seem to be of both.
         let last = last.filter(|range| !text[..range.start].ends_with(" and "));
@@ -56,7 +56,8 @@ impl<'a> Speech<'a> {
                 && (english::looks_plural(last_of_name) || is_people);
         let is_pair = title.contains(" and ") || aliases(&entry.name).len() > 1;
         let is_one_thing = !english::is_plural(&title) && !title.starts_with("the ") && !is_pair;
-        match self.things.gloss(entry) {
+        // A fact may just have said the same.
+        match self.things.gloss(entry).filter(|gloss| !self.text.ends_with(&format!(" is {gloss}.")) || !self.opened_with(entry)) {
             Some(gloss) if is_plural && is_pair && self.text.ends_with(&format!("{title}.")) => {
                 self.say(&format!("they are {gloss}"));
             }
@@ -70,6 +71,12 @@ impl<'a> Speech<'a> {
             self.say(&format!("It is a matter of {}", self.things.title(kind, entry)));
         }
         self.say_whereabouts(kind, entry);
+    }
+
+    /// Whether the last sentence begins with the name of `entry`.
+    fn opened_with(&self, entry: &Entry) -> bool {
+        let last = self.text.rsplit('\n').next().and_then(|line| line.rsplit(". ").next()).unwrap_or_default();
+        aliases(&entry.name).first().is_some_and(|name| last.starts_with(name))
     }
 
     /// Whether the objective or a task gives this number.

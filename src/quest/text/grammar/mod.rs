@@ -133,7 +133,9 @@ impl Speech<'_> {
 
     fn ask(&mut self) {
         let outline = self.things.outline;
-        self.order(OBJECTIVE, "Here is what I need: {}", &self.things.voice.retell(outline.objective.trim()));
+        let objective =
+            self.order(OBJECTIVE, "Here is what I need: {}", &self.things.voice.retell(outline.objective.trim()));
+        self.say(&objective);
         let mut wordings = FIRST_TASK;
         for index in 0..outline.first_tasks.len().max(outline.first_task_locations.len()) {
             let task = outline.first_tasks.get(index).and_then(|task| given(task));
@@ -149,12 +151,15 @@ impl Speech<'_> {
             if let (Some(task), Some(place)) = (&mut task, place) {
                 title.take_if(|title| join_place(task, title, place));
             }
-            if let Some(task) = task {
-                self.order(std::mem::replace(&mut wordings, NEXT_TASK), "There is this to see to: {}", &task);
-            }
-            if let Some(title) = title {
-                self.say_one(if english::says_where(&title) { LOOK } else { GO_TO }, &title);
-            }
+            let task = task.map(|task| {
+                self.order(std::mem::replace(&mut wordings, NEXT_TASK), "There is this to see to: {}", &task)
+            });
+            let way = title.map(|title| self.word(if english::says_where(&title) { LOOK } else { GO_TO }, &title));
+            // Said as one, so that no explanation comes between a task and the "that" which points back to it.
+            self.say(&match (task, way) {
+                (Some(task), Some(way)) => format!("{} {way}", sentence(&task)),
+                (task, way) => task.or(way).unwrap_or_default(),
+            });
         }
         let enemies = outline.enemies.iter().filter(|enemy| enemy.is_present() && !self.has_named(enemy));
         let enemies: Vec<_> = enemies.map(|enemy| self.things.title(Kind::Enemy, enemy)).collect();
@@ -163,16 +168,16 @@ impl Speech<'_> {
         }
     }
 
-    /// Says an objective or task, which should begin with a verb; `otherwise` frames one that does not.
-    fn order(&mut self, wordings: Wordings, otherwise: &'static str, task: &str) {
+    /// Words an objective or task, which should begin with a verb; `otherwise` frames one that does not.
+    fn order(&mut self, wordings: Wordings, otherwise: &'static str, task: &str) -> String {
         let task = task.strip_prefix("to ").or(task.strip_prefix("To ")).unwrap_or(task);
         let first = first_word(task);
         let is_name = self.table.mentions(task).first().is_some_and(|(range, _)| range.start == 0);
         let is_verb = !is_name && !DETERMINERS.has(first) && !["I", "we", "you"].contains(&first) && first.is_ascii();
         if is_verb {
-            self.say_one(wordings, &task.replacen(first, &first.to_lowercase(), 1));
+            self.word(wordings, &task.replacen(first, &first.to_lowercase(), 1))
         } else {
-            self.say_one(&[otherwise], task);
+            self.word(&[otherwise], task)
         }
     }
 

@@ -53,14 +53,15 @@ fn several_nameless_givers_say_we() {
 #[test]
 fn notes_on_people_and_places_become_speech() {
     let outline = outline(json!({
-        "objective": "warn Bess and Tom", "quest_giver": { "name": "Ida", "description": "a woman" },
-        "first_tasks": ["ask about the Fenni and the Bakers Guild"],
+        "objective": "warn Bess and Tom", "tools": ["the Ashby mill is in Ashby"],
+        "locations": [{ "name": "Ashby", "description": "a town" }], "quest_giver": { "name": "Ida", "description": "a woman" },
+        "first_tasks": ["ask about Fenni and the Bakers Guild"],
         "first_task_locations": [{ "name": "Drowned Rat", "description": "an inn" }],
         "characters": [{ "name": "Tom", "description": "a smith, hates rats, a man" }],
         "groups": [{ "name": "Fenni", "description": "a tribe" }, { "name": "Bakers Guild", "description": "a rich club" }]
     }));
     let text = write(&Brief::new(&outline, None), 1);
-    for words in ["Ida.", "Tom is a smith, who hates rats.", "the Drowned Rat", "Fenni are a", "Guild"] {
+    for words in ["Ida.", "Tom is a smith, who hates rats.", "the Drowned Rat", "about the Fenni", "is in Ashby", "Fenni are a"] {
         assert!(text.contains(words), "{words} is not in {text}");
     }
     assert!(!text.contains("Guild are") && !text.contains("man"), "{text}");

@@ -2,11 +2,11 @@
 
 use super::english::{self, first_word, head, is_determined, is_plural, with_article};
 use super::voice::Voice;
-use super::words::{COMMON_IN_NAMES, DETERMINERS, ENCLOSING, NAMED_WITH_THE};
+use super::words::{COMMON_IN_NAMES, DETERMINERS, ENCLOSING, LINKS, NAMED_WITH_THE, PREPOSITIONS};
 use crate::quest::outline::{Entry, Outline};
 use crate::quest::text::filter::has_word;
 use crate::quest::text::numbers;
-use crate::quest::text::placeholders::{Kind, aliases, texts};
+use crate::quest::text::placeholders::{Kind, Placeholders, aliases, texts};
 
 pub(super) struct Things<'a> {
     pub outline: &'a Outline,
@@ -61,7 +61,7 @@ impl<'a> Things<'a> {
                 matches!(kind, Kind::TaskLocation | Kind::Location) || self.follows("the", first_word(&about));
             return match count {
                 Some(count) => count + &about,
-                None if is_particular && !is_determined(&about) => {
+                None if is_particular && (!is_determined(&about) || is_owned_by_a_kind(&about)) => {
                     format!("the {about}")
                 }
                 None => with_article(&about),
@@ -78,6 +78,23 @@ impl<'a> Things<'a> {
         }
     }
 
+    /// `text` with the "the" that notes leave out before a group or a place: "an enemy of the Reeves".
+    pub fn with_articles(&self, text: &str, table: &Placeholders) -> String {
+        let mut text = text.to_owned();
+        for (range, slot) in table.mentions(&text.clone()).into_iter().rev() {
+            let before = text[..range.start].strip_suffix(' ').and_then(|before| before.rsplit(' ').next());
+            let is_bare = before.is_some_and(|word| PREPOSITIONS.has(word) || word.ends_with(','));
+            let titled = format!("the {}", &text[range.clone()]);
+            if is_bare
+                && matches!(slot.kind, Kind::Group | Kind::Location | Kind::TaskLocation)
+                && slot.kind.entries(self.outline).iter().any(|entry| self.title(slot.kind, entry) == titled)
+            {
+                text.insert_str(range.start, "the ");
+            }
+        }
+        text
+    }
+
     /// Its title and then its gloss.
     pub fn in_full(&self, kind: Kind, entry: &Entry) -> String {
         self.title(kind, entry) + &self.gloss(entry).map(|gloss| format!(", {gloss}")).unwrap_or_default()
@@ -89,6 +106,17 @@ impl<'a> Things<'a> {
 
     fn follows(&self, word: &str, name: &str) -> bool {
         has_word(&self.usage, &format!("{word} {name}"))
+    }
+
+    /// Whether the outline says "the NAME" of the thing itself, and not only as in "the NAME castle".
+    fn is_used_with_the(&self, name: &str) -> bool {
+        let phrase = format!("the {name}");
+        self.usage.match_indices(&phrase).any(|(at, _)| {
+            let after = &self.usage[at + phrase.len()..];
+            let next = first_word(after.trim_start_matches(' ').lines().next().unwrap_or_default());
+            let ends_phrase = [PREPOSITIONS, LINKS].iter().any(|class| class.has(next)) || english::is_finite(next);
+            after.is_empty() || after.starts_with([',', '.', ':', ';', '\n']) || after.starts_with(' ') && ends_phrase
+        })
     }
 
     fn with_the(&self, kind: Kind, name: &str, entry: &Entry) -> String {
@@ -106,9 +134,11 @@ impl<'a> Things<'a> {
                 let by_kind = NAMED_WITH_THE.has(head(&entry.description));
                 !bare_elsewhere && (by_kind || COMMON_IN_NAMES.has(head(name)) || name.contains(" of "))
             }
+            // "Skeleton Key, a key" is one of a kind, and not a proper name.
+            _ if name.contains(' ') && head(name).eq_ignore_ascii_case(head(&entry.description)) => true,
             _ => name.contains(" of ") || self.follows("a", name) || self.follows("an", name),
         };
-        if !has_own && (is_common || self.follows("the", name)) { format!("the {name}") } else { name.to_owned() }
+        if !has_own && (is_common || self.is_used_with_the(name)) { format!("the {name}") } else { name.to_owned() }
     }
 
     /// A person's `location`, as it would follow "you will find me".
@@ -130,13 +160,24 @@ impl<'a> Things<'a> {
 pub(super) fn as_spoken(about: &str) -> String {
     let about = without_gender(about);
     let mut parts = about.split(", ");
-    let first = parts.next().unwrap_or_default().to_owned();
+    let first = parts.next().unwrap_or_default();
+    let is_known_already = |who: &str| who.starts_with("my ") && who.split(' ').count() <= 3;
+    let first = match first.split_once(" who ") {
+        Some((who, rest)) if is_known_already(who) => format!("{who}, who {rest}"),
+        _ => first.to_owned(),
+    };
     parts.filter(|part| !is_only_gender(part)).fold(first, |said, part| {
         let mut words = part.split(' ');
         let is_predicate =
             words.next().is_some_and(english::is_known_present) && words.next().is_some_and(|next| next != "of");
         format!("{said}, {}{part}", if is_predicate && !has_word(&said, "who") { "who " } else { "" })
     })
+}
+
+/// As in "millers' hall".
+fn is_owned_by_a_kind(about: &str) -> bool {
+    let first = about.split(' ').next().unwrap_or_default();
+    first.starts_with(char::is_lowercase) && english::is_possessive(first)
 }
 
 pub(super) fn is_only_gender(about: &str) -> bool {

@@ -1,0 +1,72 @@
+//! What a release stored must open in every later one. The files in `tests/fixtures` are never written again:
+//! a new format gets new ones beside them. `director.rs` and `play.rs` open the saves.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::Scratch;
+use crate::town::{featured, list, texts};
+
+fn with_fixture(name: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name), "stored");
+    scratch
+}
+
+fn mark_newer(scratch: &Scratch, name: &str) {
+    let mut file = scratch.read_json(name);
+    file["version"] = 2.into();
+    scratch.write(name, file.to_string());
+}
+
+#[test]
+fn a_run_of_format_1_opens_in_every_command() {
+    let scratch = with_fixture("run-1");
+    scratch.run("check stored");
+    assert!(!list(&scratch.json("sift stored benefactor")["archetypes"]["benefactor"]).is_empty());
+    assert_eq!(list(&scratch.json("direct offer stored --seed 1")["quests"]).len(), 5);
+    assert_eq!(list(&scratch.json("quest format stored")).len(), list(&scratch.read_json("stored/quests.json")).len());
+    assert_eq!(list(&scratch.json("simulate stored/setting.json --from stored --runs 2")["runs"]).len(), 2);
+    assert!(scratch.run("play stored --seed 1").contains("Much Grudging"));
+}
+
+#[test]
+fn a_run_of_format_1_is_told_again_with_its_people_words_and_edits() {
+    let scratch = with_fixture("run-1");
+    let (before, edits) = (scratch.read_json("stored/cast.json"), scratch.read("stored/edits.json"));
+    assert_eq!(scratch.json("tell stored")["unapplied_edits"], Value::Array(Vec::new()));
+    let after = scratch.read_json("stored/cast.json");
+    let names =
+        |cast: &Value| -> Vec<Value> { list(&cast["characters"]).iter().map(|one| one["name"].clone()).collect() };
+    assert_eq!((names(&after), texts(&after)), (names(&before), texts(&before)));
+    assert!(featured(&after).any(|one| one["name"] == "Zoë Marsh" && one["pronouns"] == "they/them"));
+    assert!(scratch.read("stored/backstories.md").contains("Nobody asked twice."));
+    assert_eq!(scratch.read("stored/edits.json"), edits);
+}
+
+#[test]
+fn an_experiment_of_format_1_is_reported_again_without_running_a_cell() {
+    let scratch = with_fixture("experiment-1");
+    let results = scratch.read("stored/out/results.csv");
+    std::fs::remove_file(scratch.path("stored/out/results.csv")).unwrap();
+    scratch.run("experiment stored/plan.json --out stored/out --merge");
+    assert_eq!(scratch.read("stored/out/results.csv"), results);
+
+    let cell = scratch.files("stored/out/cells").into_keys().next().unwrap();
+    mark_newer(&scratch, &format!("stored/out/cells/{cell}"));
+    assert!(scratch.refuses("experiment stored/plan.json --out stored/out").contains("update bygones"));
+}
+
+#[test]
+fn a_search_of_format_1_resumes() {
+    let scratch = with_fixture("search-1");
+    let stopped = scratch.read_json("stored/profiles.json");
+    assert_eq!(stopped["stopped"], "interrupted");
+    let finished = scratch.json("evolve --resume stored");
+    assert_eq!((&finished["stopped"], &finished["seed"]), (&"evaluations".into(), &stopped["seed"]));
+
+    let newer = with_fixture("search-1");
+    mark_newer(&newer, "stored/checkpoint.json");
+    assert!(newer.refuses("evolve --resume stored").contains("update bygones"));
+}
