@@ -1,5 +1,26 @@
 //! The few turns of English that messages, reports and stories all need.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+const ARTICLES_REMEMBERED: usize = 10_000;
+
+/// `a` or `an`, whichever goes before `word`.
+pub(crate) fn article(word: &str) -> &'static str {
+    // The crate compiles its patterns at every call, which would take half the time of telling a large cast.
+    thread_local!(static KNOWN: RefCell<FxHashMap<String, &'static str>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        known.get(word).copied().unwrap_or_else(|| {
+            let article = if indefinite::indefinite_article_only(word) == "an" { "an" } else { "a" };
+            if known.len() < ARTICLES_REMEMBERED {
+                known.insert(word.to_owned(), article);
+            }
+            article
+        })
+    })
+}
+
 /// `text` with its first letter in upper case.
 pub(crate) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();

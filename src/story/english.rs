@@ -109,10 +109,7 @@ pub(crate) fn mend_articles(text: &str) -> String {
     let mut words: Vec<&str> = text.split(' ').collect();
     for index in 1..words.len() {
         let next = words[index].split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
-        if matches!(words[index - 1], "a" | "A")
-            && !next.is_empty()
-            && indefinite::indefinite_article_only(next) == "an"
-        {
+        if matches!(words[index - 1], "a" | "A") && !next.is_empty() && crate::words::article(next) == "an" {
             words[index - 1] = if words[index - 1] == "a" { "an" } else { "An" };
         }
     }

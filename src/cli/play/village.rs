@@ -11,7 +11,7 @@ use crate::input::{Document, same_name};
 use crate::output::FORMAT_VERSION;
 use crate::quest::outline::{Outline, QuestFile};
 use crate::story::cast::{Cast, Character, Sentence};
-use crate::words::capitalised;
+use crate::words::{article, capitalised};
 
 pub(super) struct Village {
     pub title: String,
@@ -117,7 +117,7 @@ impl From<&Character> for Person {
         let past = paragraphs.map(|sentences| sentences.iter().filter_map(public).collect::<Vec<_>>().join(" "));
         Self {
             name: character.name.clone(),
-            role: character.trade.as_deref().map(indefinite::indefinite),
+            role: character.trade.as_deref().map(|trade| format!("{} {trade}", article(trade))),
             summary: character.summary.iter().chain(&character.public_summary).find_map(public),
             past: past.filter(|paragraph| !paragraph.is_empty()).collect(),
             voice: character.voice.iter().filter_map(public).collect(),

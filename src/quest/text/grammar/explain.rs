@@ -57,7 +57,11 @@ impl<'a> Speech<'a> {
         let is_pair = title.contains(" and ") || aliases(&entry.name).len() > 1;
         let is_one_thing = !english::is_plural(&title) && !title.starts_with("the ") && !is_pair;
         // A fact may just have said the same.
-        match self.things.gloss(entry).filter(|gloss| !self.text.ends_with(&format!(" is {gloss}.")) || !self.opened_with(entry)) {
+        match self
+            .things
+            .gloss(entry)
+            .filter(|gloss| !self.text.ends_with(&format!(" is {gloss}.")) || !self.opened_with(entry))
+        {
             Some(gloss) if is_plural && is_pair && self.text.ends_with(&format!("{title}.")) => {
                 self.say(&format!("they are {gloss}"));
             }

@@ -61,7 +61,9 @@ fn notes_on_people_and_places_become_speech() {
         "groups": [{ "name": "Fenni", "description": "a tribe" }, { "name": "Bakers Guild", "description": "a rich club" }]
     }));
     let text = write(&Brief::new(&outline, None), 1);
-    for words in ["Ida.", "Tom is a smith, who hates rats.", "the Drowned Rat", "about the Fenni", "is in Ashby", "Fenni are a"] {
+    for words in
+        ["Ida.", "Tom is a smith, who hates rats.", "the Drowned Rat", "about the Fenni", "is in Ashby", "Fenni are a"]
+    {
         assert!(text.contains(words), "{words} is not in {text}");
     }
     assert!(!text.contains("Guild are") && !text.contains("man"), "{text}");
