@@ -12,7 +12,10 @@ pub(crate) fn article(word: &str) -> &'static str {
     thread_local!(static KNOWN: RefCell<FxHashMap<String, &'static str>> = RefCell::default());
     KNOWN.with_borrow_mut(|known| {
         known.get(word).copied().unwrap_or_else(|| {
-            let article = if indefinite::indefinite_article_only(word) == "an" { "an" } else { "a" };
+            // It misses "a used" and "a using".
+            let sounds_like_you = word.starts_with("use") || word.starts_with("usi");
+            let article =
+                if !sounds_like_you && indefinite::indefinite_article_only(word) == "an" { "an" } else { "a" };
             if known.len() < ARTICLES_REMEMBERED {
                 known.insert(word.to_owned(), article);
             }

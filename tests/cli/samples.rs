@@ -74,7 +74,7 @@ pub fn samples() -> (Scratch, Vec<Sample>) {
                 { "id": "inn", "regiments": weights(0.75), "giver": "René", "prerequisites": ["café"] },
             ],
         })),
-        sample("table.json", "compare table.json --json", None, json!([
+        sample("table.json", "compare table.json --out out", Some("out/groups.csv"), json!([
             { "group": "café", "value": 0.25 }, { "group": "café", "value": 2 },
             { "group": "inn", "value": 3 }, { "group": "inn", "value": 4.5 },
         ])),

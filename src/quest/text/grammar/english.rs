@@ -28,7 +28,7 @@ pub(super) fn up_to_head(phrase: &str) -> Vec<&str> {
         let opens_phrase = next.is_some_and(|next| {
             PREPOSITIONS.has(next) || DETERMINERS.has(next) || next.starts_with(char::is_uppercase) || is_adverb(next)
         });
-        let participle = (word.ends_with("ing") || word.ends_with("ed")) && opens_phrase;
+        let participle = (word.ends_with("ing") || word.ends_with("ed")) && opens_phrase && !UNCOUNTED.has(word);
         let new_phrase = [PREPOSITIONS, LINKS, RELATIVES].iter().any(|class| class.has(word))
             || ["a", "an", "the", "you", "I"].contains(word);
         let after_plural = word.starts_with(char::is_uppercase) && taken.last().is_some_and(|last| looks_plural(last));
@@ -108,10 +108,11 @@ pub(super) fn sentence(text: &str) -> String {
         text.trim().trim_end_matches([',', ';', ':']).split(' ').filter(|word| !word.is_empty()).collect();
     let mended = words.iter().enumerate().filter_map(|(index, &word)| match (word, words.get(index + 1).copied()) {
         ("a" | "an", Some("a" | "an")) | ("the", Some("the" | "The")) => None,
+        (_, Some(next)) if word == next && is_known_present(word) => None,
         ("a" | "an", Some(next)) if next.starts_with(|first: char| first.is_ascii_alphabetic()) => Some(article(next)),
         _ => Some(word.to_owned()),
     });
-    let text = mended.collect::<Vec<_>>().join(" ").replace(" ,", ",");
+    let text = mended.collect::<Vec<_>>().join(" ").replace(" ,", ",").replace(",and ", ", and ");
     let closed = text.trim_end_matches(['"', '”', ')']).ends_with(['.', '!', '?', '…', '。']);
     capitalised(&text) + if closed { "" } else { "." }
 }

@@ -70,9 +70,18 @@ fn notes_on_people_and_places_become_speech() {
 }
 
 #[test]
+fn a_sentence_mends_the_slips_of_a_hasty_note() {
+    assert_eq!(
+        sentence("the box holds holds an used key,and a axe , too"),
+        "The box holds a used key, and an axe, too."
+    );
+}
+
+#[test]
 fn a_reward_is_a_thing_or_a_promise() {
     for (reward, expected) in [
         ("iron helmet", " an iron helmet."),
+        ("sword training from Ida", " sword training from me."),
         ("whatever the player finds", " whatever you find."),
         ("Ida teaches the player to fish", "I will teach you to fish."),
         ("the ferry will be free", "he ferry will be free."),

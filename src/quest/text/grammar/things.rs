@@ -115,7 +115,10 @@ impl<'a> Things<'a> {
             let after = &self.usage[at + phrase.len()..];
             let next = first_word(after.trim_start_matches(' ').lines().next().unwrap_or_default());
             let ends_phrase = [PREPOSITIONS, LINKS].iter().any(|class| class.has(next)) || english::is_finite(next);
-            after.is_empty() || after.starts_with([',', '.', ':', ';', '\n']) || after.starts_with(' ') && ends_phrase
+            after.is_empty()
+                || after.starts_with("'s")
+                || after.starts_with([',', '.', ':', ';', '\n'])
+                || after.starts_with(' ') && ends_phrase
         })
     }
 
