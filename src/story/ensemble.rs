@@ -128,8 +128,13 @@ pub(crate) fn choose(
             settled += 1;
             continue;
         }
-        let fitting =
-            || ensemble.waiting.iter().rev().take(200).find(|(_, who)| ensemble.touched[who.index()] >= TOUCHES);
+        let best = || ensemble.waiting.iter().rev().take(200);
+        let fits = |(_, who): &&(u64, CharacterId)| ensemble.touched[who.index()] >= TOUCHES;
+        let has_story = |(_, who): &&(u64, CharacterId)| history[*who].events.len() > 1;
+        // A child of two featured parents fits, but while there is room to bring company, a stranger has more to tell.
+        let has_room = size - ensemble.featured.len() > TOUCHES;
+        let stranger = || best().find(has_story).filter(|_| has_room);
+        let fitting = || best().filter(has_story).find(fits).or_else(stranger).or_else(|| best().find(fits));
         let Some((_, next)) = company.or_else(|| fitting().or(ensemble.waiting.last()).copied()) else { break };
         ensemble.feature(next);
     }

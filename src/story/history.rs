@@ -77,7 +77,7 @@ impl<'a> History<'a> {
                 let action = chronicle.vocabulary.action_name(event.action);
                 (
                     theme.meaning(event, &chronicle.vocabulary),
-                    theme.names.get(action).is_some_and(|list| !list.is_empty()),
+                    theme.name_list(action).is_some_and(|list| !list.is_empty()),
                 )
             });
             history.meanings.push(meaning);

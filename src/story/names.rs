@@ -70,7 +70,7 @@ struct Deck<'a> {
 impl<'a> Deck<'a> {
     fn new(history: &History<'a>, list: &str, seed: u64) -> Self {
         let mut random = random::stream(seed, list, 0);
-        let mut entries: Vec<_> = history.theme.names.get(list).into_iter().flatten().collect();
+        let mut entries: Vec<_> = history.theme.name_list(list).into_iter().flatten().collect();
         entries.shuffle(&mut random);
         Self { entries, dealt: 0, random }
     }

@@ -10,7 +10,7 @@ use super::template::{Node, PRONOUNS, Template};
 use super::written::WrittenBeat;
 use super::{Beat, Choices, Theme, ThemeFile};
 use crate::error::{Error, Faults, Result};
-use crate::input::{Document, suggest, unknown};
+use crate::input::{Document, same_name, suggest, unknown};
 use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
@@ -48,7 +48,7 @@ impl Theme {
     /// A list or phrase that nothing asks for, and that is named nearly as an inherited one, was meant to replace it.
     fn check_for_slips(&self, layer: &ThemeFile, faults: &mut Faults) {
         for list in
-            layer.names.keys().filter(|list| !self.names.contains_key(*list) && !self.file.actions.contains_key(*list))
+            layer.names.keys().filter(|list| self.name_list(list).is_none() && !self.file.actions.contains_key(*list))
         {
             if let Some(meant) = suggest(list, self.names.keys()).filter(|meant| !layer.names.contains_key(*meant)) {
                 faults.add(&format!("names.{list}"), format!("nothing uses this list; did you mean `{meant}`?"));
@@ -81,7 +81,8 @@ impl Theme {
             }
         }
         for (list, names) in &layer.names {
-            self.names.insert(list.clone(), compiler.choices(&format!("names.{list}"), names, &[], faults));
+            let known = self.names.keys().find(|known| same_name(known, list)).unwrap_or(list).clone();
+            self.names.insert(known, compiler.choices(&format!("names.{list}"), names, &[], faults));
         }
         for (name, texts) in &layer.phrases {
             self.phrases

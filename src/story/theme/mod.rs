@@ -14,6 +14,7 @@ pub(crate) use compile::Compiler;
 pub(crate) use written::{Calendar, Meaning, Part, ThemeFile};
 
 use crate::chronicle::{Event, PlaceId, Vocabulary};
+use crate::input::find_name;
 use crate::sift::Archetype;
 use template::Template;
 
@@ -48,6 +49,11 @@ pub(crate) struct Beat {
 }
 
 impl Theme {
+    /// The list of names that is called `list`, in any spelling.
+    pub fn name_list(&self, list: &str) -> Option<&Choices> {
+        self.names.get(list).or_else(|| Some(&self.names[find_name(list, self.names.keys())?]))
+    }
+
     /// The variants of a phrase that suit `event`, the most particular first.
     pub fn variants(&self, name: &str, event: Option<&Event>, vocabulary: &Vocabulary) -> Vec<&Choices> {
         let action = event.map(|event| vocabulary.action_name(event.action));

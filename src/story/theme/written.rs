@@ -5,6 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::input::same_name;
+
 use crate::story::cast::Tone;
 
 /// The names, places, calendar and phrasing in which a history is told. What a theme gives replaces, key by key,
@@ -156,7 +158,10 @@ impl ThemeFile {
         }
         self.facts.retain(|name| !later.facts.contains(name));
         self.facts.extend(later.facts);
-        self.names.extend(later.names);
+        for (list, names) in later.names {
+            let known = self.names.keys().find(|known| same_name(known, &list)).cloned();
+            self.names.insert(known.unwrap_or(list), names);
+        }
         self.kin.extend(later.kin);
         self.actions.extend(later.actions);
         self.phrases.extend(later.phrases);
