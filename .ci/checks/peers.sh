@@ -4,4 +4,4 @@ cd benches/peers
 ruff check --no-cache .
 ruff format --check --no-cache .
 mypy --cache-dir=/dev/null .
-rustfmt --check --edition 2024 src/bin/*.rs src/bin/*/main.rs
+rustfmt --check --edition 2024 examples/*.rs examples/*/main.rs

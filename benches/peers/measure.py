@@ -11,7 +11,7 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 BYGONES = Path(os.environ.get("BYGONES", HERE / "../../target/release/bygones")).resolve()
-PEERS = HERE / "target/release"
+PEERS = HERE / "target/release/examples"
 PROFILES = HERE / "../engine/classic.json"
 DEFAULT_WORLD = {"width": 10, "height": 10, "founders": 15, "food_per_day": 10, "days": 1000}
 
