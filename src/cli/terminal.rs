@@ -97,9 +97,14 @@ impl Terminal {
     }
 }
 
+/// How long a line of prose may be.
+pub(super) fn prose_width() -> usize {
+    textwrap::termwidth().clamp(40, 100)
+}
+
 /// A paragraph that fits the terminal.
 pub(super) fn wrapped(text: &str) -> String {
-    textwrap::fill(text, textwrap::termwidth().clamp(40, 100)) + "\n"
+    textwrap::fill(text, prose_width()) + "\n"
 }
 
 /// Users' text without the control characters that would steer a terminal.

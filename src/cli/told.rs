@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Terminal;
 use super::shell::quoted_path;
+use super::terminal::prose_width;
 use crate::export::Format;
 use crate::run::{EDITS_FILE, Told};
 use crate::story::cast::Sentence;
@@ -20,7 +21,7 @@ pub(super) fn warn_of_unapplied(told: &Told, folder: &Path, terminal: &Terminal)
 
 /// The goals, the backstory of the character `shown`, and where the files are.
 pub(super) fn describe(told: &Told, shown: Option<&String>, folder: &Path, files: &[PathBuf]) -> String {
-    let width = textwrap::termwidth().clamp(40, 100);
+    let width = prose_width();
     let cast = &told.cast;
     let living = cast.characters.iter().filter(|character| character.alive).count();
     let quests = if told.quests.is_empty() { String::new() } else { format!(", {} quests", told.quests.len()) };

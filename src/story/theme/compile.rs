@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::calls::{self, base_name};
 use super::template::{Node, PRONOUNS, Template};
-use super::written::WrittenBeat;
+use super::written::{WrittenBeat, set_list};
 use super::{Beat, Choices, Theme, ThemeFile};
 use crate::error::{Error, Faults, Result};
-use crate::input::{Document, same_name, suggest, unknown};
+use crate::input::{Document, suggest, unknown};
 use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
@@ -81,8 +81,7 @@ impl Theme {
             }
         }
         for (list, names) in &layer.names {
-            let known = self.names.keys().find(|known| same_name(known, list)).unwrap_or(list).clone();
-            self.names.insert(known, compiler.choices(&format!("names.{list}"), names, &[], faults));
+            set_list(&mut self.names, list, compiler.choices(&format!("names.{list}"), names, &[], faults));
         }
         for (name, texts) in &layer.phrases {
             self.phrases

@@ -159,8 +159,7 @@ impl ThemeFile {
         self.facts.retain(|name| !later.facts.contains(name));
         self.facts.extend(later.facts);
         for (list, names) in later.names {
-            let known = self.names.keys().find(|known| same_name(known, &list)).cloned();
-            self.names.insert(known.unwrap_or(list), names);
+            set_list(&mut self.names, &list, names);
         }
         self.kin.extend(later.kin);
         self.actions.extend(later.actions);
@@ -170,4 +169,10 @@ impl ThemeFile {
         self.quests.extend(later.quests);
         self.quests.retain(|_, quest| !quest.is_null());
     }
+}
+
+/// Replaces the list called `name` in any spelling, or else adds it.
+pub(super) fn set_list<T>(lists: &mut IndexMap<String, T>, name: &str, list: T) {
+    let known = lists.keys().find(|known| same_name(known, name)).map_or(name, String::as_str).to_owned();
+    lists.insert(known, list);
 }

@@ -80,8 +80,8 @@ impl<'a> Things<'a> {
 
     /// `text` with the "the" that notes leave out before a group or a place: "an enemy of the Reeves".
     pub fn with_articles(&self, text: &str, table: &Placeholders) -> String {
-        let mut text = text.to_owned();
-        for (range, slot) in table.mentions(&text.clone()).into_iter().rev() {
+        let mut mended = text.to_owned();
+        for (range, slot) in table.mentions(text).into_iter().rev() {
             let before = text[..range.start].strip_suffix(' ').and_then(|before| before.rsplit(' ').next());
             let is_bare = before.is_some_and(|word| PREPOSITIONS.has(word) || word.ends_with(','));
             let titled = format!("the {}", &text[range.clone()]);
@@ -89,10 +89,10 @@ impl<'a> Things<'a> {
                 && matches!(slot.kind, Kind::Group | Kind::Location | Kind::TaskLocation)
                 && slot.kind.entries(self.outline).iter().any(|entry| self.title(slot.kind, entry) == titled)
             {
-                text.insert_str(range.start, "the ");
+                mended.insert_str(range.start, "the ");
             }
         }
-        text
+        mended
     }
 
     /// Its title and then its gloss.
