@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use memchr::memchr;
 
 use crate::error::{Error, Result};
 
@@ -22,7 +23,7 @@ pub(crate) struct Source {
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text = text.into();
-        if text.contains('\r') {
+        if memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
         if text.starts_with('\u{feff}') {
@@ -68,7 +69,7 @@ impl Source {
                 String::from_utf8(bytes).unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned())
             }
         };
-        if text.contains('\0') {
+        if memchr(0, text.as_bytes()).is_some() {
             return Err(Error::input(format!("{name}: this is not a text file; save it as plain text (UTF-8)")));
         }
         Ok(Self::new(name, text))

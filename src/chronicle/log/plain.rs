@@ -16,20 +16,25 @@ pub(super) enum Plain<'a> {
     Truth(bool),
     /// Trimmed. A number with a fraction is text too.
     Text(Cow<'a, str>),
-    /// A list of several, of which this is the first. A list of one is just its item.
-    Several(Box<Self>),
+    /// A list of several, with the first if that is a name. A list of one is just its item.
+    Several(Option<Cow<'a, str>>),
     Object,
 }
 
 impl<'a> Plain<'a> {
     #[inline(always)]
     pub fn text(text: &'a str) -> Self {
-        let is_bare = [text.bytes().next(), text.bytes().next_back()].iter().flatten().all(u8::is_ascii_graphic);
-        let text = if is_bare { text } else { text.trim() };
+        if let [first, .., last] = text.as_bytes()
+            && first.is_ascii_graphic()
+            && last.is_ascii_graphic()
+        {
+            return Self::Text(text.into());
+        }
+        let text = text.trim();
         if text.is_empty() { Self::Absent } else { Self::Text(text.into()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn whole(&self) -> Option<i64> {
         match self {
             Self::Whole(number) => Some(*number),
@@ -110,11 +115,11 @@ impl<'de> Visitor<'de> for PlainVisitor {
     }
 
     fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<Plain<'de>, S::Error> {
-        let (first, mut several) = (items.next_element()?.unwrap_or_default(), false);
+        let (first, mut several) = (items.next_element::<Plain<'de>>()?.unwrap_or_default(), false);
         while items.next_element::<IgnoredAny>()?.is_some() {
             several = true;
         }
-        Ok(if several { Plain::Several(Box::new(first)) } else { first })
+        Ok(if several { Plain::Several(first.name().ok().flatten()) } else { first })
     }
 
     fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Plain<'de>, M::Error> {

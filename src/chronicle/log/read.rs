@@ -44,8 +44,9 @@ impl Log {
                 .try_reserve(1)
                 .map_err(|_| Error::input(format!("{}: too large for the memory; split it", source.name)))?;
             reader.events.push(event);
-            for fault in reader.faults.drain(..) {
-                errors.push(Error::input(format!("{}:{}: {fault}", source.name, line_of(source, offset))));
+            if !reader.faults.is_empty() {
+                let place = format!("{}:{}", source.name, line_of(source, offset));
+                errors.extend(reader.faults.drain(..).map(|fault| Error::input(format!("{place}: {fault}"))));
             }
         }
         if errors.len() >= MAX_FAULTS {
@@ -115,7 +116,8 @@ impl<'a> Reader<'a> {
         if let Some(key) = record.repeated.take() {
             self.faults.push(format!("`{key}` is given twice; keep one"));
         }
-        let mut event = Event::new(self.day(&record.take(Key::Day)), self.action(record.take(Key::Action)));
+        let day = self.day(&record.take(Key::Day).unwrap_or_default());
+        let mut event = Event::new(day, self.action(record.take(Key::Action).unwrap_or_default()));
         event.subject = self.name(record, Key::Subject).map(|name| CharacterId::new(self.names.characters.index(name)));
         event.object = self.name(record, Key::Object).map(|name| CharacterId::new(self.names.characters.index(name)));
         event.indirect =
@@ -124,22 +126,22 @@ impl<'a> Reader<'a> {
         event.item = self.name(record, Key::Item).map(|name| ItemId::new(self.names.items.index(name)));
         event.house = self.name(record, Key::House).map(|name| HouseId::new(self.names.houses.index(name)));
         event.against = self.name(record, Key::Against).map(|name| HouseId::new(self.names.houses.index(name)));
-        event.cause = self.reference(record.take(Key::Cause));
-        event.also = self.reference(record.take(Key::Also));
-        event.about = self.reference(record.take(Key::About));
-        event.secret = self.secret(&record.take(Key::Secret));
-        event.age = record.take(Key::Age).whole().and_then(|age| age.try_into().ok()).unwrap_or(0);
-        if let Some(name) = record.take(Key::Detail).name().transpose() {
+        event.cause = record.take(Key::Cause).and_then(|value| self.reference(value));
+        event.also = record.take(Key::Also).and_then(|value| self.reference(value));
+        event.about = record.take(Key::About).and_then(|value| self.reference(value));
+        event.secret = record.take(Key::Secret).is_some_and(|value| self.secret(&value));
+        event.age = record.take(Key::Age).and_then(|age| age.whole()?.try_into().ok()).unwrap_or(0);
+        if let Some(name) = record.take(Key::Detail).and_then(|value| value.name().transpose()) {
             event.detail = name.ok().and_then(|name| self.vocabulary.add_detail(&name));
             self.lapses[Lapse::Detail as usize] += usize::from(event.detail.is_none());
         }
-        self.id(record.take(Key::Id));
+        self.id(record.take(Key::Id).unwrap_or_default());
         event
     }
 
     #[inline(always)]
     fn name(&mut self, record: &mut Record<'a>, key: Key) -> Option<Cow<'a, str>> {
-        record.take(key).name().unwrap_or_else(|value| {
+        record.take(key)?.name().unwrap_or_else(|value| {
             self.faults.push(format!("{}: expected one name, found {value}", KEYS[key as usize]));
             None
         })
@@ -173,7 +175,7 @@ impl<'a> Reader<'a> {
 
     fn secret(&mut self, value: &Plain<'_>) -> bool {
         match value {
-            Plain::Absent | Plain::Truth(false) | Plain::Whole(0) => false,
+            Plain::Truth(false) | Plain::Whole(0) => false,
             Plain::Truth(true) | Plain::Whole(1) => true,
             Plain::Text(text) if let Some(index) = find_name(text, ["true", "yes", "1", "false", "no", "0"]) => {
                 index < 3
@@ -185,13 +187,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    #[inline(always)]
     fn reference(&mut self, value: Plain<'a>) -> Option<EventId> {
         let value = match value {
-            Plain::Absent => return None,
             Plain::Several(first) => {
                 self.lapses[Lapse::FurtherCauses as usize] += 1;
-                *first
+                first.map_or(Plain::Absent, Plain::Text)
             }
             value => value,
         };
@@ -204,11 +204,16 @@ impl<'a> Reader<'a> {
         found
     }
 
+    #[inline(always)]
     fn id(&mut self, value: Plain<'a>) {
-        let position = self.events.len();
-        if self.ids.is_empty() && (matches!(value, Plain::Absent) || value.whole() == Some(position as i64)) {
-            return;
+        let is_position = matches!(value, Plain::Absent) || value.whole() == Some(self.events.len() as i64);
+        if !(is_position && self.ids.is_empty()) {
+            self.own_id(value);
         }
+    }
+
+    fn own_id(&mut self, value: Plain<'a>) {
+        let position = self.events.len();
         for earlier in self.ids.len()..position {
             self.ids.push(earlier.into());
             self.positions.insert(earlier.to_string().into(), EventId::new(earlier));

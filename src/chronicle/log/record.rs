@@ -22,7 +22,7 @@ macro_rules! keys {
 
         pub(super) const KEYS: &[&str] = &[$($name),*];
 
-        #[inline]
+        #[inline(always)]
         fn exact_key(name: &str) -> Option<usize> {
             match name {
                 $($name => Some(Key::$key as usize),)*
@@ -39,7 +39,7 @@ keys!(Id "id", Day "day", Action "action", Subject "subject", Object "object", I
 /// The value of each `Key` in one event.
 #[derive(Default)]
 pub(super) struct Record<'a> {
-    values: [Plain<'a>; KEYS.len()],
+    pub values: [Plain<'a>; KEYS.len()],
     /// A key that was given twice.
     pub repeated: Option<&'static str>,
     /// Each other spelling met so far in the log, and which key it is, if any.
@@ -47,9 +47,27 @@ pub(super) struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    #[inline]
-    pub fn take(&mut self, key: Key) -> Plain<'a> {
-        std::mem::take(&mut self.values[key as usize])
+    /// `None` for an absent value, as most are.
+    #[inline(always)]
+    pub fn take(&mut self, key: Key) -> Option<Plain<'a>> {
+        let value = &mut self.values[key as usize];
+        (!matches!(value, Plain::Absent)).then(|| std::mem::take(value))
+    }
+
+    /// Sets the value of `key`, if it is one. `None` if it is set already.
+    #[inline(always)]
+    pub fn put(&mut self, key: Option<usize>, value: impl FnOnce() -> Plain<'a>) -> Option<()> {
+        let Some(key) = key else { return Some(()) };
+        let slot @ Plain::Absent = &mut self.values[key] else { return None };
+        // There is nothing to drop, and this tells the compiler so.
+        std::mem::forget(std::mem::replace(slot, value()));
+        Some(())
+    }
+
+    /// Which key `name` is, in any spelling.
+    #[inline(always)]
+    pub fn key(&mut self, name: &str) -> Option<usize> {
+        exact_key(name).or_else(|| self.loose_key(name))
     }
 
     fn clear(&mut self) {
@@ -57,6 +75,7 @@ impl<'a> Record<'a> {
         self.repeated = None;
     }
 
+    #[inline(never)]
     fn loose_key(&mut self, name: &str) -> Option<usize> {
         const REMEMBERED: usize = 1000;
         self.spellings.get(name).copied().unwrap_or_else(|| {
@@ -90,6 +109,7 @@ impl<'a> Records<'a> {
                     self.offset += self.read_object(rest, record)?;
                     return Ok(Some(start));
                 }
+                Some('\n') => 1,
                 Some(letter) if letter.is_whitespace() || matches!(letter, ',' | '\u{feff}' | '\u{1a}') => {
                     letter.len_utf8()
                 }
@@ -114,13 +134,11 @@ impl<'a> Records<'a> {
 
     /// Reads the object with which `text` starts, and gives its length.
     fn read_object(&self, text: &'a str, record: &mut Record<'a>) -> Result<usize> {
-        let put = |name: &str, value| {
-            let Some(key) = exact_key(name).or_else(|| record.loose_key(name)) else { return Some(()) };
-            matches!(std::mem::replace(&mut record.values[key], value), Plain::Absent).then_some(())
-        };
-        if let Some(length) = read_flat(text, put) {
-            return Ok(length);
-        }
+        read_flat(text, record).map_or_else(|| self.read_any_object(text, record), Ok)
+    }
+
+    #[inline(never)]
+    fn read_any_object(&self, text: &'a str, record: &mut Record<'a>) -> Result<usize> {
         record.clear();
         let mut json = serde_json::Deserializer::from_str(text);
         if Fill(record).deserialize(&mut json).is_ok() {
@@ -209,6 +227,6 @@ impl Visitor<'_> for FindKey<'_, '_> {
 
     #[inline]
     fn visit_str<E>(self, name: &str) -> Result<Option<usize>, E> {
-        Ok(exact_key(name).or_else(|| self.0.loose_key(name)))
+        Ok(self.0.key(name))
     }
 }

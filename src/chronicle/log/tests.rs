@@ -4,6 +4,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::flat::read_flat;
+use super::plain::Plain;
+use super::record::Record;
 use super::{Log, VocabularyFile, write};
 use crate::chronicle::{Action, Chronicle, EventId, Slot, Vocabulary};
 use crate::error::Result;
@@ -119,7 +121,8 @@ fn the_short_cut_agrees_with_the_full_parser() {
         " ",
         "0",
         "7",
-        "99999999999999999999",
+        "9999999999999999",
+        "999999999999999999",
         ".5",
         "e3",
         "-",
@@ -136,13 +139,17 @@ fn the_short_cut_agrees_with_the_full_parser() {
     let mut accepted = 0;
     for seed in 0..5000 {
         let mut random = stream(seed, "flat", 0);
-        let mut text = r#"{"id":0, "day": 12,"action":"go","subject":"c1"} x"#.to_owned();
+        let mut text = r#"{"id":0, "day": 12,"action":"go","subject":"Ann of the Long Meadow"}"#.to_owned();
         let start = random.random_range(1..text.len() - 2);
+        text += " and some more";
         text.replace_range(start..start + random.random_range(0..3), pieces.choose(&mut random).unwrap());
-        let mut fields = BTreeMap::new();
-        let put = |key: &str, value| fields.insert(key.to_owned(), value).is_none().then_some(());
-        if let Some(length) = read_flat(&text, put) {
-            assert_eq!(fields, serde_json::from_str(&text[..length]).unwrap(), "{text}");
+        let (mut record, mut expected) = (Record::default(), Record::default());
+        if let Some(length) = read_flat(&text, &mut record) {
+            for (name, value) in serde_json::from_str::<BTreeMap<&str, Plain<'_>>>(&text[..length]).unwrap() {
+                let key = expected.key(name);
+                expected.put(key, || value);
+            }
+            assert_eq!(record.values, expected.values, "{text}");
             accepted += 1;
         }
     }
