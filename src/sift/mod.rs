@@ -11,6 +11,7 @@ mod explain;
 mod found;
 mod index;
 mod kin;
+mod pairs;
 mod pattern;
 mod plan;
 mod search;

@@ -34,6 +34,8 @@ pub(crate) struct Sieve {
 /// What a [`Sieve`] caught of one world.
 pub(crate) struct Catch<'a> {
     sieve: &'a Sieve,
+    /// Whether each character is alive; empty unless some question asks.
+    living: Vec<bool>,
     /// Over the kept events alone, whose ids are not the world's.
     pub index: Index<'a>,
 }
@@ -92,7 +94,9 @@ impl Sieve {
                 *id = EventId::new(self.kept_ids.binary_search(id).unwrap_or(DROPPED + id.index()));
             }
         }
-        Catch { sieve: self, index: Index::over(&self.kept, characters, &self.vocabulary) }
+        self.tally.finish(characters);
+        let living = self.living.as_ref().map(|test| self.tally.passing(test, characters)).unwrap_or_default();
+        Catch { sieve: self, living, index: Index::over(&self.kept, characters, &self.vocabulary) }
     }
 }
 
@@ -100,20 +104,25 @@ impl Catch<'_> {
     /// The count for each question. One that is too costly to answer counts 0; `Index::count` says why.
     pub fn counts(&self) -> impl Iterator<Item = usize> {
         self.sieve.questions.iter().map(|(method, among)| match method {
-            Method::Tallied(test) => self.among(*among).filter(|&who| self.sieve.tally.passes(test, who)).count(),
+            Method::Tallied(test) => {
+                let mut passing = self.sieve.tally.passing(test, self.index.characters);
+                if *among == Among::Living {
+                    passing.iter_mut().zip(&self.living).for_each(|(passes, is_alive)| *passes &= is_alive);
+                }
+                how_many(&passing)
+            }
             Method::Indexed(archetype) => self.index.count(archetype, *among).unwrap_or(0),
         })
     }
 
     /// How many characters some question was asked among.
     pub fn population(&self, among: Among) -> usize {
-        if among == Among::All { self.index.characters } else { self.among(among).count() }
+        if among == Among::All { self.index.characters } else { how_many(&self.living) }
     }
+}
 
-    fn among(&self, among: Among) -> impl Iterator<Item = usize> {
-        let living = self.sieve.living.as_ref().filter(|_| among == Among::Living);
-        (0..self.index.characters).filter(move |&who| living.is_none_or(|test| self.sieve.tally.passes(test, who)))
-    }
+fn how_many(verdicts: &[bool]) -> usize {
+    verdicts.iter().filter(|&&holds| holds).count()
 }
 
 impl Sink for Sieve {
@@ -127,11 +136,12 @@ impl Sink for Sieve {
         if !self.wants(event.action) {
             return;
         }
-        self.tally.record(event.action, event.subject, event.object);
+        // Coming first, this lets the compiler put off working out the fields that only a kept event needs.
         if self.kept_actions & bit(event.action) != 0 {
             self.kept.push(*event);
             self.kept_ids.push(id);
         }
+        self.tally.record(event.action, event.subject, event.object);
     }
 }
 

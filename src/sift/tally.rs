@@ -1,20 +1,28 @@
 //! Decides the simplest archetypes as events stream past, keeping no events: counts of what `self` did or
 //! suffered, and sequences between `self` and one other.
 
-use rustc_hash::FxHashMap;
-
 use super::condition::{Condition, Count};
+use super::pairs::{MAX_STEPS, Pairs};
 use super::pattern::{Field, Pattern, SELF};
 use super::{Archetype, standard_action};
 use crate::chronicle::{Action, CharacterId, Vocabulary};
 
 const ACTIONS: usize = Action::STANDARD_NAMES.len();
-/// A step of a sequence takes a bit.
-const MAX_STEPS: usize = u32::BITS as usize;
+const SUBJECT: usize = 0;
+const OBJECT: usize = 1;
+
+/// A number for each character.
+#[derive(Clone, Copy)]
+enum Column {
+    /// How often they were on that side of the action.
+    Count(Action, usize),
+    /// Whether they have been through that sequence.
+    Through(usize),
+}
 
 /// Holds when the sum of some of a character's columns is in range.
 struct Range {
-    columns: Vec<usize>,
+    columns: Vec<Column>,
     at_least: u32,
     at_most: u32,
 }
@@ -24,51 +32,32 @@ pub(super) struct Test(Vec<Vec<Range>>);
 
 /// How an action can advance a sequence.
 struct Advance {
-    /// The column that is set once a character has been through the whole sequence.
-    column: usize,
+    sequence: usize,
     self_is_subject: bool,
     /// The steps that it fits, a bit each.
-    steps: u32,
-    length: u8,
+    fits: u32,
 }
-
-impl Advance {
-    /// Moves a pair on, if this is their next step. Returns whether they are through the sequence.
-    #[inline]
-    fn take(&self, pairs: &mut Progress, who: CharacterId, other: CharacterId) -> bool {
-        let pair = (who.index() as u64) << 32 | other.index() as u64;
-        let taken = if self.steps & 1 != 0 { Some(pairs.entry(pair).or_insert(0)) } else { pairs.get_mut(&pair) };
-        taken.is_some_and(|taken| {
-            *taken += (u64::from(self.steps) >> *taken & 1) as u8;
-            *taken == self.length
-        })
-    }
-}
-
-/// How many steps of a sequence each pair (`self`, the other) has taken.
-type Progress = FxHashMap<u64, u8>;
 
 #[derive(Default)]
 struct Watch {
-    /// The columns that count this action for its subject and for its object. A mutual action has one for both.
-    columns: [Option<usize>; 2],
+    /// By side, then by character, as far as any has been met.
+    counts: [Option<Vec<u32>>; 2],
     advances: Vec<Advance>,
+    is_mutual: bool,
 }
 
 pub(super) struct Tally {
     watches: [Watch; ACTIONS],
-    /// A row of `width` columns for each character met so far.
-    cells: Vec<u32>,
-    width: usize,
-    /// By column; only those of sequences are used.
-    progress: Vec<Progress>,
-    mutual: Vec<Action>,
+    sequences: Vec<Pairs>,
+    /// By sequence, then by character; `finish` fills it.
+    through: Vec<Vec<u32>>,
 }
 
 impl Tally {
     pub fn new(vocabulary: &Vocabulary) -> Self {
-        let (watches, mutual) = (std::array::from_fn(|_| Watch::default()), vocabulary.mutual.clone());
-        Self { watches, cells: Vec::new(), width: 0, progress: Vec::new(), mutual }
+        let watch =
+            |action| Watch { is_mutual: vocabulary.mutual.contains(&Action(action as u16)), ..Watch::default() };
+        Self { watches: std::array::from_fn(watch), sequences: Vec::new(), through: Vec::new() }
     }
 
     /// Starts to tally `archetype`, if it is simple enough.
@@ -90,111 +79,124 @@ impl Tally {
 
     pub fn watches(&self, action: Action) -> bool {
         let watch = &self.watches[action.index()];
-        watch.columns != [None; 2] || !watch.advances.is_empty()
+        watch.counts.iter().any(Option::is_some) || !watch.advances.is_empty()
     }
 
     fn range(&mut self, shape: &Shape<'_>) -> Range {
         match *shape {
-            Shape::Alive => Range { columns: vec![self.column(Action::DIE, true)], at_least: 0, at_most: 0 },
-            Shape::Count(count, self_is_subject) => Range {
-                columns: actions(&count.pattern).map(|action| self.column(action, self_is_subject)).collect(),
+            Shape::Alive => Range { columns: self.count(Action::DIE, SUBJECT), at_least: 0, at_most: 0 },
+            Shape::Count(count, side) => Range {
+                columns: actions(&count.pattern).flat_map(|action| self.count(action, side)).collect(),
                 at_least: count.at_least,
                 at_most: count.at_most.unwrap_or(u32::MAX),
             },
-            Shape::Pair(ref steps) => {
-                let column = self.new_column();
-                for (action, watch) in self.watches.iter_mut().enumerate() {
-                    let action = Action(action as u16);
-                    for self_is_subject in [true, false] {
-                        let fits = |&(_, step): &(usize, &&Pattern)| {
-                            let right_way = step.fields.contains(&(Field::Subject, SELF)) == self_is_subject;
-                            actions(step).any(|own| own == action) && (right_way || self.mutual.contains(&action))
-                        };
-                        let bits = steps.iter().enumerate().filter(fits).map(|(number, _)| 1 << number).sum();
-                        if bits != 0 {
-                            watch.advances.push(Advance {
-                                column,
-                                self_is_subject,
-                                steps: bits,
-                                length: steps.len() as u8,
-                            });
-                        }
-                    }
+            Shape::Pair(ref steps) => Range { columns: vec![self.follow(steps)], at_least: 1, at_most: u32::MAX },
+        }
+    }
+
+    /// Starts to count one side of `action`, or both if it is mutual.
+    fn count(&mut self, action: Action, side: usize) -> Vec<Column> {
+        let watch = &mut self.watches[action.index()];
+        let sides = if watch.is_mutual { SUBJECT..=OBJECT } else { side..=side };
+        watch.counts[sides.clone()].fill(Some(Vec::new()));
+        sides.map(|side| Column::Count(action, side)).collect()
+    }
+
+    fn follow(&mut self, steps: &[&Pattern]) -> Column {
+        let sequence = self.sequences.len();
+        self.sequences.push(Pairs::new(steps.len()));
+        for (action, watch) in (0..).map(Action).zip(&mut self.watches) {
+            for self_is_subject in [true, false] {
+                let is_fitting = |&(_, step): &(usize, &&Pattern)| {
+                    let right_way = step.fields.contains(&(Field::Subject, SELF)) == self_is_subject;
+                    actions(step).any(|own| own == action) && (right_way || watch.is_mutual)
+                };
+                let fits = steps.iter().enumerate().filter(is_fitting).map(|(number, _)| 1 << number).sum();
+                if fits != 0 {
+                    watch.advances.push(Advance { sequence, self_is_subject, fits });
                 }
-                Range { columns: vec![column], at_least: 1, at_most: u32::MAX }
             }
         }
-    }
-
-    fn column(&mut self, action: Action, of_subject: bool) -> usize {
-        let side = usize::from(!of_subject);
-        let column = self.watches[action.index()].columns[side].unwrap_or_else(|| self.new_column());
-        let columns = &mut self.watches[action.index()].columns;
-        columns[side] = Some(column);
-        if self.mutual.contains(&action) {
-            columns[1 - side] = Some(column);
-        }
-        column
-    }
-
-    fn new_column(&mut self) -> usize {
-        self.progress.push(FxHashMap::default());
-        self.width += 1;
-        self.width - 1
+        Column::Through(sequence)
     }
 
     pub fn clear(&mut self) {
-        self.cells.fill(0);
-        self.progress.iter_mut().for_each(FxHashMap::clear);
+        self.watches.iter_mut().flat_map(|watch| &mut watch.counts).flatten().for_each(|counts| counts.fill(0));
+        self.sequences.iter_mut().for_each(Pairs::clear);
     }
 
     /// Inlined where the event arises, so that each of its branches is predicted for that action alone.
     #[inline(always)]
     pub fn record(&mut self, action: Action, subject: Option<CharacterId>, object: Option<CharacterId>) {
-        let watch = &self.watches[action.index()];
-        let [of_subject, of_object] = watch.columns;
-        if let (Some(column), Some(who)) = (of_subject, subject) {
-            *cell(&mut self.cells, who.index() * self.width + column) += 1;
+        let watch = &mut self.watches[action.index()];
+        if let (Some(counts), Some(who)) = (&mut watch.counts[SUBJECT], subject) {
+            add_one(counts, who);
         }
-        if let (Some(column), Some(who)) = (of_object, object)
-            && (of_subject, subject) != (of_object, object)
+        if let (Some(counts), Some(who)) = (&mut watch.counts[OBJECT], object)
+            && (subject != object || !watch.is_mutual)
         {
-            *cell(&mut self.cells, who.index() * self.width + column) += 1;
+            add_one(counts, who);
         }
-        let (Some(subject), Some(object)) = (subject, object) else { return };
-        for advance in &watch.advances {
-            let (who, other) = if advance.self_is_subject { (subject, object) } else { (object, subject) };
-            if who != other && advance.take(&mut self.progress[advance.column], who, other) {
-                *cell(&mut self.cells, who.index() * self.width + advance.column) = 1;
+        if let (Some(subject), Some(object)) = (subject, object)
+            && subject != object
+        {
+            for advance in &watch.advances {
+                let (who, other) = if advance.self_is_subject { (subject, object) } else { (object, subject) };
+                self.sequences[advance.sequence].note(who, other, advance.fits);
             }
         }
     }
 
-    pub fn passes(&self, test: &Test, who: usize) -> bool {
-        let value = |column: &usize| self.cells.get(who * self.width + column).copied().unwrap_or(0);
-        let in_range =
-            |range: &Range| (range.at_least..=range.at_most).contains(&range.columns.iter().map(value).sum());
-        test.0.iter().any(|all| all.iter().all(in_range))
+    /// Ends a world in which that many characters lived.
+    pub fn finish(&mut self, characters: usize) {
+        self.through = self.sequences.iter_mut().map(|pairs| pairs.settle(characters)).collect();
+    }
+
+    /// Whether each character of a finished world passes `test`. It goes a column at a time, which vectorises.
+    pub fn passing(&self, test: &Test, characters: usize) -> Vec<bool> {
+        let (mut any, mut sums) = (vec![false; characters], vec![0; characters]);
+        for ranges in &test.0 {
+            let mut all = vec![true; characters];
+            for range in ranges {
+                sums.fill(0);
+                for &column in &range.columns {
+                    sums.iter_mut().zip(self.values(column)).for_each(|(sum, value)| *sum += value);
+                }
+                let (least, most) = (range.at_least, range.at_most);
+                all.iter_mut().zip(&sums).for_each(|(holds, &sum)| *holds &= (sum >= least) & (sum <= most));
+            }
+            any.iter_mut().zip(all).for_each(|(holds, all)| *holds |= all);
+        }
+        any
+    }
+
+    /// It may stop short of the last characters, whose values are 0.
+    fn values(&self, column: Column) -> &[u32] {
+        match column {
+            Column::Count(action, side) => self.watches[action.index()].counts[side].as_deref().unwrap_or_default(),
+            Column::Through(sequence) => &self.through[sequence],
+        }
     }
 }
 
 #[inline(always)]
-fn cell(cells: &mut Vec<u32>, index: usize) -> &mut u32 {
+fn add_one(counts: &mut Vec<u32>, who: CharacterId) {
     #[cold]
-    fn grow(cells: &mut Vec<u32>, index: usize) {
-        cells.resize((index + 1).next_power_of_two(), 0);
+    fn add_newcomer(counts: &mut Vec<u32>, index: usize) {
+        counts.resize((index + 1).next_power_of_two(), 0);
+        counts[index] = 1;
     }
-    if index >= cells.len() {
-        grow(cells, index);
+    match counts.get_mut(who.index()) {
+        Some(count) => *count += 1,
+        None => add_newcomer(counts, who.index()),
     }
-    &mut cells[index]
 }
 
 /// A condition that can be tallied.
 enum Shape<'a> {
     Alive,
-    /// With whether `self` is the subject.
-    Count(&'a Count, bool),
+    /// With the side that `self` is on.
+    Count(&'a Count, usize),
     Pair(Vec<&'a Pattern>),
 }
 
@@ -205,8 +207,8 @@ fn shape(condition: &Condition) -> Option<Shape<'_>> {
     let steps: Vec<&Pattern> = match condition {
         Condition::Alive(SELF) => return Some(Shape::Alive),
         Condition::Count(count) => match count.pattern.fields[..] {
-            [(Field::Subject, SELF)] => return Some(Shape::Count(count, true)),
-            [(Field::Object, SELF)] => return Some(Shape::Count(count, false)),
+            [(Field::Subject, SELF)] => return Some(Shape::Count(count, SUBJECT)),
+            [(Field::Object, SELF)] => return Some(Shape::Count(count, OBJECT)),
             _ if count.is_plain() => vec![&count.pattern],
             _ => return None,
         },
