@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::colony::Colony;
 use super::luck::Luck;
-use super::rat::Stage;
+use super::rat::{Kind, Pregnancy};
 use super::{LITTER, NEST_RADIUS};
 use crate::chronicle::{Action, Event, Sink};
 use crate::world::grid::bits::Bits;
@@ -15,17 +15,17 @@ impl<L: Layout> Colony<L> {
     #[inline(always)]
     pub fn pass_milestone(&mut self, bits: impl Bits, sink: &mut impl Sink, rat: usize) {
         let me = &mut self.rats[rat];
-        let (stage, mother, nest) = (me.stage, me.id, me.spot);
-        me.enter(Stage::Adult, None, &self.traits[me.profile as usize]);
-        let Stage::Pregnant { father, mating } = stage else { return };
+        let (mother, nest) = (me.id, L::square(L::centre(&me.range), NEST_RADIUS));
+        me.ripen(&self.traits[usize::from(me.profile)]);
+        let Some(Pregnancy { father, mating }) = me.pregnancy.take() else { return };
         for rank in 0..LITTER {
             let choice = self.random.next_u32();
-            let Some(spot) = self.map.pick(bits, [&self.empty], nest, NEST_RADIUS, choice) else { break };
-            let profile = below(self.traits.len() as u32, self.random.next_u32());
+            let Some(spot) = self.map.pick(bits, [&self.empty], nest, choice) else { break };
+            let profile = below(self.profiles, self.random.next_u32());
             let (pup, sex) = self.add_rat(spot, profile, rank, Some([mother, father]));
             let (object, indirect) = (Some(self.rats[pup].id), Some(father));
-            let birth = self.event(Action::BIRTH, rat);
-            self.emit(sink, Event { object, indirect, cause: Some(mating), detail: Some(sex), ..birth });
+            let (cause, detail) = (Some(mating), Some(sex));
+            self.emit(sink, Action::BIRTH, rat, |birth| Event { object, indirect, cause, detail, ..birth });
         }
     }
 
@@ -35,10 +35,10 @@ impl<L: Layout> Colony<L> {
         let (her, traits) = (&self.rats[rat], *self.traits_of(rat));
         // Most neighbours are no match, so they are sifted out without a branch that would often be mispredicted.
         let mut males = 0;
-        self.map.each_outside(&self.empty, her.spot, her.smell, |spot| {
-            let neighbour = self.occupants[self.map.number(spot)];
+        self.map.each_outside(&self.empty, her.range, |spot| {
+            let neighbour = self.occupants[L::slot(spot)];
             self.suitors[males] = neighbour;
-            males += usize::from(self.rats[neighbour as usize].eligible);
+            males += usize::from(self.rats[neighbour as usize].kind == Kind::AdultMale);
         });
         let mut matches = 0;
         for male in 0..males {
@@ -54,7 +54,7 @@ impl<L: Layout> Colony<L> {
         }
         let suitor = self.suitors[below(matches as u32, luck.choice()) as usize];
         let father = self.rats[suitor as usize].id;
-        let mating = self.emit(sink, Event { object: Some(father), ..self.event(Action::MATE, rat) });
-        self.rats[rat].enter(Stage::Pregnant { father, mating }, Some(self.day + traits.gestation), &traits);
+        let mating = self.emit(sink, Action::MATE, rat, |mating| Event { object: Some(father), ..mating });
+        self.rats[rat].conceive(Pregnancy { father, mating }, self.day, &traits);
     }
 }

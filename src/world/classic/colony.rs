@@ -1,57 +1,51 @@
 //! The state of a classic world, and the steps that keep its parts consistent.
 
 use super::Config;
-use super::luck::{Turn, roll};
-use super::rat::{Rat, Traits};
+use super::larder::Larder;
+use super::luck::roll;
+use super::rat::{Kind, Rat, Traits};
 use crate::chronicle::{Action, CharacterId, Detail, Event, EventId, PlaceId, Sink};
 use crate::random::{Stream, stream};
 use crate::world::Profile;
 use crate::world::grid::{Layout, Table};
 
 pub(super) struct Colony<L: Layout> {
-    pub config: Config,
     pub map: L,
+    pub config: Config,
     /// The cells without a rat.
     pub empty: L::Set,
-    /// The cells with at least one ration.
-    pub food: L::Set,
-    pub rations: L::Table<u32>,
+    pub larder: Larder<L>,
     /// By cell, an index into `rats`; stale where the cell is empty.
     pub occupants: L::Table<u32>,
     /// The first `population` are the living and, until dusk, today's dead: at most one of each a cell.
-    pub rats: L::Table<Rat<L::Spot>>,
+    pub rats: L::Table<Rat<L::Square>>,
     pub population: usize,
     pub dead: Vec<u32>,
-    pub traits: Vec<Traits>,
-    pub turns: L::Table<Turn>,
+    /// The first `profiles` are in use.
+    pub traits: L::Table<Traits>,
+    pub profiles: u32,
     pub suitors: L::Table<u32>,
     pub random: Stream,
     pub day: i32,
     pub characters: usize,
-    pub events: usize,
+    events: usize,
 }
 
 impl<L: Layout> Colony<L> {
     pub fn new(config: &Config, map: L) -> Self {
-        let nobody = Rat::new(CharacterId::new(0), map.spot(0), 0, &Traits::default());
-        let by_cell = || {
-            let mut table = L::Table::filled(0);
-            table.extend_to(config.cells() as usize, 0);
-            table
-        };
+        let nobody = Rat::new(CharacterId::new(0), L::square(map.spot(0), 0), 0, &Traits::default());
         Self {
             config: config.clone(),
             empty: map.new_set(),
-            food: map.new_set(),
-            map,
-            rations: by_cell(),
-            occupants: by_cell(),
-            rats: Table::filled(nobody),
+            larder: Larder::new(&map),
+            occupants: Table::filled(map.slots(), 0),
+            rats: Table::filled(0, nobody),
             population: 0,
             dead: Vec::new(),
-            traits: Vec::new(),
-            turns: Table::filled(Turn::default()),
-            suitors: by_cell(),
+            traits: Table::filled(0, Traits::default()),
+            profiles: 0,
+            suitors: Table::filled(config.cells() as usize, 0),
+            map,
             random: stream(0, "classic", 0),
             day: 0,
             characters: 0,
@@ -61,25 +55,31 @@ impl<L: Layout> Colony<L> {
 
     pub fn reset(&mut self, profiles: &[Profile], seed: u64) {
         for number in 0..self.config.cells() {
-            let spot = self.map.spot(number);
-            self.map.insert(&mut self.empty, spot);
-            self.map.remove(&mut self.food, spot);
-            self.rations[number as usize] = 0;
+            self.map.insert(&mut self.empty, self.map.spot(number));
         }
-        self.traits.clear();
-        self.traits.extend(profiles.iter().map(|profile| Traits::new(profile, &self.config.traits)));
+        self.larder = Larder::new(&self.map);
+        self.profiles = profiles.len() as u32;
+        self.traits.extend_to(profiles.len(), Traits::default());
+        for (index, profile) in profiles.iter().enumerate() {
+            self.traits[index] = Traits::new(profile, &self.config.traits);
+        }
         self.random = stream(seed, "classic", 0);
         (self.day, self.population, self.characters, self.events) = (0, 0, 0, 0);
     }
 
     #[inline(always)]
     pub fn traits_of(&self, rat: usize) -> &Traits {
-        &self.traits[self.rats[rat].profile as usize]
+        &self.traits[usize::from(self.rats[rat].profile)]
+    }
+
+    #[inline(always)]
+    pub fn spot_of(&self, rat: usize) -> L::Spot {
+        L::centre(&self.rats[rat].range)
     }
 
     #[inline(always)]
     pub fn occupant(&self, spot: L::Spot) -> usize {
-        self.occupants[self.map.number(spot)] as usize
+        self.occupants[L::slot(spot)] as usize
     }
 
     /// Puts a newcomer on an empty cell. The sexes alternate by `rank`, male first. Returns its index and sex.
@@ -91,28 +91,38 @@ impl<L: Layout> Colony<L> {
         rank: u32,
         parents: Option<[CharacterId; 2]>,
     ) -> (usize, Detail) {
-        let (rat, male, temper) = (self.population, rank.is_multiple_of(2), roll(&mut self.random) as u16);
-        let founder = Rat::new(CharacterId::new(self.characters), spot, self.day, &self.traits[profile as usize]);
+        let (rat, temper, traits) = (self.population, roll(&mut self.random) as u16, &self.traits[profile as usize]);
+        let (kind, sex) =
+            if rank.is_multiple_of(2) { (Kind::MalePup, Detail::MALE) } else { (Kind::Female, Detail::FEMALE) };
+        let founder = Rat::new(CharacterId::new(self.characters), L::square(spot, traits.smell), self.day, traits);
+        let parents = parents.unwrap_or(founder.parents);
         self.rats.extend_to(rat + 1, founder);
-        self.rats[rat] = Rat { profile, parents, temper, male, ..founder };
+        self.rats[rat] = Rat { profile: profile as u8, parents, temper, kind, ..founder };
         self.population += 1;
         self.characters += 1;
         self.put(rat, spot);
-        (rat, if male { Detail::MALE } else { Detail::FEMALE })
+        (rat, sex)
     }
 
     /// Takes a rat off its cell.
     #[inline(always)]
     pub fn lift(&mut self, rat: usize) {
-        self.map.insert(&mut self.empty, self.rats[rat].spot);
+        let spot = self.spot_of(rat);
+        self.map.insert(&mut self.empty, spot);
     }
 
-    /// Sets a lifted rat down.
+    /// Sets a lifted rat down on an empty cell.
     #[inline(always)]
     pub fn put(&mut self, rat: usize, spot: L::Spot) {
         self.map.remove(&mut self.empty, spot);
-        self.occupants[self.map.number(spot)] = rat as u32;
-        self.rats[rat].spot = spot;
+        self.settle(rat, spot);
+    }
+
+    /// Sets a lifted rat down on a cell that already counts as taken.
+    #[inline(always)]
+    pub fn settle(&mut self, rat: usize, spot: L::Spot) {
+        L::shift(&mut self.rats[rat].range, spot);
+        self.occupants[L::slot(spot)] = rat as u32;
     }
 
     /// Fills the gaps that today's dead leave in `rats`.
@@ -124,24 +134,26 @@ impl<L: Layout> Colony<L> {
             if gap as usize != self.population {
                 let moved = self.rats[self.population];
                 self.rats[gap as usize] = moved;
-                self.occupants[self.map.number(moved.spot)] = gap;
+                self.occupants[L::slot(L::centre(&moved.range))] = gap;
             }
         }
     }
 
-    /// Today's `action` by `rat`, where it stands.
+    /// Tells of today's `action` by `rat`, where it stands. `complete` adds the rest, if the sink wants to know.
     #[inline(always)]
-    pub fn event(&self, action: Action, rat: usize) -> Event {
-        let rat = &self.rats[rat];
-        let place = PlaceId::new(self.map.region(rat.spot));
-        Event { subject: Some(rat.id), place: Some(place), ..Event::new(self.day, action) }
-    }
-
-    #[inline(always)]
-    pub fn emit(&mut self, sink: &mut impl Sink, event: Event) -> EventId {
-        let id = EventId::new(self.events);
+    pub fn emit(
+        &mut self,
+        sink: &mut impl Sink,
+        action: Action,
+        rat: usize,
+        complete: impl FnOnce(Event) -> Event,
+    ) -> EventId {
+        if sink.wants(action) {
+            let place = Some(PlaceId::new(self.map.region(self.spot_of(rat))));
+            let event = Event { subject: Some(self.rats[rat].id), place, ..Event::new(self.day, action) };
+            sink.record(EventId::new(self.events), &complete(event));
+        }
         self.events += 1;
-        sink.record(id, &event);
-        id
+        EventId::new(self.events - 1)
     }
 }

@@ -1,5 +1,7 @@
 //! The turn of a hungry rat that smells food.
 
+use std::convert::identity;
+
 use rand::Rng;
 
 use super::colony::Colony;
@@ -11,12 +13,14 @@ use crate::world::grid::bits::Bits;
 impl<L: Layout> Colony<L> {
     #[inline(always)]
     pub fn feed(&mut self, bits: impl Bits, sink: &mut impl Sink, rat: usize, luck: Luck) {
-        let (here, smell) = (self.rats[rat].spot, self.rats[rat].smell);
-        let cause = if self.map.contains(&self.food, here) {
+        let (food, range) = (self.larder.cells(), self.rats[rat].range);
+        let cause = if self.map.contains(food, L::centre(&range)) {
             None
-        } else if let Some(spot) = self.map.pick(bits, [&self.food, &self.empty], here, smell, luck.choice()) {
-            Some(self.walk(sink, rat, spot))
-        } else if let Some(spot) = self.map.pick(bits, [&self.food], here, smell, luck.choice())
+        } else if let Some(spot) = self.map.pick(bits, [food, &self.empty], range, luck.choice()) {
+            self.lift(rat);
+            self.put(rat, spot);
+            Some(self.emit(sink, Action::MOVE, rat, identity))
+        } else if let Some(spot) = self.map.pick(bits, [food], range, luck.choice())
             && let Some(yielding) = self.contest(bits, sink, rat, spot)
         {
             Some(yielding)
@@ -32,38 +36,37 @@ impl<L: Layout> Colony<L> {
         let holder = self.occupant(spot);
         let (object, choice) = (Some(self.rats[rat].id), self.random.next_u32());
         let (yielding, refuge) = if roll(&mut self.random) < self.traits_of(holder).kindness
-            && let Some(refuge) = self.map.pick(bits, [&self.empty], spot, self.rats[holder].smell, choice)
+            && let Some(refuge) = self.map.pick(bits, [&self.empty], self.rats[holder].range, choice)
         {
-            (self.emit(sink, Event { object, ..self.event(Action::SHARE, holder) }), refuge)
+            (self.emit(sink, Action::SHARE, holder, |share| Event { object, ..share }), refuge)
         } else {
-            let attack = self.event(Action::ATTACK, holder);
-            let cause = Some(self.emit(sink, Event { subject: object, object: attack.subject, ..attack }));
+            // An attack takes place where its victim stands.
+            let by_rat = |attack: Event| Event { subject: object, object: attack.subject, ..attack };
+            let cause = Some(self.emit(sink, Action::ATTACK, holder, by_rat));
+            let answer = |event| Event { object, cause, ..event };
             if self.traits_of(rat).bite <= self.traits_of(holder).fur {
-                let defence = self.emit(sink, Event { object, cause, ..self.event(Action::DEFEND, holder) });
-                self.rats[rat].setback = Some(defence);
+                self.rats[rat].setback = Some(self.emit(sink, Action::DEFEND, holder, answer));
                 return None;
             }
-            let escape = self.emit(sink, Event { object, cause, ..self.event(Action::ESCAPE, holder) });
-            self.rats[holder].starves_on -= 1;
-            self.rats[holder].setback = Some(escape);
-            (escape, self.map.pick(bits, [&self.empty], spot, 1, choice).unwrap_or(self.rats[rat].spot))
+            let escape = self.emit(sink, Action::ESCAPE, holder, answer);
+            let loser = &mut self.rats[holder];
+            loser.gain(-1, &self.traits[usize::from(loser.profile)]);
+            loser.setback = Some(escape);
+            (escape, self.map.pick(bits, [&self.empty], L::square(spot, 1), choice).unwrap_or(self.spot_of(rat)))
         };
         self.lift(rat);
         self.put(holder, refuge);
-        self.put(rat, spot);
+        self.settle(rat, spot);
         Some(yielding)
     }
 
     #[inline(always)]
     fn eat(&mut self, sink: &mut impl Sink, rat: usize, cause: Option<EventId>) {
         let me = &mut self.rats[rat];
-        me.starves_on += self.traits[me.profile as usize].metabolism;
+        let traits = &self.traits[usize::from(me.profile)];
+        me.gain(traits.metabolism, traits);
         me.setback = None;
-        let rations = &mut self.rations[self.map.number(me.spot)];
-        *rations -= 1;
-        if *rations == 0 {
-            self.map.remove(&mut self.food, me.spot);
-        }
-        self.emit(sink, Event { cause, ..self.event(Action::EAT, rat) });
+        self.larder.take(&self.map, L::centre(&me.range));
+        self.emit(sink, Action::EAT, rat, |meal| Event { cause, ..meal });
     }
 }

@@ -3,32 +3,41 @@
 use rand::Rng;
 
 use crate::random::Stream;
-use crate::world::grid::Table;
 
 /// A chance of 1.
 pub(super) const CERTAIN: u32 = 1 << 16;
 
 /// The three independent draws that an ordinary turn needs.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Luck(u64);
+#[repr(C, align(8))]
+pub(super) struct Luck {
+    choice: u32,
+    longing: u16,
+    hunger: u16,
+}
 
 impl Luck {
+    #[inline(always)]
+    fn new(word: u64) -> Self {
+        Self { choice: word as u32, longing: (word >> 32) as u16, hunger: (word >> 48) as u16 }
+    }
+
     /// Below `CERTAIN`.
     #[inline(always)]
     pub fn hunger(self) -> u32 {
-        (self.0 >> 48) as u32
+        self.hunger.into()
     }
 
     /// Below `CERTAIN`.
     #[inline(always)]
     pub fn longing(self) -> u32 {
-        (self.0 >> 32) as u32 % CERTAIN
+        self.longing.into()
     }
 
     /// Picks a cell.
     #[inline(always)]
     pub fn choice(self) -> u32 {
-        self.0 as u32
+        self.choice
     }
 }
 
@@ -38,19 +47,18 @@ pub(super) struct Turn {
     pub luck: Luck,
 }
 
-/// Gives rats `0..count` a turn each, in random order.
+/// Gives as many rats as there are `turns` one each, in random order.
 ///
 /// A random word times `n` has a number below `n` in its high half, which drives a Fisher-Yates shuffle,
 /// and the word's unspent randomness in its low half, which is the turn's luck.
 #[inline(always)]
-pub(super) fn deal(turns: &mut impl Table<Turn>, count: usize, random: &mut Stream) {
-    turns.extend_to(count, Turn::default());
+pub(super) fn deal(turns: &mut [Turn], random: &mut Stream) {
     let mut stream = random.clone();
-    for last in 0..count as u32 {
-        let product = u128::from(stream.next_u64()) * u128::from(last + 1);
+    for last in 0..turns.len() {
+        let product = u128::from(stream.next_u64()) * (last + 1) as u128;
         let other = (product >> 64) as usize;
-        turns[last as usize] = Turn { rat: turns[other].rat, luck: Luck(product as u64) };
-        turns[other].rat = last;
+        turns[last] = Turn { rat: turns[other].rat, luck: Luck::new(product as u64) };
+        turns[other].rat = last as u32;
     }
     *random = stream;
 }

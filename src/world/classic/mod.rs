@@ -8,6 +8,7 @@ mod colony;
 mod config;
 mod day;
 mod feeding;
+mod larder;
 mod luck;
 mod rat;
 #[cfg(test)]
@@ -17,7 +18,7 @@ use colony::Colony;
 pub(crate) use config::Config;
 
 use super::grid::bits::Cpu;
-use super::grid::{Grid, SmallGrid, TiledGrid};
+use super::grid::{Grid, SmallGrid, StripGrid};
 use super::{ALLELES, Census, Profile};
 use crate::chronicle::Sink;
 
@@ -74,7 +75,7 @@ pub(crate) struct World {
 
 enum AnyColony {
     Small(Box<Colony<SmallGrid>>),
-    Large(Box<Colony<TiledGrid>>),
+    Large(Box<Colony<StripGrid>>),
 }
 
 impl World {
@@ -82,7 +83,7 @@ impl World {
         let grid = Grid::new(config.width, config.height);
         let colony = match SmallGrid::new(grid, config.traits.smell.high.max(NEST_RADIUS)) {
             Some(small) => AnyColony::Small(Box::new(Colony::new(config, small))),
-            None => AnyColony::Large(Box::new(Colony::new(config, TiledGrid::new(grid)))),
+            None => AnyColony::Large(Box::new(Colony::new(config, StripGrid::new(grid)))),
         };
         Self { colony, cpu: Cpu::detect() }
     }

@@ -7,6 +7,8 @@ use crate::world::Profile;
 
 /// A day that never comes.
 const NEVER: i32 = i32::MAX;
+/// Hunger is reckoned in these parts of a day's energy, so that a draw below `CERTAIN` spans two days.
+const TICKS: i64 = CERTAIN as i64 / 2;
 
 /// A profile in whole numbers. Chances are out of `CERTAIN`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,7 +21,7 @@ pub(super) struct Traits {
     pub metabolism: i32,
     pub maturity: i32,
     pub gestation: i32,
-    /// Health x appetite - 1, in units of `2 / CERTAIN`: the energy below which a rat is always hungry.
+    /// Health x appetite - 1, in `TICKS`: the energy below which a rat is always hungry.
     pub hunger: i32,
     pub fertility: u32,
     pub charm: u32,
@@ -41,7 +43,7 @@ impl Traits {
             metabolism: ranges.metabolism.at(metabolism) as i32,
             maturity: ranges.maturity.at(maturity) as i32,
             gestation: ranges.gestation.at(gestation) as i32,
-            hunger: ((f64::from(health) * appetite - 1.0) * f64::from(CERTAIN / 2)).round() as i32,
+            hunger: ((f64::from(health) * appetite - 1.0) * TICKS as f64).round() as i32,
             fertility: chance(fertility),
             charm: chance(charm),
             kindness: chance(kindness),
@@ -49,84 +51,109 @@ impl Traits {
     }
 }
 
-/// Where a rat stands in the round of breeding.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stage {
-    Pup,
-    Adult,
-    Pregnant { father: CharacterId, mating: EventId },
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pregnancy {
+    pub father: CharacterId,
+    pub mating: EventId,
 }
 
-/// Age, energy and pregnancy are kept as the days on which they run out, so a quiet turn changes only `spot`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Female,
+    MalePup,
+    AdultMale,
+}
+
+/// Age, energy and pregnancy are kept as the days on which they run out, so a quiet turn changes only `range`.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(super) struct Rat<Spot> {
-    pub spot: Spot,
-    pub smell: u32,
-    /// Its energy is this day minus today.
-    pub starves_on: i32,
-    /// The next day on which it comes of age, gives birth or dies of old age.
-    pub milestone: i32,
-    pub hunger: i32,
+pub(super) struct Rat<Square> {
+    /// The cells that it can smell. It stands at their centre.
+    pub range: Square,
+    /// The next day on which it starves or passes a milestone.
+    pub due: i32,
     /// The chance of looking for a mate: 0 for all but an adult female who is not pregnant.
     pub longing: u32,
-    pub id: CharacterId,
-    pub profile: u32,
+    /// The moment, in `TICKS`, after which it is always hungry.
+    pub hungry_after: i64,
+    /// The next day on which it comes of age, gives birth or dies of old age.
+    pub milestone: i32,
     pub dies_on: i32,
-    pub stage: Stage,
-    /// Mother and father.
-    pub parents: Option<[CharacterId; 2]>,
+    pub id: CharacterId,
+    pub pregnancy: Option<Pregnancy>,
+    /// Mother and father. A founder stands for its own, which makes it kin to nobody but its young.
+    pub parents: [CharacterId; 2],
     /// The last fight that it lost since it last ate.
     pub setback: Option<EventId>,
     pub temper: u16,
-    pub male: bool,
-    /// An adult male.
-    pub eligible: bool,
+    pub profile: u8,
+    pub kind: Kind,
 }
 
-impl<Spot> Rat<Spot> {
+impl<Square> Rat<Square> {
     /// A male founder of the first profile, on its first day.
     #[inline(always)]
-    pub fn new(id: CharacterId, spot: Spot, day: i32, traits: &Traits) -> Self {
-        let dies_on = day + traits.lifespan + 1;
+    pub fn new(id: CharacterId, range: Square, day: i32, traits: &Traits) -> Self {
+        let (starves_on, dies_on) = (day + traits.health, day + traits.lifespan + 1);
+        let milestone = dies_on.min(day + traits.maturity);
         Self {
-            spot,
-            smell: traits.smell,
-            starves_on: day + traits.health,
-            milestone: dies_on.min(day + traits.maturity),
-            hunger: traits.hunger,
+            range,
+            due: milestone.min(starves_on),
             longing: 0,
-            id,
-            profile: 0,
+            hungry_after: i64::from(starves_on) * TICKS - i64::from(traits.hunger),
+            milestone,
             dies_on,
-            stage: Stage::Pup,
-            parents: None,
+            id,
+            pregnancy: None,
+            parents: [id; 2],
             setback: None,
             temper: 0,
-            male: true,
-            eligible: false,
+            profile: 0,
+            kind: Kind::MalePup,
         }
+    }
+
+    /// Its energy is this day minus today.
+    #[inline(always)]
+    pub fn starves_on(&self, traits: &Traits) -> i32 {
+        (self.hungry_after + i64::from(traits.hunger)).div_euclid(TICKS) as i32
     }
 
     #[inline(always)]
     pub fn is_hungry(&self, day: i32, luck: Luck) -> bool {
-        i64::from(self.starves_on - day) * i64::from(CERTAIN / 2) < i64::from(self.hunger) + i64::from(luck.hunger())
+        self.hungry_after < i64::from(day) * TICKS + i64::from(luck.hunger())
     }
 
-    /// Enters a `stage` of adulthood, which lasts until the day `until`, if any.
     #[inline(always)]
-    pub fn enter(&mut self, stage: Stage, until: Option<i32>, traits: &Traits) {
-        self.stage = stage;
-        self.eligible = self.male;
-        self.milestone = until.unwrap_or(NEVER).min(self.dies_on);
-        self.longing = if stage == Stage::Adult && !self.male { traits.fertility } else { 0 };
+    pub fn gain(&mut self, energy: i32, traits: &Traits) {
+        self.hungry_after += i64::from(energy) * TICKS;
+        self.due = self.milestone.min(self.starves_on(traits));
     }
 
-    /// Whether one is the other's parent, or they share one.
+    /// Makes it an adult with no young on the way.
     #[inline(always)]
-    pub fn is_close_kin(&self, other: &Self) -> bool {
-        let child_of = |child: &Self, parent: &Self| child.parents.is_some_and(|both| both.contains(&parent.id));
-        let siblings = self.parents.zip(other.parents).is_some_and(|(a, b)| a[0] == b[0] || a[1] == b[1]);
-        siblings || child_of(self, other) || child_of(other, self)
+    pub fn ripen(&mut self, traits: &Traits) {
+        (self.kind, self.longing) =
+            if self.kind == Kind::Female { (Kind::Female, traits.fertility) } else { (Kind::AdultMale, 0) };
+        self.await_day(NEVER, traits);
+    }
+
+    #[inline(always)]
+    pub fn conceive(&mut self, pregnancy: Pregnancy, day: i32, traits: &Traits) {
+        (self.pregnancy, self.longing) = (Some(pregnancy), 0);
+        self.await_day(day + traits.gestation, traits);
+    }
+
+    #[inline(always)]
+    fn await_day(&mut self, milestone: i32, traits: &Traits) {
+        self.milestone = milestone.min(self.dies_on);
+        self.due = self.milestone.min(self.starves_on(traits));
+    }
+
+    /// Whether this female is `male`'s daughter, mother or sister.
+    #[inline(always)]
+    pub fn is_close_kin(&self, male: &Self) -> bool {
+        let ([mother, father], [his_mother, his_father]) = (self.parents, male.parents);
+        (mother == his_mother) | (father == his_father) | (father == male.id) | (his_mother == self.id)
     }
 }

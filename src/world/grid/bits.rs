@@ -3,16 +3,26 @@
 
 #![allow(unsafe_code, reason = "instructions that a default build may not assume")]
 
+use std::hint::select_unpredictable;
+
 /// A way to find a set bit by its rank.
 pub(crate) trait Bits: Copy {
     /// The position of the set bit that has `rank` set bits below it. Meaningless if there is none.
     fn select(self, word: u64, rank: u32) -> u32;
 
-    /// That bit alone.
+    /// That bit alone, of two words, the low one first. There must be one.
     #[inline(always)]
-    fn isolate(self, word: u64, rank: u32) -> u64 {
-        1 << self.select(word, rank)
+    fn isolate(self, words: [u64; 2], rank: u32) -> [u64; 2] {
+        isolate_by_select(self, words, rank)
     }
+}
+
+#[inline(always)]
+fn isolate_by_select(bits: impl Bits, [low, high]: [u64; 2], rank: u32) -> [u64; 2] {
+    let (rest, is_low) = rank.overflowing_sub(low.count_ones());
+    let bit = 1 << bits.select(select_unpredictable(is_low, low, high), select_unpredictable(is_low, rank, rest));
+    let low_bit = select_unpredictable(is_low, bit, 0);
+    [low_bit, bit ^ low_bit]
 }
 
 /// Starts to bring `value` into the cache, where the CPU has a way to ask.
@@ -101,7 +111,7 @@ mod x86 {
     use std::arch::x86_64::{__cpuid, _pdep_u64};
     use std::sync::LazyLock;
 
-    use super::{Bits, Job};
+    use super::{Bits, Job, isolate_by_select};
 
     /// Proof that this CPU has POPCNT, BMI1, BMI2 and AVX2: only `detect` makes one.
     #[derive(Clone, Copy, Debug)]
@@ -128,18 +138,31 @@ mod x86 {
             // SAFETY: `self` exists, so `detect` found each of these features.
             unsafe { with_features(job, self) }
         }
+
+        /// Spreads the low bits of `bits` over the set bits of `word`.
+        #[inline(always)]
+        fn deposit(self, bits: u64, word: u64) -> u64 {
+            // SAFETY: `self` exists, so `detect` found BMI2.
+            unsafe { _pdep_u64(bits, word) }
+        }
     }
 
     impl Bits for Bmi2 {
         #[inline(always)]
         fn select(self, word: u64, rank: u32) -> u32 {
-            self.isolate(word, rank).trailing_zeros()
+            self.deposit(1u64.wrapping_shl(rank), word).trailing_zeros()
         }
 
         #[inline(always)]
-        fn isolate(self, word: u64, rank: u32) -> u64 {
-            // SAFETY: `self` exists, so `detect` found BMI2.
-            unsafe { _pdep_u64(1u64.wrapping_shl(rank), word) }
+        fn isolate(self, [low, high]: [u64; 2], rank: u32) -> [u64; 2] {
+            let in_low = low.count_ones();
+            if in_low + high.count_ones() >= u64::BITS {
+                std::hint::cold_path();
+                return isolate_by_select(self, [low, high], rank);
+            }
+            // The word that does not hold the bit comes out empty, so there is nothing to choose.
+            let ranked = 1u64.wrapping_shl(rank);
+            [self.deposit(ranked, low), self.deposit(ranked >> in_low, high)]
         }
     }
 

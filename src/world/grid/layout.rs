@@ -6,9 +6,10 @@ use super::bits::Bits;
 /// A way to store sets of cells. All layouts give the same answers.
 pub(crate) trait Layout {
     /// A cell.
-    type Spot: Copy;
-    /// Only `new_set` makes one that can be used.
-    type Set: Default;
+    type Spot: Copy + PartialEq;
+    /// A cell, and those at most some radius from it in both x and y.
+    type Square: Copy;
+    type Set;
     /// Has room for two values a cell.
     type Table<T: Copy>: Table<T>;
 
@@ -16,45 +17,44 @@ pub(crate) trait Layout {
     const IS_LARGE: bool;
 
     fn new_set(&self) -> Self::Set;
+    /// The length of a table by cell.
+    fn slots(&self) -> usize;
     /// Cells are numbered in reading order.
     fn spot(&self, number: u32) -> Self::Spot;
-    fn number(&self, spot: Self::Spot) -> usize;
+    /// Where a table by cell keeps the value of `spot`.
+    fn slot(spot: Self::Spot) -> usize;
     /// Which ninth of the map holds `spot`, in reading order.
     fn region(&self, spot: Self::Spot) -> usize;
+
+    fn square(centre: Self::Spot, radius: u32) -> Self::Square;
+    fn centre(square: &Self::Square) -> Self::Spot;
+    fn shift(square: &mut Self::Square, centre: Self::Spot);
 
     fn insert(&self, set: &mut Self::Set, spot: Self::Spot);
     fn remove(&self, set: &mut Self::Set, spot: Self::Spot);
     fn contains(&self, set: &Self::Set, spot: Self::Spot) -> bool;
 
-    /// Whether `set` holds `spot` or a cell within `radius` of it.
-    fn reaches(&self, set: &Self::Set, spot: Self::Spot, radius: u32) -> bool;
+    /// Whether `set` holds any cell of `square`.
+    fn meets(&self, set: &Self::Set, square: Self::Square) -> bool;
 
-    /// A cell within `radius` that all of `sets` hold. They do not all hold `spot`.
+    /// A cell of `square` that all of `sets` hold. They do not all hold its centre.
     fn pick<const N: usize>(
         &self,
         bits: impl Bits,
         sets: [&Self::Set; N],
-        spot: Self::Spot,
-        radius: u32,
+        square: Self::Square,
         random: u32,
     ) -> Option<Self::Spot>;
 
-    /// Picks a cell of `set`, which does not hold `spot`, and swaps the two.
+    /// Picks a cell of `square` from `set`, which does not hold its centre, and swaps the two.
     #[inline(always)]
-    fn trade(
-        &self,
-        bits: impl Bits,
-        set: &mut Self::Set,
-        spot: Self::Spot,
-        radius: u32,
-        random: u32,
-    ) -> Option<Self::Spot> {
-        let picked = self.pick(bits, [set], spot, radius, random)?;
-        self.insert(set, spot);
+    fn trade(&self, bits: impl Bits, set: &mut Self::Set, square: Self::Square, random: u32) -> Option<Self::Spot> {
+        let picked = self.pick(bits, [set], square, random)?;
+        self.insert(set, Self::centre(&square));
         self.remove(set, picked);
         Some(picked)
     }
 
-    /// Visits, in reading order, each cell at most `radius` from `spot` that `set` does not hold.
-    fn each_outside(&self, set: &Self::Set, spot: Self::Spot, radius: u32, visit: impl FnMut(Self::Spot));
+    /// Visits, in reading order, each cell of `square` that `set` does not hold.
+    fn each_outside(&self, set: &Self::Set, square: Self::Square, visit: impl FnMut(Self::Spot));
 }

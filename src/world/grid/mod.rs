@@ -7,16 +7,16 @@ pub(crate) mod bits;
 mod layer;
 mod layout;
 mod small;
+mod strips;
 mod table;
 #[cfg(test)]
 mod tests;
-mod tiled;
 
 pub(crate) use layer::Layer;
 pub(crate) use layout::Layout;
 pub(crate) use small::SmallGrid;
+pub(crate) use strips::StripGrid;
 pub(crate) use table::Table;
-pub(crate) use tiled::TiledGrid;
 
 /// A bounded map.
 #[derive(Clone, Copy, Debug)]

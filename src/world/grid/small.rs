@@ -1,6 +1,4 @@
-//! A map of at most 128 cells, on which a set is two words and every square is looked up.
-
-use std::hint::select_unpredictable;
+//! A map of at most 128 cells, on which a set is one number and every square is looked up.
 
 use super::bits::Bits;
 use super::table::Inline;
@@ -8,15 +6,22 @@ use super::{Grid, Layout, below, span};
 
 const CELLS: usize = 128;
 const RADII: usize = 16;
+/// A table with a row for every byte needs no bounds check.
+const SPOTS: usize = 256;
 
-type Words = [u64; 2];
+/// The centre and the radius, which read as one number are its place in the table.
+type Square = [u8; 2];
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Sets {
+    whole: u128,
+    centre: u128,
+}
 
 pub(crate) struct SmallGrid {
-    /// By radius, then by centre.
-    squares: [[Words; CELLS]; RADII],
-    /// The set of each cell alone.
-    singles: [Words; CELLS],
-    regions: [u8; CELLS],
+    squares: [Sets; RADII * SPOTS],
+    regions: [u8; SPOTS],
 }
 
 impl SmallGrid {
@@ -26,37 +31,50 @@ impl SmallGrid {
         if cells > CELLS || max_radius as usize >= RADII {
             return None;
         }
-        let words = |set: u128| [set as u64, (set >> 64) as u64];
-        let singles = std::array::from_fn(|number| words(1 << number));
-        let mut small = Self { squares: [[[0; 2]; CELLS]; RADII], singles, regions: [0; CELLS] };
+        let mut small = Self { squares: [Sets::default(); RADII * SPOTS], regions: [0; SPOTS] };
         for number in 0..cells {
             let centre = grid.numbered(number as u32);
             small.regions[number] = grid.region(centre) as u8;
-            for (radius, squares) in (0..=max_radius).zip(&mut small.squares) {
+            for radius in 0..=max_radius {
                 let across = span(centre.x(), radius, grid.width);
                 let row = u128::MAX >> (CELLS - across.len()) << across.start;
-                squares[number] = words(span(centre.y(), radius, grid.height).map(|y| row << (y * grid.width)).sum());
+                let whole = span(centre.y(), radius, grid.height).map(|y| row << (y * grid.width)).sum();
+                small.squares[place(Self::square(number as u8, radius))] = Sets { whole, centre: 1 << number };
             }
         }
         Some(small)
     }
 
-    /// The part of `set` that is at most `radius` from `spot`.
     #[inline(always)]
-    fn near(&self, set: Words, spot: u8, radius: u32) -> Words {
-        both(set, self.squares[radius as usize % RADII][self.number(spot)])
+    fn sets(&self, square: Square) -> &Sets {
+        &self.squares[place(square)]
     }
+
+    #[inline(always)]
+    fn single(&self, spot: u8) -> u128 {
+        self.squares[usize::from(spot)].centre
+    }
+}
+
+#[inline(always)]
+fn place(square: Square) -> usize {
+    usize::from(u16::from_le_bytes(square)) % (RADII * SPOTS)
 }
 
 impl Layout for SmallGrid {
     type Spot = u8;
-    type Set = Words;
+    type Square = Square;
+    type Set = u128;
     type Table<T: Copy> = Inline<T>;
 
     const IS_LARGE: bool = false;
 
-    fn new_set(&self) -> Words {
-        [0; 2]
+    fn new_set(&self) -> u128 {
+        0
+    }
+
+    fn slots(&self) -> usize {
+        CELLS
     }
 
     #[inline(always)]
@@ -65,61 +83,68 @@ impl Layout for SmallGrid {
     }
 
     #[inline(always)]
-    fn number(&self, spot: u8) -> usize {
-        usize::from(spot) % CELLS
+    fn slot(spot: u8) -> usize {
+        usize::from(spot)
     }
 
     #[inline(always)]
     fn region(&self, spot: u8) -> usize {
-        usize::from(self.regions[self.number(spot)])
+        usize::from(self.regions[Self::slot(spot)])
     }
 
     #[inline(always)]
-    fn insert(&self, set: &mut Words, spot: u8) {
-        set[self.number(spot) / 64] |= 1 << (spot % 64);
+    fn square(centre: u8, radius: u32) -> Square {
+        [centre, radius as u8]
     }
 
     #[inline(always)]
-    fn remove(&self, set: &mut Words, spot: u8) {
-        set[self.number(spot) / 64] &= !(1 << (spot % 64));
+    fn centre(square: &Square) -> u8 {
+        square[0]
     }
 
     #[inline(always)]
-    fn contains(&self, set: &Words, spot: u8) -> bool {
-        set[self.number(spot) / 64] >> (spot % 64) & 1 == 1
+    fn shift(square: &mut Square, centre: u8) {
+        square[0] = centre;
     }
 
     #[inline(always)]
-    fn reaches(&self, set: &Words, spot: u8, radius: u32) -> bool {
-        let [low, high] = self.near(*set, spot, radius);
-        low | high != 0
+    fn insert(&self, set: &mut u128, spot: u8) {
+        *set |= self.single(spot);
     }
 
     #[inline(always)]
-    fn pick<const N: usize>(
-        &self,
-        bits: impl Bits,
-        sets: [&Words; N],
-        spot: u8,
-        radius: u32,
-        random: u32,
-    ) -> Option<u8> {
-        let all = sets.into_iter().fold([!0; 2], |all, set| both(all, *set));
-        choose(bits, self.near(all, spot, radius), random).map(|(picked, _)| picked)
+    fn remove(&self, set: &mut u128, spot: u8) {
+        *set &= !self.single(spot);
+    }
+
+    #[inline(always)]
+    fn contains(&self, set: &u128, spot: u8) -> bool {
+        set & self.single(spot) != 0
+    }
+
+    #[inline(always)]
+    fn meets(&self, set: &u128, square: Square) -> bool {
+        set & self.sets(square).whole != 0
+    }
+
+    #[inline(always)]
+    fn pick<const N: usize>(&self, bits: impl Bits, sets: [&u128; N], square: Square, random: u32) -> Option<u8> {
+        let shared = sets.into_iter().fold(self.sets(square).whole, |shared, set| shared & set);
+        choose(bits, shared, random).map(|(picked, _)| picked)
     }
 
     /// Each turn waits on the one before it here, so the chosen bit is used as it comes, not rebuilt from its number.
     #[inline(always)]
-    fn trade(&self, bits: impl Bits, set: &mut Words, spot: u8, radius: u32, random: u32) -> Option<u8> {
-        let (picked, taken) = choose(bits, self.near(*set, spot, radius), random)?;
-        let left = self.singles[self.number(spot)];
-        *set = [(set[0] | left[0]) ^ taken[0], (set[1] | left[1]) ^ taken[1]];
+    fn trade(&self, bits: impl Bits, set: &mut u128, square: Square, random: u32) -> Option<u8> {
+        let Sets { whole, centre } = self.sets(square);
+        let (picked, taken) = choose(bits, *set & whole, random)?;
+        *set = (*set | centre) ^ taken;
         Some(picked)
     }
 
     #[inline(always)]
-    fn each_outside(&self, set: &Words, spot: u8, radius: u32, mut visit: impl FnMut(u8)) {
-        for (first, mut rest) in [0, 64].into_iter().zip(self.near([!set[0], !set[1]], spot, radius)) {
+    fn each_outside(&self, set: &u128, square: Square, mut visit: impl FnMut(u8)) {
+        for (first, mut rest) in [0, 64].into_iter().zip(halves(!set & self.sets(square).whole)) {
             while rest != 0 {
                 visit(first + rest.trailing_zeros() as u8);
                 rest &= rest - 1;
@@ -129,23 +154,20 @@ impl Layout for SmallGrid {
 }
 
 #[inline(always)]
-fn both(a: Words, b: Words) -> Words {
-    [a[0] & b[0], a[1] & b[1]]
+fn halves(set: u128) -> [u64; 2] {
+    [set as u64, (set >> 64) as u64]
 }
 
 /// A random member of a set: its number, and the set of it alone.
 #[inline(always)]
-fn choose(bits: impl Bits, [low, high]: Words, random: u32) -> Option<(u8, Words)> {
-    let in_low = low.count_ones();
-    let count = in_low + high.count_ones();
+fn choose(bits: impl Bits, set: u128, random: u32) -> Option<(u8, u128)> {
+    let [low, high] = halves(set);
+    let count = low.count_ones() + high.count_ones();
     if count == 0 {
         return None;
     }
-    let rank = below(count, random);
-    let (rest, is_low) = rank.overflowing_sub(in_low);
-    let bit = bits.isolate(select_unpredictable(is_low, low, high), select_unpredictable(is_low, rank, rest));
-    let low_bit = select_unpredictable(is_low, bit, 0);
+    let [low, high] = bits.isolate([low, high], below(count, random));
     // Counting the zeros of an empty low word gives the 64 that a bit of the high word is offset by.
-    let number = bit.trailing_zeros() | low_bit.trailing_zeros();
-    Some((number as u8, [low_bit, bit ^ low_bit]))
+    let number = low.trailing_zeros() + high.trailing_zeros() % 64;
+    Some((number as u8, u128::from(high) << 64 | u128::from(low)))
 }

@@ -4,15 +4,16 @@ use std::ops::{Index, IndexMut};
 
 /// Values by a dense index.
 pub(crate) trait Table<T: Copy>: Index<usize, Output = T> + IndexMut<usize> {
-    fn filled(value: T) -> Self;
+    /// The indices below `len` are usable.
+    fn filled(len: usize, value: T) -> Self;
 
     /// Makes the indices below `len` usable; any that are new hold `value`.
     fn extend_to(&mut self, len: usize, value: T);
 }
 
 impl<T: Copy> Table<T> for Vec<T> {
-    fn filled(_: T) -> Self {
-        Self::new()
+    fn filled(len: usize, value: T) -> Self {
+        vec![value; len]
     }
 
     #[inline(always)]
@@ -27,7 +28,8 @@ impl<T: Copy> Table<T> for Vec<T> {
 pub(crate) struct Inline<T>([T; 256]);
 
 impl<T: Copy> Table<T> for Inline<T> {
-    fn filled(value: T) -> Self {
+    fn filled(len: usize, value: T) -> Self {
+        debug_assert!(len <= 256);
         Self([value; 256])
     }
 

@@ -28,6 +28,30 @@ fn each_cpu_path_selects_the_bit_of_each_rank() {
 }
 
 #[test]
+fn each_cpu_path_isolates_the_bit_of_each_rank_in_two_words() {
+    struct Isolate([u64; 2], u32);
+
+    impl Job for Isolate {
+        type Output = [u64; 2];
+
+        fn run(self, bits: impl Bits) -> [u64; 2] {
+            bits.isolate(self.0, self.1)
+        }
+    }
+    let halves = |set: u128| [set as u64, (set >> 64) as u64];
+    let mut random = stream(1, "isolate", 0);
+    for case in 0..3000 {
+        let (a, b): (u128, u128) = random.random();
+        let set = [a, a & b, a | b, u128::MAX >> (a % 128), u128::MAX << (a % 128)][case % 5];
+        for (rank, bit) in (0..).zip((0..128).map(|position| 1 << position).filter(|bit| set & bit != 0)) {
+            for cpu in [Cpu::Portable, Cpu::detect()] {
+                assert_eq!(cpu.run(Isolate(halves(set), rank)), halves(bit), "{cpu:?} {set:#x} {rank}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_layer_picks_what_a_scan_picks() {
     for seed in 0..300 {
         let mut random = stream(seed, "layer", 0);

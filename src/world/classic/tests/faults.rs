@@ -1,7 +1,7 @@
 //! Faults that a simulator of these rules is known to be prone to, looked for without the twin's help.
 
-use super::super::luck::deal;
-use super::{Colony, Config, Cpu, World, history, random_case, tiled};
+use super::super::luck::{Turn, deal};
+use super::{Colony, Config, Cpu, World, history, random_case, strips};
 use crate::chronicle::{Action, CharacterId, Detail, Event};
 use crate::random::stream;
 use crate::world::grid::Layout;
@@ -25,10 +25,10 @@ fn no_two_rats_share_a_cell() {
     for seed in 0..300 {
         let (config, profiles) = random_case(seed);
         let config = Config { days: 1 + seed as u32 % 60, ..config };
-        let mut colony = Colony::new(&config, tiled(&config));
+        let mut colony = Colony::new(&config, strips(&config));
         colony.run(Cpu::detect(), &profiles, seed, &mut Vec::new());
-        for (index, rat) in colony.rats[..colony.population].iter().enumerate() {
-            assert!(colony.occupant(rat.spot) == index && !colony.map.contains(&colony.empty, rat.spot), "seed {seed}");
+        for (rat, spot) in (0..colony.population).map(|rat| (rat, colony.spot_of(rat))) {
+            assert!(colony.occupant(spot) == rat && !colony.map.contains(&colony.empty, spot), "seed {seed}");
         }
         let empty =
             (0..config.cells()).filter(|&number| colony.map.contains(&colony.empty, colony.map.spot(number))).count();
@@ -129,10 +129,10 @@ fn no_direction_is_favoured() {
 #[test]
 fn the_order_of_turns_and_each_draw_of_a_turn_are_uniform_and_independent() {
     const DEALS: usize = 96_000;
-    let (mut turns, mut random) = (Vec::new(), stream(1, "deal", 0));
+    let (mut turns, mut random) = ([Turn::default(); 3], stream(1, "deal", 0));
     let mut counts = std::collections::BTreeMap::new();
     for _ in 0..DEALS {
-        deal(&mut turns, 3, &mut random);
+        deal(&mut turns, &mut random);
         let luck = turns[2].luck;
         let halves = [luck.hunger() >> 15, luck.longing() >> 15, luck.choice() >> 31];
         *counts.entry(([0, 1, 2].map(|turn| turns[turn].rat), halves)).or_insert(0usize) += 1;

@@ -12,7 +12,7 @@ use crate::chronicle::{Action, Event, EventId, Sink};
 use crate::error::Faults;
 use crate::random::stream;
 use crate::world::grid::bits::Cpu;
-use crate::world::grid::{Grid, TiledGrid};
+use crate::world::grid::{Grid, StripGrid};
 use crate::world::{Census, Profile, Rules};
 
 /// A world of any shape, crowded or sparse, with lives short enough to see several generations.
@@ -27,7 +27,7 @@ fn random_case(seed: u64) -> (Config, Vec<Profile>) {
     let traits = TraitRanges {
         health: range(1, 10),
         lifespan: range(1, 70),
-        smell: range(1, 8),
+        smell: range(1, 9),
         metabolism: range(0, 9),
         maturity: range(1, 10),
         gestation: range(1, 10),
@@ -40,8 +40,8 @@ fn random_case(seed: u64) -> (Config, Vec<Profile>) {
     (Config { width, height, founders, food_per_day, days: 100, traits }, profiles)
 }
 
-fn tiled(config: &Config) -> TiledGrid {
-    TiledGrid::new(Grid::new(config.width, config.height))
+fn strips(config: &Config) -> StripGrid {
+    StripGrid::new(Grid::new(config.width, config.height))
 }
 
 fn history(world: &mut World, profiles: &[Profile], seed: u64) -> (Vec<Event>, Census) {
@@ -58,7 +58,7 @@ fn every_layout_and_cpu_path_writes_the_history_of_the_plain_twin() {
         let (expected, expected_census) = twin::history(&config, &profiles, seed);
         seen.extend(expected.iter().map(|event| event.action));
         for cpu in [Cpu::Portable, Cpu::detect()] {
-            let large = AnyColony::Large(Box::new(Colony::new(&config, tiled(&config))));
+            let large = AnyColony::Large(Box::new(Colony::new(&config, strips(&config))));
             for colony in [World::new(&config).colony, large] {
                 let (events, census) = history(&mut World { colony, cpu }, &profiles, seed);
                 let difference = events.iter().zip(&expected).find(|(got, expected)| got != expected);
@@ -90,9 +90,11 @@ fn recording_changes_nothing() {
 
     impl Sink for Deaths {
         fn record(&mut self, id: EventId, event: &Event) {
-            if event.action == Action::DIE {
-                self.0.push((id, *event));
-            }
+            self.0.push((id, *event));
+        }
+
+        fn wants(&self, action: Action) -> bool {
+            action == Action::DIE
         }
     }
     for seed in 0..40 {

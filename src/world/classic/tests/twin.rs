@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::super::luck::{CERTAIN, Luck, deal, roll};
+use super::super::luck::{CERTAIN, Luck, Turn, deal, roll};
 use super::super::{ALLELE_NAMES, Config};
 use super::TraitRange;
 use crate::chronicle::{Action, CharacterId, Detail, Event, EventId, PlaceId};
@@ -73,15 +73,16 @@ pub(super) fn history(config: &Config, profiles: &[Profile], seed: u64) -> (Vec<
             twin.emit(Action::ARRIVE, cell, &[rank], None, Some(sex));
         }
     }
-    let (mut turns, mut agent_days) = (Vec::new(), 0);
+    let mut agent_days = 0;
     for day in 1..=config.days as i32 {
         twin.day = day;
         for _ in 0..config.food_per_day {
             let cell = twin.draw(cells);
             twin.rations[cell] += 1;
         }
-        deal(&mut turns, twin.living.len(), &mut twin.random);
-        for turn in &turns[..twin.living.len()] {
+        let mut turns = vec![Turn::default(); twin.living.len()];
+        deal(&mut turns, &mut twin.random);
+        for turn in turns {
             twin.turn(twin.living[turn.rat as usize], turn.luck);
             agent_days += 1;
         }
