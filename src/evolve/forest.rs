@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use super::Random;
 use crate::{random, stats};
 
-const TREES: u64 = 32;
+const TREES: usize = 32;
 const HOPEFUL_TREES: usize = 2;
 const MOST_FEATURES_TRIED: usize = 16;
+const CUTS_AT_ONCE: usize = 4;
 
 /// Features and the score that they got.
 pub(super) type Example = (Vec<f64>, f64);
@@ -37,17 +38,23 @@ pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], outlook: Outlo
     // The worse half all count as middling, so that the trees learn what makes the best, and not what ruins the rest.
     let middling = stats::median(&scores).unwrap_or(0.0);
     scores.iter_mut().for_each(|score| *score = score.max(middling));
-    let data =
-        Data { columns: (0..width).map(column).collect(), scores, queries, smallest_leaf: outlook.smallest_leaf() };
-    let ask = |tree| data.ask_tree(random::stream(seed, "tree", tree));
-    let trees: Vec<_> = (0..TREES).into_par_iter().map(ask).collect();
+    let shares = scores.iter().map(|&score| [[0.0, 0.0], [1.0, score]]).collect();
+    let data = Data {
+        columns: (0..width).map(column).collect(),
+        scores,
+        shares,
+        queries,
+        smallest_leaf: outlook.smallest_leaf(),
+    };
+    let ask = |tree| data.ask_tree(random::stream(seed, "tree", tree as u64));
+    let trees: Vec<_> = (0..TREES).into_par_iter().with_max_len(1).map(ask).collect();
     let heard = if outlook == Outlook::Hopeful { HOPEFUL_TREES } else { trees.len() };
     let verdict = |query: usize| {
         let mut guesses: Vec<f64> = trees.iter().map(|guesses| guesses[query]).collect();
-        guesses.sort_by(|first, second| second.total_cmp(first));
+        guesses.sort_unstable_by(|first, second| second.total_cmp(first));
         guesses[..heard].iter().sum::<f64>() / heard as f64
     };
-    (0..queries.len()).map(verdict).collect()
+    (0..queries.len()).into_par_iter().with_min_len(64).map(verdict).collect()
 }
 
 fn feature_of(features: &[f64], index: usize) -> f64 {
@@ -57,58 +64,97 @@ fn feature_of(features: &[f64], index: usize) -> f64 {
 struct Data<'a> {
     columns: Vec<Vec<f64>>,
     scores: Vec<f64>,
+    /// What each example adds to the count and the sum below a cut, if it is not below it and if it is.
+    shares: Vec<[[f64; 2]; 2]>,
     queries: &'a [Vec<f64>],
     smallest_leaf: usize,
+}
+
+/// Parts those whose feature is below the threshold from the rest.
+#[derive(Clone, Copy, Default)]
+struct Cut {
+    feature: usize,
+    threshold: f64,
 }
 
 impl Data<'_> {
     /// Sends the examples and the queries down one tree together, so it is never stored, and grows only where asked.
     fn ask_tree(&self, mut random: Random) -> Vec<f64> {
         let mut guesses = vec![0.0; self.queries.len()];
-        let mut nodes: Vec<(Vec<usize>, Vec<usize>)> =
-            vec![((0..self.scores.len()).collect(), (0..self.queries.len()).collect())];
+        let [mut rows, mut queries] = [self.scores.len(), guesses.len()].map(|count| Vec::from_iter(0..count));
+        let mut spare = vec![0; rows.len().max(queries.len())];
+        let mut nodes = vec![(&mut rows[..], &mut queries[..])];
         while let Some((rows, queries)) = nodes.pop() {
             let total: f64 = rows.iter().map(|&row| self.scores[row]).sum();
-            let Some((feature, threshold)) = self.best_split(&rows, total, &mut random) else {
+            let Some(Cut { feature, threshold }) = self.best_cut(rows, total, &mut random) else {
                 queries.iter().for_each(|&query| guesses[query] = total / rows.len().max(1) as f64);
                 continue;
             };
-            let rows = rows.iter().partition(|&&row| self.columns[feature][row] < threshold);
-            let queries = queries.iter().partition(|&&query| feature_of(&self.queries[query], feature) < threshold);
-            let children: [(Vec<_>, Vec<_>); 2] = [(rows.0, queries.0), (rows.1, queries.1)];
-            nodes.extend(children.into_iter().filter(|(_, queries)| !queries.is_empty()));
+            let column = &self.columns[feature];
+            let rows = part(rows, &mut spare, |row| column[row] < threshold);
+            let queries = part(queries, &mut spare, |query| feature_of(&self.queries[query], feature) < threshold);
+            nodes.extend([(rows.0, queries.0), (rows.1, queries.1)].into_iter().filter(|(_, asked)| !asked.is_empty()));
         }
         guesses
     }
 
-    /// Of a few random cuts, the feature and threshold of the one that leaves the least squared error.
-    fn best_split(&self, rows: &[usize], total: f64, random: &mut Random) -> Option<(usize, f64)> {
+    /// Of a few random cuts, the one that leaves the least squared error.
+    fn best_cut(&self, rows: &[usize], total: f64, random: &mut Random) -> Option<Cut> {
         if rows.len() < 2 * self.smallest_leaf {
             return None;
         }
-        let mut best = None;
-        let mut best_gain = 0.0;
-        for _ in 0..self.columns.len().min(MOST_FEATURES_TRIED) {
-            let feature = random.random_range(0..self.columns.len());
-            let column = &self.columns[feature];
-            let values = [(); 4].map(|()| column[rows[random.random_range(0..rows.len())]]);
-            let other = values.into_iter().find(|&value| value != values[0]).unwrap_or(values[0]);
-            let threshold = values[0] + (other - values[0]) * random.random::<f64>();
-            let (mut count, mut sum) = (0, 0.0);
-            for &row in rows {
-                let below = u8::from(column[row] < threshold);
-                count += usize::from(below);
-                sum += f64::from(below) * self.scores[row];
-            }
-            if count.min(rows.len() - count) >= self.smallest_leaf {
-                let (below, above) = (count as f64, (rows.len() - count) as f64);
-                let gap = sum / below - (total - sum) / above;
-                let gain = gap * gap * below * above;
-                if gain > best_gain {
-                    (best, best_gain) = (Some((feature, threshold)), gain);
-                }
+        let tried = self.columns.len().min(MOST_FEATURES_TRIED);
+        let mut cuts = [Cut::default(); MOST_FEATURES_TRIED];
+        cuts[..tried].fill_with(|| self.random_cut(rows, random));
+        let sides = cuts.as_chunks().0.iter().flat_map(|cuts| self.sides_below(rows, cuts));
+        let (mut best, mut best_gain) = (None, 0.0);
+        for (&cut, [below, sum]) in cuts[..tried].iter().zip(sides) {
+            let above = rows.len() as f64 - below;
+            let gap = sum / below - (total - sum) / above;
+            let gain = gap * gap * below * above;
+            if below.min(above) >= self.smallest_leaf as f64 && gain > best_gain {
+                (best, best_gain) = (Some(cut), gain);
             }
         }
         best
     }
+
+    fn random_cut(&self, rows: &[usize], random: &mut Random) -> Cut {
+        let feature = random.random_range(0..self.columns.len());
+        let column = &self.columns[feature];
+        let values: [f64; 4] = std::array::from_fn(|_| column[rows[random.random_range(0..rows.len())]]);
+        let other = values.into_iter().find(|&value| value != values[0]).unwrap_or(values[0]);
+        Cut { feature, threshold: values[0] + (other - values[0]) * random.random::<f64>() }
+    }
+
+    /// How many of `rows` lie below each cut, and the sum of their scores. One sum alone would wait on each addition.
+    fn sides_below(&self, rows: &[usize], cuts: &[Cut; CUTS_AT_ONCE]) -> [[f64; 2]; CUTS_AT_ONCE] {
+        let columns = cuts.map(|cut| &self.columns[cut.feature][..self.shares.len()]);
+        let mut sides = [[0.0; 2]; CUTS_AT_ONCE];
+        for &row in rows {
+            let shares = &self.shares[row];
+            for lane in 0..CUTS_AT_ONCE {
+                let [count, score] = shares[usize::from(columns[lane][row] < cuts[lane].threshold)];
+                sides[lane] = [sides[lane][0] + count, sides[lane][1] + score];
+            }
+        }
+        sides
+    }
+}
+
+/// Those of `items` that are below and the rest, each in the order that they had. It has no branch to mispredict.
+fn part<'a>(
+    items: &'a mut [usize],
+    spare: &mut [usize],
+    is_below: impl Fn(usize) -> bool,
+) -> (&'a mut [usize], &'a mut [usize]) {
+    let mut count = 0;
+    for place in 0..items.len() {
+        let item = items[place];
+        (items[count], spare[place - count]) = (item, item);
+        count += usize::from(is_below(item));
+    }
+    let (below, rest) = items.split_at_mut(count);
+    rest.copy_from_slice(&spare[..rest.len()]);
+    (below, rest)
 }
