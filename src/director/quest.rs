@@ -9,7 +9,7 @@ use crate::input::same_name;
 
 /// Something that a player can be offered.
 ///
-/// Serde writes the author's own fields too, but only [`Pool::parse`](super::Pool::parse) reads them back.
+/// Serde keeps the author's own fields, but only [`Pool::parse`](super::Pool::parse) forgives and checks a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Quest {
@@ -32,7 +32,7 @@ pub struct Quest {
     /// The ways in which it can end.
     #[serde(default)]
     pub choices: Vec<Choice>,
-    #[serde(flatten, skip_deserializing)]
+    #[serde(flatten)]
     #[schemars(skip)]
     pub(super) details: Map<String, Value>,
 }
@@ -90,7 +90,7 @@ pub struct Choice {
     pub outcome: String,
     /// What choosing it says of the player.
     pub regiments: Regiments,
-    #[serde(flatten, skip_deserializing)]
+    #[serde(flatten)]
     #[schemars(skip)]
     pub(super) details: Map<String, Value>,
 }

@@ -19,6 +19,14 @@ fn the_example_reads_the_same_as_json_and_as_a_spreadsheet() {
 }
 
 #[test]
+fn serde_keeps_the_authors_own_fields() {
+    let pool = example();
+    let again: Vec<Quest> = serde_json::from_str(&serde_json::to_string(pool.quests()).unwrap()).unwrap();
+    assert_eq!(again, pool.quests());
+    assert_ne!(again, without_details(&pool));
+}
+
+#[test]
 fn a_spreadsheet_is_read_as_people_save_it() {
     let text = "Act one\r\n\r\n ID ;Diurnal;Synthetic;Nocturnal;Pinned;Exclusions\r\na;0,5;;25%;x;\r\n;;;;;\r\nb;1;0;0;;a, c\r\nc;0;1;0;no;\r\n";
     let pool = Pool::parse(text).unwrap();
