@@ -7,15 +7,18 @@ use serde_json::json;
 use super::Terminal;
 use super::schema::Kind;
 use super::told::warn_of_unapplied;
+use crate::chronicle::Action;
 use crate::chronicle::log::VocabularyFile;
 use crate::director::{Pool, Save};
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
 use crate::input::table::Table;
-use crate::input::{Document, Shelf, find_name};
+use crate::input::{Document, Shelf, find_name, unknown};
 use crate::quest::outline::QuestFile;
 use crate::run::{Record, Run, read_edits, read_edits_file, themes};
 use crate::setting::{Library, Setting};
+use crate::sift::Archetype;
+use crate::tuning::check_profiles;
 
 /// Check a project, a run or a file, and report every fault
 #[derive(clap::Args)]
@@ -35,13 +38,14 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
         if Record::is_in(&path) {
             results.push((path.clone(), check_run(&path, terminal)));
         } else if path.is_dir() {
-            results
-                .extend(project_files(&path)?.into_iter().map(|(file, kind)| (file.clone(), check_file(&file, kind))));
+            results.extend(
+                project_files(&path)?.into_iter().map(|(file, kind)| (file.clone(), check_file(&file, kind, terminal))),
+            );
         } else if args.kind.is_none() && is_table(&path) {
             results.push((path.clone(), check_table(&path)));
         } else {
             let kind = args.kind.map_or_else(|| kind_of(&path), Ok);
-            results.push((path.clone(), kind.and_then(|kind| check_file(&path, kind))));
+            results.push((path.clone(), kind.and_then(|kind| check_file(&path, kind, terminal))));
         }
     }
     // A faulty theme or archetype is met again through each setting that names it.
@@ -87,9 +91,10 @@ fn check_table(path: &Path) -> Result<()> {
 }
 
 fn kind_of(path: &Path) -> Result<Kind> {
-    const TELLTALES: [(Kind, &[&str]); 9] = [
+    const TELLTALES: [(Kind, &[&str]); 10] = [
         (Kind::Plan, &["repeats", "vary", "base", "study"]),
         (Kind::Setting, &["goals", "world"]),
+        (Kind::Profiles, &["profiles"]),
         (Kind::Theme, &["beats", "phrases", "extends", "names"]),
         (Kind::Archetype, &["all", "any", "not", "event", "sequence", "kin", "is"]),
         (Kind::Vocabulary, &["births", "deaths", "marriages", "mutual"]),
@@ -111,19 +116,28 @@ fn kind_of(path: &Path) -> Result<Kind> {
     })
 }
 
-fn check_file(path: &Path, kind: Kind) -> Result<()> {
+fn check_file(path: &Path, kind: Kind, terminal: &Terminal) -> Result<()> {
     let name = path.to_string_lossy();
     match kind {
         Kind::Setting => themes::for_setting(&Setting::open(&name)?, None).map(drop),
-        Kind::Archetype => Library::open(&name).map(drop),
+        Kind::Archetype => Library::open(&name).map(|archetype| warn_of_strange_actions(&archetype, path, terminal)),
         Kind::Theme => themes::open(&name).map(drop),
         Kind::Edits => read_edits_file(path).map(drop),
+        Kind::Profiles => check_profiles(path),
         Kind::Plan => Plan::open(&name).map(drop),
         Kind::Vocabulary => VocabularyFile::read(&Document::open(path)?).map(drop),
         Kind::Pool => Pool::open(path).map(drop),
         Kind::Quests => QuestFile::open(path).map(drop),
         Kind::Cast => Err(Error::input(format!("{name}: bygones writes this file; check its run folder instead"))),
         Kind::Save => Save::open(path).map(drop),
+    }
+}
+
+/// It is no fault, since an archetype may be meant for another simulator's log.
+fn warn_of_strange_actions(archetype: &Archetype, path: &Path, terminal: &Terminal) {
+    for action in archetype.actions().into_iter().filter(|action| find_name(action, Action::STANDARD_NAMES).is_none()) {
+        let fault = unknown("action", action, Action::STANDARD_NAMES);
+        terminal.warn(format!("{}: only another simulator's log could match the {fault}", path.display()));
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::Terminal;
 use crate::error::Result;
 use crate::output::FORMAT_VERSION;
-use crate::{chronicle, director, experiment, quest, setting, sift, story};
+use crate::{chronicle, director, experiment, quest, setting, sift, story, tuning};
 
 /// Print the JSON Schema of a kind of file, which gives completion and checks in your editor
 #[derive(clap::Args)]
@@ -26,6 +26,7 @@ pub(super) enum Kind {
     Archetype,
     Theme,
     Edits,
+    Profiles,
     Plan,
     Vocabulary,
     Pool,
@@ -45,6 +46,7 @@ impl Kind {
             Self::Archetype => schema_for!(sift::Written),
             Self::Theme => theme_schema(),
             Self::Edits => schema_for!(story::Edits),
+            Self::Profiles => tuning::profiles_schema(),
             Self::Plan => schema_for!(experiment::PlanFile),
             Self::Vocabulary => schema_for!(chronicle::log::VocabularyFile),
             Self::Pool => schema_for!(director::PoolFile),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
+use schemars::{Schema, json_schema};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -21,6 +22,43 @@ const DECISIONS_FILE: &str = "decisions.json";
 pub(crate) fn read_profiles(path: &Path, rules: &Rules) -> Result<Vec<Profile>> {
     let inside = path.join(PROFILES_FILE);
     parse_profiles(&Document::open(if inside.is_file() { &inside } else { path })?, rules)
+}
+
+/// Checks a profiles file by the rule set of whose alleles it names the most.
+pub(crate) fn check_profiles(path: &Path) -> Result<()> {
+    let document = Document::open(path)?;
+    let fields = document.value.as_object().into_iter().flatten();
+    let lists = fields.filter(|(key, _)| same_name(key, "profiles")).map(|(_, list)| list);
+    let first = lists.filter_map(|list| list.get(0).unwrap_or(list).as_object()).next();
+    let known = |rules: &Rules| {
+        first.into_iter().flat_map(Map::keys).filter(|name| find_name(name, rules.allele_names()).is_some()).count()
+    };
+    parse_profiles(&document, &Rules::each().into_iter().max_by_key(known).unwrap_or_default()).map(drop)
+}
+
+pub(crate) fn profiles_schema() -> Schema {
+    let profile = |rules: Rules| {
+        let names = rules.allele_names();
+        let allele = |name: &&str| ((*name).to_owned(), json!({ "type": "number", "minimum": 0, "maximum": 1 }));
+        let alleles: Map<_, _> = names.iter().map(allele).collect();
+        json!({ "type": "object", "properties": alleles, "required": names, "additionalProperties": false })
+    };
+    json_schema!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Profiles",
+        "description": "Temperaments for a world. Other fields are a tuning's account of itself, and are passed over.",
+        "type": "object",
+        "properties": {
+            "profiles": {
+                "description": "Each gives all the alleles of one rule set.",
+                "type": "array",
+                "minItems": 1,
+                "maxItems": ProfileCount::MAX,
+                "items": { "anyOf": Rules::each().map(profile) },
+            },
+        },
+        "required": ["profiles"],
+    })
 }
 
 /// Other top-level fields are a tuning's account of itself, and are passed over.

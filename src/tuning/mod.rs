@@ -15,7 +15,7 @@ mod worlds;
 use std::sync::atomic::AtomicBool;
 
 pub(crate) use choice::Choice;
-pub(crate) use files::{PROFILES_FILE, read_profiles, write_profiles};
+pub(crate) use files::{PROFILES_FILE, check_profiles, profiles_schema, read_profiles, write_profiles};
 pub(crate) use options::{Method, Options};
 pub(crate) use run::Tuning;
 pub(crate) use tuned::{Estimate, Tuned};

@@ -33,6 +33,11 @@ impl Default for Rules {
 }
 
 impl Rules {
+    /// Every rule set, as it is by default.
+    pub fn each() -> [Self; 2] {
+        [Self::Classic(classic::Config::default()), Self::Society(society::Config::default())]
+    }
+
     /// Reads and checks the `world` of a setting.
     pub fn read(value: &Value, faults: &mut Faults) -> Option<Self> {
         const NAMES: [&str; 2] = ["classic", "society"];

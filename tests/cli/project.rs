@@ -94,9 +94,41 @@ fn a_theme_that_lacks_words_for_the_world_is_refused() {
 }
 
 #[test]
+fn profiles_are_checked_by_the_rule_set_whose_alleles_they_name() {
+    let scratch = Scratch::new();
+    for (text, allele) in [
+        (include_str!("../../benches/engine/classic.json"), "fur"),
+        (include_str!("../../benches/engine/society.json"), "wrath"),
+    ] {
+        scratch.write("sound.json", text);
+        scratch.run("check sound.json");
+        scratch.write("slip.json", text.replacen(allele, &format!("{allele}r"), 1));
+        let message = scratch.refuses("check slip.json");
+        assert!(message.contains(&format!("did you mean `{allele}`?")) && message.lines().count() < 5, "{message}");
+    }
+}
+
+#[test]
+fn an_archetype_with_an_unknown_action_is_sound_but_draws_a_warning() {
+    let scratch = Scratch::new();
+    let warnings = |action: &str| {
+        scratch.write("lone.json", format!(r#"{{ "all": [{{ "event": "self {action} _" }}] }}"#));
+        String::from_utf8(scratch.exits(0, "check lone.json").stderr).unwrap()
+    };
+    assert!(warnings("atack").contains("unknown action `atack`; did you mean `attack`?"));
+    assert_eq!(warnings("attack"), "");
+}
+
+#[test]
 fn schemas_describe_their_fields() {
     let schemas = Scratch::new().json("schema");
-    for (kind, field) in [("setting", "goals"), ("archetype", "sequence"), ("theme", "beats"), ("edits", "sentences")] {
+    for (kind, field) in [
+        ("setting", "goals"),
+        ("archetype", "sequence"),
+        ("theme", "beats"),
+        ("edits", "sentences"),
+        ("profiles", "profiles"),
+    ] {
         assert!(schemas[kind]["properties"][field]["description"].is_string(), "{kind}");
     }
     assert!(schemas["theme"]["$defs"]["QuestKind"]["properties"]["objective"]["description"].is_string());
