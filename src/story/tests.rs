@@ -69,6 +69,13 @@ fn say(template: &str, pronouns: Pronouns) -> Option<String> {
 }
 
 #[test]
+fn a_chosen_name_is_shortened_however_its_accents_are_stored() {
+    let given = |full| super::names::Name::chosen(full, Pronouns::She).given;
+    assert_eq!([given("Zo\u{eb} Vane"), given("Zoe\u{308} Vane")], ["Zo\u{eb}", "Zoe\u{308}"]);
+    assert_eq!(given("Old Mother Vane"), "Old Mother Vane");
+}
+
+#[test]
 fn wording_introduces_by_relation_and_agrees_with_pronouns() {
     let template = "{they} was {it.age} when {it.subject} killed {it.object}, and {they} still carries it and *is [{?it.secret}a unhappy|a useful] {self:woman|man|soul} .";
     let she =

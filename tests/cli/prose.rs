@@ -41,6 +41,11 @@ fn stories_rest_on_their_events_and_have_no_faults_of_text() {
         for one in featured(&cast) {
             assert!(one["alive"] == true && one["summary"].is_object() && !list(&one["voice"]).is_empty(), "{one}");
             assert!(list(&one["relationships"]).iter().all(|tie| tie["with"] != one["id"]), "their own enemy");
+            for line in list(&one["voice"]) {
+                let episode = text(&line["id"]).replacen(".voice", "", 1);
+                let hints = list(&one["backstory"]).iter().any(|told| told["id"] == episode && told["secret"] == true);
+                assert!(!hints || line["secret"] == true, "hints at a secret: {line}");
+            }
             for sentence in sentences(one) {
                 assert_well_formed(text(&sentence["text"]));
                 let cited: Vec<_> =
