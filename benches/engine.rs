@@ -1,7 +1,7 @@
 //! What an agent-day costs, and how that cost scales: `cargo bench --bench engine [-- SECTION...]`.
 //!
 //! It runs the binary as a user would, so start-up and scoring are included; set `BYGONES` to measure another build.
-//! Cases take turns and the quickest round of each counts, which keeps ratios fair on a busy machine.
+//! Cases take turns, which keeps ratios fair on a busy machine. Except for threads, the quickest round of each counts.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -55,7 +55,7 @@ fn scale(cases: &[Case]) {
 }
 
 fn million() {
-    for case in [Case::simulate(classic_world(200, 2500), 1), Case::simulate(society_world(700, 300), 1)] {
+    for case in [Case::simulate(classic_world(200, 2500), 1), Case::simulate(society_world(780, 300), 1)] {
         let cost = case.run();
         let memory = cost.peak_kb.map_or("?".to_owned(), |kb| (kb / 1000).to_string());
         println!("{:30} {:9} lives {:6.1} s {memory:>5} MB at most", case.name, cost.total("characters"), cost.cpu);
@@ -63,16 +63,22 @@ fn million() {
 }
 
 fn threads() {
-    let plan = json!({ "repeats": 4, "base": { "setting": "revenge", "budget": 300 }, "vary": { "profiles": [1, 2] } });
+    const PAIRS: usize = 9;
+    let plan =
+        json!({ "repeats": 10, "base": { "setting": "revenge", "budget": 100 }, "vary": { "profiles": [1, 2] } });
     for (command, files) in [("evolve territorial-war", vec![]), ("experiment plan.json", vec![("plan.json", plan)])] {
         let cases = [1, 2].map(|threads| Case::new(format!("{command} --out out --threads {threads}"), files.clone()));
-        let [one, two] = &quickest(&cases)[..] else { unreachable!("a cost for each case") };
-        println!(
-            "{command:30} {:5.2} s on one thread, {:5.2} s on two {:6.2}x",
-            one.wall,
-            two.wall,
-            one.wall / two.wall
-        );
+        let pairs = [(); PAIRS].map(|()| cases.each_ref().map(Case::run));
+        let spread = |figure: fn(&[Cost; 2]) -> f64| {
+            let mut figures = pairs.each_ref().map(figure);
+            figures.sort_by(f64::total_cmp);
+            format!("{:.2} ({:.2} to {:.2})", figures[PAIRS / 2], figures[0], figures[PAIRS - 1])
+        };
+        println!("{command}: median (range) of {PAIRS} pairs of runs");
+        println!("  seconds on one thread   {}", spread(|[one, _]| one.wall));
+        println!("  two threads against one {}", spread(|[one, two]| one.wall / two.wall));
+        // Where this is 2, any shortfall above comes from cores that slow each other down.
+        println!("  cores kept busy by two  {}", spread(|[_, two]| two.cpu / two.wall));
     }
 }
 

@@ -13,7 +13,7 @@ use crate::director::{Pool, Save};
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
 use crate::input::table::Table;
-use crate::input::{Document, Shelf, find_name, unknown};
+use crate::input::{Document, Shelf, find_name, same_name, unknown};
 use crate::quest::outline::QuestFile;
 use crate::run::{Record, Run, read_edits, read_edits_file, themes};
 use crate::setting::{Library, Setting};
@@ -91,10 +91,9 @@ fn check_table(path: &Path) -> Result<()> {
 }
 
 fn kind_of(path: &Path) -> Result<Kind> {
-    const TELLTALES: [(Kind, &[&str]); 10] = [
+    const TELLTALES: [(Kind, &[&str]); 9] = [
         (Kind::Plan, &["repeats", "vary", "base", "study"]),
         (Kind::Setting, &["goals", "world"]),
-        (Kind::Profiles, &["profiles"]),
         (Kind::Theme, &["beats", "phrases", "extends", "names"]),
         (Kind::Archetype, &["all", "any", "not", "event", "sequence", "kin", "is"]),
         (Kind::Vocabulary, &["births", "deaths", "marriages", "mutual"]),
@@ -111,7 +110,12 @@ fn kind_of(path: &Path) -> Result<Kind> {
         return Ok(if document.value[0].get("regiments").is_some() { Kind::Pool } else { Kind::Quests });
     };
     let found = TELLTALES.into_iter().find(|(_, keys)| fields.keys().any(|key| find_name(key, *keys).is_some()));
-    found.map(|(kind, _)| kind).ok_or_else(|| {
+    // A setting has `profiles` too, but as a number.
+    let by_profiles = || {
+        let (_, profiles) = fields.iter().find(|(key, _)| same_name(key, "profiles"))?;
+        Some(if profiles.is_array() || profiles.is_object() { Kind::Profiles } else { Kind::Setting })
+    };
+    found.map(|(kind, _)| kind).or_else(by_profiles).ok_or_else(|| {
         Error::input(format!("{}: cannot tell what kind of file this is; say so with --as", path.display()))
     })
 }

@@ -11,6 +11,7 @@ const TREES: usize = 32;
 const HOPEFUL_TREES: usize = 2;
 const MOST_FEATURES_TRIED: usize = 16;
 const CUTS_AT_ONCE: usize = 4;
+const _: () = assert!(MOST_FEATURES_TRIED.is_multiple_of(CUTS_AT_ONCE));
 
 /// Features and the score that they got.
 pub(super) type Example = (Vec<f64>, f64);

@@ -10,7 +10,7 @@ use crate::chronicle::CharacterId;
 /// A step of a sequence takes a bit.
 pub(super) const MAX_STEPS: usize = u32::BITS as usize;
 /// Fewer notes than this are not worth thinning.
-const FEW_NOTES: usize = if cfg!(test) { 4 } else { 1 << 18 };
+const FEW_NOTES: usize = if cfg!(test) { 4 } else { 1 << 16 };
 
 /// An event between two characters.
 #[derive(Clone, Copy, Default)]
@@ -46,7 +46,7 @@ impl Pairs {
         self.notes.push(Note { who: who.index() as u32, other: other.index() as u32, fits });
     }
 
-    /// Keeps memory in proportion to the pairs, however often each meets.
+    /// Keeps memory in proportion to the pairs and the characters, however often they meet.
     #[cold]
     fn make_room(&mut self) {
         let characters = self.notes.iter().map(|note| note.who.max(note.other) as usize + 1).max().unwrap_or(0);
@@ -81,7 +81,10 @@ impl Pairs {
     fn sort(&mut self, characters: usize) {
         let mut next = vec![0; characters];
         self.notes.iter().for_each(|note| next[note.who as usize] += 1);
-        next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let mut start = 0;
+        for place in &mut next {
+            start += std::mem::replace(place, start);
+        }
         self.sorted.resize(self.notes.len(), Note::default());
         for &note in &self.notes {
             let place = &mut next[note.who as usize];

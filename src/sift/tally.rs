@@ -1,4 +1,4 @@
-//! Decides the simplest archetypes as events stream past, keeping no events: counts of what `self` did or
+//! Decides the simplest archetypes as events stream past, without an index: counts of what `self` did or
 //! suffered, and sequences between `self` and one other.
 
 use super::condition::{Condition, Count};
@@ -8,14 +8,18 @@ use super::{Archetype, standard_action};
 use crate::chronicle::{Action, CharacterId, Vocabulary};
 
 const ACTIONS: usize = Action::STANDARD_NAMES.len();
-const SUBJECT: usize = 0;
-const OBJECT: usize = 1;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Subject,
+    Object,
+}
 
 /// A number for each character.
 #[derive(Clone, Copy)]
 enum Column {
     /// How often they were on that side of the action.
-    Count(Action, usize),
+    Count(Action, Side),
     /// Whether they have been through that sequence.
     Through(usize),
 }
@@ -84,7 +88,7 @@ impl Tally {
 
     fn range(&mut self, shape: &Shape<'_>) -> Range {
         match *shape {
-            Shape::Alive => Range { columns: self.count(Action::DIE, SUBJECT), at_least: 0, at_most: 0 },
+            Shape::Alive => Range { columns: self.count(Action::DIE, Side::Subject), at_least: 0, at_most: 0 },
             Shape::Count(count, side) => Range {
                 columns: actions(&count.pattern).flat_map(|action| self.count(action, side)).collect(),
                 at_least: count.at_least,
@@ -95,11 +99,14 @@ impl Tally {
     }
 
     /// Starts to count one side of `action`, or both if it is mutual.
-    fn count(&mut self, action: Action, side: usize) -> Vec<Column> {
+    fn count(&mut self, action: Action, side: Side) -> Vec<Column> {
         let watch = &mut self.watches[action.index()];
-        let sides = if watch.is_mutual { SUBJECT..=OBJECT } else { side..=side };
-        watch.counts[sides.clone()].fill(Some(Vec::new()));
-        sides.map(|side| Column::Count(action, side)).collect()
+        let sides = [Side::Subject, Side::Object].into_iter().filter(|&each| each == side || watch.is_mutual);
+        let start = |side| {
+            watch.counts[side as usize] = Some(Vec::new());
+            Column::Count(action, side)
+        };
+        sides.map(start).collect()
     }
 
     fn follow(&mut self, steps: &[&Pattern]) -> Column {
@@ -129,10 +136,10 @@ impl Tally {
     #[inline(always)]
     pub fn record(&mut self, action: Action, subject: Option<CharacterId>, object: Option<CharacterId>) {
         let watch = &mut self.watches[action.index()];
-        if let (Some(counts), Some(who)) = (&mut watch.counts[SUBJECT], subject) {
+        if let (Some(counts), Some(who)) = (&mut watch.counts[Side::Subject as usize], subject) {
             add_one(counts, who);
         }
-        if let (Some(counts), Some(who)) = (&mut watch.counts[OBJECT], object)
+        if let (Some(counts), Some(who)) = (&mut watch.counts[Side::Object as usize], object)
             && (subject != object || !watch.is_mutual)
         {
             add_one(counts, who);
@@ -173,7 +180,9 @@ impl Tally {
     /// It may stop short of the last characters, whose values are 0.
     fn values(&self, column: Column) -> &[u32] {
         match column {
-            Column::Count(action, side) => self.watches[action.index()].counts[side].as_deref().unwrap_or_default(),
+            Column::Count(action, side) => {
+                self.watches[action.index()].counts[side as usize].as_deref().unwrap_or_default()
+            }
             Column::Through(sequence) => &self.through[sequence],
         }
     }
@@ -196,7 +205,7 @@ fn add_one(counts: &mut Vec<u32>, who: CharacterId) {
 enum Shape<'a> {
     Alive,
     /// With the side that `self` is on.
-    Count(&'a Count, usize),
+    Count(&'a Count, Side),
     Pair(Vec<&'a Pattern>),
 }
 
@@ -207,8 +216,8 @@ fn shape(condition: &Condition) -> Option<Shape<'_>> {
     let steps: Vec<&Pattern> = match condition {
         Condition::Alive(SELF) => return Some(Shape::Alive),
         Condition::Count(count) => match count.pattern.fields[..] {
-            [(Field::Subject, SELF)] => return Some(Shape::Count(count, SUBJECT)),
-            [(Field::Object, SELF)] => return Some(Shape::Count(count, OBJECT)),
+            [(Field::Subject, SELF)] => return Some(Shape::Count(count, Side::Subject)),
+            [(Field::Object, SELF)] => return Some(Shape::Count(count, Side::Object)),
             _ if count.is_plain() => vec![&count.pattern],
             _ => return None,
         },

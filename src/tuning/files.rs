@@ -33,7 +33,8 @@ pub(crate) fn check_profiles(path: &Path) -> Result<()> {
     let known = |rules: &Rules| {
         first.into_iter().flat_map(Map::keys).filter(|name| find_name(name, rules.allele_names()).is_some()).count()
     };
-    parse_profiles(&document, &Rules::each().into_iter().max_by_key(known).unwrap_or_default()).map(drop)
+    let [classic, society] = Rules::each();
+    parse_profiles(&document, if known(&society) > known(&classic) { &society } else { &classic }).map(drop)
 }
 
 pub(crate) fn profiles_schema() -> Schema {

@@ -1,5 +1,6 @@
-//! A short cut for the usual line of a log: a flat object of whole numbers and text without escapes, with at most a
-//! space after each colon and comma. It gives up on anything else, which a full JSON parser then reads.
+//! A short cut for the usual line of a log: a flat object of whole numbers and text without escapes, with at most one
+//! space between its parts, and none before a colon or a comma. It gives up on anything else, which a full JSON parser
+//! then reads.
 
 use super::plain::Plain;
 use super::record::Record;
@@ -67,7 +68,7 @@ fn first_stop(bytes: &[u8; 8]) -> Option<usize> {
     (stops != 0).then(|| stops.trailing_zeros() as usize / 8)
 }
 
-/// The value of the digits with which `bytes` starts, and how many they are.
+/// The value of the digits with which `bytes` starts, and how many they are. Past `MAX_DIGITS` it may wrap.
 #[inline(never)]
 fn number(bytes: &[u8]) -> (i64, usize) {
     let add = |(whole, count): (i64, usize), digit: &u8| {

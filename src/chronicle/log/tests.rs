@@ -149,7 +149,7 @@ fn the_short_cut_agrees_with_the_full_parser() {
                 let key = expected.key(name);
                 expected.put(key, || value);
             }
-            assert_eq!(record.values, expected.values, "{text}");
+            assert_eq!((record.values, record.spellings), (expected.values, expected.spellings), "{text}");
             accepted += 1;
         }
     }

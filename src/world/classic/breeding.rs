@@ -16,8 +16,7 @@ impl<L: Layout> Colony<L> {
     pub fn pass_milestone(&mut self, bits: impl Bits, sink: &mut impl Sink, rat: usize) {
         let me = &mut self.rats[rat];
         let (mother, nest) = (me.id, L::square(L::centre(&me.range), NEST_RADIUS));
-        me.ripen(&self.traits[usize::from(me.profile)]);
-        let Some(Pregnancy { father, mating }) = me.pregnancy.take() else { return };
+        let Some(Pregnancy { father, mating }) = me.ripen(&self.traits[usize::from(me.profile)]) else { return };
         for rank in 0..LITTER {
             let choice = self.random.next_u32();
             let Some(spot) = self.map.pick(bits, [&self.empty], nest, choice) else { break };

@@ -121,7 +121,7 @@ impl<L: Layout> Colony<L> {
     /// Sets a lifted rat down on a cell that already counts as taken.
     #[inline(always)]
     pub fn settle(&mut self, rat: usize, spot: L::Spot) {
-        L::shift(&mut self.rats[rat].range, spot);
+        L::recentre(&mut self.rats[rat].range, spot);
         self.occupants[L::slot(spot)] = rat as u32;
     }
 

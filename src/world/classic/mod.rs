@@ -67,7 +67,7 @@ pub(super) fn expressed(profiles: &[Profile], config: &Config) -> Vec<Profile> {
     profiles.iter().zip(&all).map(express).collect()
 }
 
-/// Runs worlds of one checked `Config`, reusing its buffers.
+/// Runs worlds of one checked `Config`, reusing its tables.
 pub(crate) struct World {
     colony: AnyColony,
     cpu: Cpu,

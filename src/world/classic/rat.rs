@@ -130,12 +130,13 @@ impl<Square> Rat<Square> {
         self.due = self.milestone.min(self.starves_on(traits));
     }
 
-    /// Makes it an adult with no young on the way.
+    /// Makes it an adult with no young on the way. Returns the pregnancy that this ends, if any.
     #[inline(always)]
-    pub fn ripen(&mut self, traits: &Traits) {
+    pub fn ripen(&mut self, traits: &Traits) -> Option<Pregnancy> {
         (self.kind, self.longing) =
             if self.kind == Kind::Female { (Kind::Female, traits.fertility) } else { (Kind::AdultMale, 0) };
         self.await_day(NEVER, traits);
+        self.pregnancy.take()
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use super::bits::Bits;
 /// A way to store sets of cells. All layouts give the same answers.
 pub(crate) trait Layout {
     /// A cell.
-    type Spot: Copy + PartialEq;
+    type Spot: Copy;
     /// A cell, and those at most some radius from it in both x and y.
     type Square: Copy;
     type Set;
@@ -28,7 +28,7 @@ pub(crate) trait Layout {
 
     fn square(centre: Self::Spot, radius: u32) -> Self::Square;
     fn centre(square: &Self::Square) -> Self::Spot;
-    fn shift(square: &mut Self::Square, centre: Self::Spot);
+    fn recentre(square: &mut Self::Square, centre: Self::Spot);
 
     fn insert(&self, set: &mut Self::Set, spot: Self::Spot);
     fn remove(&self, set: &mut Self::Set, spot: Self::Spot);

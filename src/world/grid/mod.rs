@@ -18,6 +18,9 @@ pub(crate) use small::SmallGrid;
 pub(crate) use strips::StripGrid;
 pub(crate) use table::Table;
 
+/// Small enough that a cell's bit in a set has a 32-bit number.
+const MAX_SIDE: u32 = 32_000;
+
 /// A bounded map.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grid {
@@ -32,9 +35,9 @@ pub(crate) struct Cell {
 }
 
 impl Grid {
-    /// Each side is from 1 to 65,535.
+    /// Each side is from 1 to `MAX_SIDE`.
     pub fn new(width: u32, height: u32) -> Self {
-        debug_assert!([width, height].iter().all(|side| (1..=u32::from(u16::MAX)).contains(side)));
+        debug_assert!([width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)));
         Self { width, height }
     }
 

@@ -20,7 +20,7 @@ struct Sets {
 }
 
 pub(crate) struct SmallGrid {
-    squares: [Sets; RADII * SPOTS],
+    squares: Box<[Sets; RADII * SPOTS]>,
     regions: [u8; SPOTS],
 }
 
@@ -31,7 +31,9 @@ impl SmallGrid {
         if cells > CELLS || max_radius as usize >= RADII {
             return None;
         }
-        let mut small = Self { squares: [Sets::default(); RADII * SPOTS], regions: [0; SPOTS] };
+        // Made as a `Vec`, so that it is never on the stack.
+        let squares = vec![Sets::default(); RADII * SPOTS].try_into().ok()?;
+        let mut small = Self { squares, regions: [0; SPOTS] };
         for number in 0..cells {
             let centre = grid.numbered(number as u32);
             small.regions[number] = grid.region(centre) as u8;
@@ -103,7 +105,7 @@ impl Layout for SmallGrid {
     }
 
     #[inline(always)]
-    fn shift(square: &mut Square, centre: u8) {
+    fn recentre(square: &mut Square, centre: u8) {
         square[0] = centre;
     }
 

@@ -1,4 +1,4 @@
-//! A map of any size, cut into strips sixteen cells wide, so that sixteen rows of a strip load as one vector.
+//! A large map, cut into strips sixteen cells wide, so that sixteen rows of a strip load as one vector.
 
 use super::bits::Bits;
 use super::{Cell, Grid, Layout, below, span};
@@ -41,7 +41,7 @@ static MASKS: [Masks; NEAR as usize + 1] = {
 };
 
 /// The number of a cell's bit in a set.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Spot(u32);
 
 impl Spot {
@@ -205,7 +205,7 @@ impl Layout for StripGrid {
     }
 
     #[inline(always)]
-    fn shift(square: &mut Square, centre: Spot) {
+    fn recentre(square: &mut Square, centre: Spot) {
         square.centre = centre;
     }
 
@@ -238,6 +238,7 @@ impl Layout for StripGrid {
     #[inline(always)]
     fn pick<const N: usize>(&self, bits: impl Bits, sets: [&Rows; N], square: Square, random: u32) -> Option<Spot> {
         let Some(masks) = MASKS.get(square.radius as usize) else {
+            // Lending a copy keeps `sets` out of memory on the usual path.
             return self.pick_far(bits, &{ sets }, square, random);
         };
         let corner = self.corner(square);
