@@ -1,7 +1,7 @@
 //! What an agent-day costs, and how that cost scales: `cargo bench --bench engine [-- SECTION...]`.
 //!
 //! It runs the binary as a user would, so start-up and scoring are included; set `BYGONES` to measure another build.
-//! Cases take turns, which keeps ratios fair on a busy machine. Except for threads, the quickest round of each counts.
+//! Cases take turns, which keeps ratios fair on a busy machine.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-const ROUNDS: usize = 3;
+/// The runs of which the quickest counts, and those of which a median is taken.
+const ROUNDS: usize = 5;
+const SAMPLES: usize = 9;
 const CLASSIC_PROFILES: &str = include_str!("engine/classic.json");
 const SOCIETY_PROFILES: &str = include_str!("engine/society.json");
 const CLASSIC_ARCHETYPES: &[&str] = &["downtrodden", "warrior", "helpless", "bad-warrior", "avenger"];
@@ -63,30 +65,32 @@ fn million() {
 }
 
 fn threads() {
-    const PAIRS: usize = 9;
     let plan =
         json!({ "repeats": 10, "base": { "setting": "revenge", "budget": 100 }, "vary": { "profiles": [1, 2] } });
     for (command, files) in [("evolve territorial-war", vec![]), ("experiment plan.json", vec![("plan.json", plan)])] {
         let cases = [1, 2].map(|threads| Case::new(format!("{command} --out out --threads {threads}"), files.clone()));
-        let pairs = [(); PAIRS].map(|()| cases.each_ref().map(Case::run));
-        let spread = |figure: fn(&[Cost; 2]) -> f64| {
-            let mut figures = pairs.each_ref().map(figure);
-            figures.sort_by(f64::total_cmp);
-            format!("{:.2} ({:.2} to {:.2})", figures[PAIRS / 2], figures[0], figures[PAIRS - 1])
-        };
-        println!("{command}: median (range) of {PAIRS} pairs of runs");
-        println!("  seconds on one thread   {}", spread(|[one, _]| one.wall));
-        println!("  two threads against one {}", spread(|[one, two]| one.wall / two.wall));
+        let pairs = [(); SAMPLES].map(|()| cases.each_ref().map(Case::run));
+        println!("{command}: median (range) of {SAMPLES} pairs of runs");
+        println!("  seconds on one thread   {}", spread(&pairs, |[one, _]| one.wall));
+        println!("  two threads against one {}", spread(&pairs, |[one, two]| one.wall / two.wall));
         // Where this is 2, any shortfall above comes from cores that slow each other down.
-        println!("  cores kept busy by two  {}", spread(|[_, two]| two.cpu / two.wall));
+        println!("  cores kept busy by two  {}", spread(&pairs, |[_, two]| two.cpu / two.wall));
     }
 }
 
 fn generate() {
     let cases = ["revenge", "village"].map(|setting| Case::new(format!("generate {setting} --threads 2"), vec![]));
-    for (case, cost) in cases.iter().zip(quickest(&cases)) {
-        println!("{:30} {:5.2} s, {:5.2} s of CPU", case.name, cost.wall, cost.cpu);
+    let rounds = [(); SAMPLES].map(|()| cases.each_ref().map(Case::run));
+    println!("seconds: median (range) of {SAMPLES} runs");
+    for (index, case) in cases.iter().enumerate() {
+        println!("  {:30} {}", case.name, spread(&rounds, |round| round[index].wall));
     }
+}
+
+fn spread<T>(samples: &[T; SAMPLES], figure: impl Fn(&T) -> f64) -> String {
+    let mut figures = samples.each_ref().map(figure);
+    figures.sort_by(f64::total_cmp);
+    format!("{:.2} ({:.2} to {:.2})", figures[SAMPLES / 2], figures[0], figures[SAMPLES - 1])
 }
 
 /// The default world's founders and food for each cell, on a map of any size.

@@ -25,14 +25,19 @@ fn isolate_by_select(bits: impl Bits, [low, high]: [u64; 2], rank: u32) -> [u64;
     [low_bit, bit ^ low_bit]
 }
 
-/// Starts to bring `value` into the cache, where the CPU has a way to ask.
+/// Starts to bring all of `value` into the cache, where the CPU has a way to ask.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing that a program can see.
-    unsafe {
+    {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        const LINE: usize = 64;
+        let start = std::ptr::from_ref(value).cast::<i8>();
+        // A value that is not aligned to a line may end in one more.
+        for offset in (0..size_of::<T>() + LINE.saturating_sub(align_of::<T>())).step_by(LINE) {
+            // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address changes nothing that a program can see.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) }
+        }
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;

@@ -30,6 +30,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use config::Config;
 pub(crate) use person::ALLELE_NAMES;
 
+use super::grid::bits::prefetch;
 use super::grid::{Cell, Grid, Layer};
 use super::{Census, Profile};
 use crate::chronicle::{CharacterId, Event, EventId, HouseId, PlaceId, Sink};
@@ -42,6 +43,10 @@ const ADULT_AGE: i32 = 18;
 const NEIGHBOURHOOD: u32 = 6;
 /// The map is divided into this many named places across and down.
 const DISTRICTS: (u32, u32) = (4, 3);
+/// How many turns ahead a person is fetched from memory.
+const LOOK_AHEAD: usize = 4;
+/// So many stay in the CPU's cache.
+const FEW_PEOPLE: usize = 500;
 
 pub(crate) struct World {
     config: Config,
@@ -152,6 +157,12 @@ impl World {
         let turns = self.living.len();
         self.shock();
         for turn in 0..turns {
+            // Turns come in random order, so in a large world each person would otherwise be a wait for memory.
+            if turns > FEW_PEOPLE
+                && let Some(&coming) = self.living.get(turn + LOOK_AHEAD)
+            {
+                prefetch(&self[coming]);
+            }
             self.take_turn(self.living[turn]);
         }
         self.welcome_incomers();
