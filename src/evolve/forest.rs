@@ -39,14 +39,7 @@ pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], outlook: Outlo
     // The worse half all count as middling, so that the trees learn what makes the best, and not what ruins the rest.
     let middling = stats::median(&scores).unwrap_or(0.0);
     scores.iter_mut().for_each(|score| *score = score.max(middling));
-    let shares = scores.iter().map(|&score| [[0.0, 0.0], [1.0, score]]).collect();
-    let data = Data {
-        columns: (0..width).map(column).collect(),
-        scores,
-        shares,
-        queries,
-        smallest_leaf: outlook.smallest_leaf(),
-    };
+    let data = Data::new((0..width).map(column).collect(), scores, queries, outlook.smallest_leaf());
     let ask = |tree| data.ask_tree(random::stream(seed, "tree", tree as u64));
     let trees: Vec<_> = (0..TREES).into_par_iter().with_max_len(1).map(ask).collect();
     let heard = if outlook == Outlook::Hopeful { HOPEFUL_TREES } else { trees.len() };
@@ -78,7 +71,12 @@ struct Cut {
     threshold: f64,
 }
 
-impl Data<'_> {
+impl<'a> Data<'a> {
+    fn new(columns: Vec<Vec<f64>>, scores: Vec<f64>, queries: &'a [Vec<f64>], smallest_leaf: usize) -> Self {
+        let shares = scores.iter().map(|&score| [[0.0, 0.0], [1.0, score]]).collect();
+        Self { columns, scores, shares, queries, smallest_leaf }
+    }
+
     /// Sends the examples and the queries down one tree together, so it is never stored, and grows only where asked.
     fn ask_tree(&self, mut random: Random) -> Vec<f64> {
         let mut guesses = vec![0.0; self.queries.len()];
@@ -158,4 +156,28 @@ fn part<'a>(
     let (below, rest) = items.split_at_mut(count);
     rest.copy_from_slice(&spare[..rest.len()]);
     (below, rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cuts_taken_together_count_and_part_as_each_does_alone() {
+        for seed in 0..50 {
+            let mut random = random::stream(seed, "cuts", 0);
+            let mut column = || (0..60).map(|_| f64::from(random.random_range(0..7)) / 7.0).collect::<Vec<_>>();
+            let data = Data::new(vec![column(), column(), column()], column(), &[], 1);
+            let rows: Vec<usize> = (0..60).filter(|&row| row == 0 || random.random()).collect();
+            let cuts = std::array::from_fn(|_| data.random_cut(&rows, &mut random));
+            for (cut, side) in cuts.iter().zip(data.sides_below(&rows, &cuts)) {
+                let is_below = |row: usize| data.columns[cut.feature][row] < cut.threshold;
+                let (below, rest): (Vec<_>, Vec<_>) = rows.iter().partition(|&&row| is_below(row));
+                assert_eq!(side, [below.len() as f64, below.iter().map(|&row: &usize| data.scores[row]).sum()]);
+                let mut parted = rows.clone();
+                let (first, second) = part(&mut parted, &mut [0; 60], is_below);
+                assert_eq!((&*first, &*second), (&below[..], &rest[..]));
+            }
+        }
+    }
 }

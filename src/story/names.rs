@@ -81,16 +81,33 @@ impl<'a> Deck<'a> {
         Some(entry.spelling(self.random.random_range(0..entry.spellings().max(1))).trim().to_owned())
     }
 
-    /// A name that is not yet taken, made by `shape`; or failing that, one numbered.
-    fn deal_new(&mut self, taken: &mut Taken, fallback: &str, shape: impl Fn(String) -> String) -> String {
+    /// A name that is not yet taken, made by `shape`; or failing that, the last one tried.
+    fn try_new(
+        &mut self,
+        taken: &mut Taken,
+        fallback: &str,
+        shape: impl Fn(String) -> String,
+    ) -> Result<String, String> {
         let mut name = fallback.to_owned();
         for _ in 0..self.entries.len().min(24) * 2 {
             name = shape(self.deal().unwrap_or_default());
             if taken.names.insert(name.clone()) {
-                return name;
+                return Ok(name);
             }
         }
-        taken.number(name)
+        Err(name)
+    }
+
+    /// As `try_new`, but a name that is taken is numbered.
+    fn deal_new(&mut self, taken: &mut Taken, fallback: &str, shape: impl Fn(String) -> String) -> String {
+        self.try_new(taken, fallback, shape).unwrap_or_else(|name| taken.number(name))
+    }
+
+    /// A large world has more houses than a theme has surnames, so the later ones join two.
+    fn deal_surname(&mut self, taken: &mut Taken, fallback: &str) -> String {
+        self.try_new(taken, fallback, |name| name).unwrap_or_else(|first| {
+            self.deal_new(taken, &first, |second| if second == first { second } else { format!("{first}-{second}") })
+        })
     }
 }
 
@@ -132,11 +149,10 @@ impl Names {
         }
         let mut things = |list: &str, count: usize, labels: &[String]| -> Vec<String> {
             let mut deck = Deck::new(history, list, seed);
-            let name = |index| {
-                labels
-                    .get(index)
-                    .cloned()
-                    .unwrap_or_else(|| deck.deal_new(&mut taken, &format!("{list} {index}"), |name| name))
+            let name = |index| match (labels.get(index), format!("{list} {index}")) {
+                (Some(label), _) => String::clone(label),
+                (None, fallback) if list == "houses" => deck.deal_surname(&mut taken, &fallback),
+                (None, fallback) => deck.deal_new(&mut taken, &fallback, |name| name),
             };
             (0..count).map(name).collect()
         };

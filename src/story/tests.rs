@@ -12,7 +12,7 @@ use super::render::{Stage, View};
 use super::theme::template::Template;
 use super::theme::{Part, Theme};
 use super::value::{Scope, Value, person};
-use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId, Pronouns};
+use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId, HouseId, Pronouns};
 use crate::input::Document;
 use crate::random;
 use crate::sift::Index;
@@ -73,6 +73,22 @@ fn a_chosen_name_is_shortened_however_its_accents_are_stored() {
     let given = |full| super::names::Name::chosen(full, Pronouns::She).given;
     assert_eq!([given("Zo\u{eb} Vane"), given("Zoe\u{308} Vane")], ["Zo\u{eb}", "Zoe\u{308}"]);
     assert_eq!(given("Old Mother Vane"), "Old Mother Vane");
+}
+
+#[test]
+fn houses_join_two_surnames_before_any_is_numbered() {
+    let theme = theme(json!({ "names": { "houses": ["Ash", "Birch", "Cole", "Dray", "Elm"] } })).unwrap();
+    let houses = |count: usize| {
+        let mut chronicle = chronicle();
+        chronicle.events[0].house = Some(HouseId::new(count - 1));
+        Names::new(&History::new(&chronicle, &theme, 30), 0, &[]).houses
+    };
+    let few = houses(8);
+    assert!(
+        few.iter().enumerate().all(|(index, name)| name.contains('-') == (index >= 5) && !name.contains(' ')),
+        "{few:?}"
+    );
+    assert_eq!(houses(100).iter().collect::<std::collections::BTreeSet<_>>().len(), 100);
 }
 
 #[test]
