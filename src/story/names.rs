@@ -105,7 +105,10 @@ impl<'a> Deck<'a> {
 
     /// A large world has more houses than a theme has surnames, so the later ones join two.
     fn deal_surname(&mut self, taken: &mut Taken, fallback: &str) -> String {
-        self.try_new(taken, fallback, |name| name).unwrap_or_else(|first| {
+        self.try_new(taken, fallback, |name| name).unwrap_or_else(|last| {
+            // Without a cut, the deck would stop at the same few entries every time.
+            self.dealt += self.random.random_range(0..=self.entries.len());
+            let first = self.deal().unwrap_or(last);
             self.deal_new(taken, &first, |second| if second == first { second } else { format!("{first}-{second}") })
         })
     }

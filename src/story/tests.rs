@@ -88,7 +88,8 @@ fn houses_join_two_surnames_before_any_is_numbered() {
         few.iter().enumerate().all(|(index, name)| name.contains('-') == (index >= 5) && !name.contains(' ')),
         "{few:?}"
     );
-    assert_eq!(houses(100).iter().collect::<std::collections::BTreeSet<_>>().len(), 100);
+    let many: std::collections::BTreeSet<_> = houses(200).into_iter().collect();
+    assert_eq!((many.len(), many.iter().filter(|name| !name.contains(' ')).count()), (200, 5 + 5 * 4));
 }
 
 #[test]
