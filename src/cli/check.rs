@@ -7,16 +7,15 @@ use serde_json::json;
 use super::Terminal;
 use super::schema::Kind;
 use super::told::warn_of_unapplied;
-use crate::chronicle::Action;
 use crate::chronicle::log::VocabularyFile;
 use crate::director::{Pool, Save};
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
 use crate::input::table::Table;
-use crate::input::{Document, Shelf, find_name, same_name, unknown};
+use crate::input::{Document, Shelf, find_name, same_name};
 use crate::quest::outline::QuestFile;
 use crate::run::{Record, Run, read_edits, read_edits_file, themes};
-use crate::setting::{Library, Setting};
+use crate::setting::{Library, Setting, unknown_actions};
 use crate::sift::Archetype;
 use crate::tuning::check_profiles;
 
@@ -139,8 +138,7 @@ fn check_file(path: &Path, kind: Kind, terminal: &Terminal) -> Result<()> {
 
 /// It is no fault, since an archetype may be meant for another simulator's log.
 fn warn_of_strange_actions(archetype: &Archetype, path: &Path, terminal: &Terminal) {
-    for action in archetype.actions().into_iter().filter(|action| find_name(action, Action::STANDARD_NAMES).is_none()) {
-        let fault = unknown("action", action, Action::STANDARD_NAMES);
+    for fault in unknown_actions(archetype) {
         terminal.warn(format!("{}: only another simulator's log could match the {fault}", path.display()));
     }
 }

@@ -22,6 +22,7 @@ pub(crate) use character::Character;
 pub(crate) use file::{Cast, ProfileCount, SettingFile};
 pub(crate) use goal::{Aim, Goal};
 pub(crate) use library::Library;
+pub(crate) use needs::unknown_actions;
 pub(crate) use score::{Outcome, Scorer};
 pub(crate) use verdict::verdicts;
 

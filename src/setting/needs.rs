@@ -9,19 +9,28 @@ use crate::world::Rules;
 /// Checks the words of `archetype` and, given a `world`, that it can occur there.
 pub(super) fn check_needs(archetype: &Archetype, world: Option<&Rules>, faults: &mut Faults) {
     let (name, before) = (&archetype.name, faults.found.len());
-    for (what, words, known) in [
-        ("action", archetype.actions(), Action::STANDARD_NAMES),
-        ("detail", archetype.details(), Detail::STANDARD_NAMES),
-    ] {
-        for word in words.into_iter().filter(|word| find_name(word, known).is_none()) {
-            faults.add("archetype", format!("`{name}` names an {}", unknown(what, word, known)));
-        }
+    for fault in unknown_actions(archetype).chain(unknown_words("detail", archetype.details(), Detail::STANDARD_NAMES))
+    {
+        faults.add("archetype", format!("`{name}` names an {fault}"));
     }
     if let Some(world) = world.filter(|_| faults.found.len() == before)
         && let Some(action) = archetype.lacking(&|action| world.emits(action))
     {
         faults.add("archetype", never_happens(&format!("`{name}`"), &action, world));
     }
+}
+
+/// A message for each action that `archetype` names and that no world emits.
+pub(crate) fn unknown_actions(archetype: &Archetype) -> impl Iterator<Item = String> {
+    unknown_words("action", archetype.actions(), Action::STANDARD_NAMES)
+}
+
+fn unknown_words<'a>(
+    what: &str,
+    words: impl IntoIterator<Item = &'a str>,
+    known: &[&str],
+) -> impl Iterator<Item = String> {
+    words.into_iter().filter(move |word| find_name(word, known).is_none()).map(move |word| unknown(what, word, known))
 }
 
 pub(super) fn never_happens(what: &str, action: &str, world: &Rules) -> String {
