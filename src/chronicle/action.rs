@@ -1,4 +1,4 @@
-//! The actions and details of the engine's own rule sets. `docs/worlds.md` says what each means.
+//! The actions and details of the engine's own rule sets. `docs/society.md` and `docs/classic-world.md` say what each means.
 
 /// An index into a vocabulary's actions. The constants hold in every vocabulary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,6 +38,18 @@ symbols!(Action, ActionOrder:
     CLEAR "clear", EXILE "exile", RETURN "return", MEDIATE "mediate", PAY "pay", RECONCILE "reconcile",
     FAMINE "famine", PLAGUE "plague", RAID "raid", SICKEN "sicken", NURSE "nurse", STAND "stand", FLEE "flee",
     MOURN "mourn",
+    // Second meetings, and choices not to act.
+    MATURE "mature", MISS "miss", CONFRONT "confront", DENY "deny", EXTORT "extort", CONCEAL "conceal",
+    FORGIVE "forgive", APOLOGISE "apologise", REBUFF "rebuff", RELENT "relent", VOUCH "vouch", NEGLECT "neglect",
+    VISIT "visit", SHUN "shun",
+    // Obligations and work.
+    AID "aid", SHELTER "shelter", WAIVE "waive", SEIZE "seize", RESTORE "restore", JUDGE "judge", VENTURE "venture",
+    PROSPER "prosper", FAIL "fail", REWARD "reward", COMPETE "compete", OUTDO "outdo", HIRE "hire",
+    SABOTAGE "sabotage", BLUNDER "blunder", MEND "mend", RUIN "ruin", REBUILD "rebuild",
+    // Marriage, family and youth.
+    FORBID "forbid", DEFY "defy", OBEY "obey", STRAY "stray", PART "part", TEND "tend", RALLY "rally",
+    INVITE "invite", STAY "stay", SQUANDER "squander", DISOWN "disown", FAVOUR "favour", CEDE "cede", PRANK "prank",
+    COVER "cover", RUN_AWAY "run-away", FETCH "fetch", PROMISE "promise", HONOUR "honour", RENEGE "renege",
 );
 
 symbols!(Detail, DetailOrder:
@@ -65,4 +77,14 @@ symbols!(Detail, DetailOrder:
     // How something was learned, sworn, left or settled.
     DISCOVERY "discovery", DEATHBED "deathbed", BANISHED "banished", FLED "fled", HEARTSICK "heartsick",
     BLOOD_PRICE "blood-price", MARRIAGE "marriage", KINDNESS "kindness", WORDS "words",
+    // What is kept, defied over or left for.
+    PURSE "purse", PROFITS "profits", MATCH "match", TRADE "trade", FORTUNE "fortune", ALONE "alone", FLOOD "flood",
+    // Temperaments.
+    HOT "hot", GRASPING "grasping", ENVIOUS "envious", PROUD "proud", LOYAL "loyal", GENEROUS "generous",
+    BOLD "bold", HONEST "honest", GENTLE "gentle", ARDENT "ardent", CURIOUS "curious", DILIGENT "diligent",
+    TIMID "timid", SLY "sly", IDLE "idle", HARD "hard", MILD "mild",
+    // Motives.
+    NEED "need", GREED "greed", ENVY "envy", SPITE "spite", PRIDE "pride", FEAR "fear", LOVE "love", DUTY "duty",
+    PITY "pity", GUILT "guilt", GRATITUDE "gratitude", WEARINESS "weariness", HONESTY "honesty", AMBITION "ambition",
+    ANGER "anger", HASTE "haste",
 );

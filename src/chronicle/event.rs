@@ -66,6 +66,8 @@ pub(crate) struct Event {
     pub about: Option<EventId>,
     /// A symbol that a theme can word, such as a lost eye.
     pub detail: Option<Detail>,
+    /// Why the subject did it, such as `envy`.
+    pub motive: Option<Detail>,
     /// In an arrival, how many steps the subject had already lived; otherwise 0.
     pub age: u16,
     /// The deed is not common knowledge.
@@ -90,6 +92,7 @@ impl Event {
             also: None,
             about: None,
             detail: None,
+            motive: None,
             age: 0,
             secret: false,
         }

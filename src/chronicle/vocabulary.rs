@@ -36,6 +36,8 @@ pub(crate) struct Birth {
 pub(crate) struct Vocabulary {
     actions: IndexSet<String>,
     details: IndexSet<String>,
+    /// The actions whose spelling a log has settled.
+    spelled: Vec<Action>,
     pub births: Vec<Birth>,
     /// Each action that ends a life, and whose.
     pub deaths: Vec<(Action, Slot)>,
@@ -51,6 +53,7 @@ impl Vocabulary {
         Self {
             actions: names(Action::STANDARD_NAMES),
             details: names(Detail::STANDARD_NAMES),
+            spelled: Vec::new(),
             births: vec![Birth {
                 action: Action::BIRTH,
                 child: Slot::Object,
@@ -76,6 +79,18 @@ impl Vocabulary {
     /// The action of that name, added if new. `None` once there are too many.
     pub fn add_action(&mut self, name: &str) -> Option<Action> {
         intern(&mut self.actions, name).map(Action)
+    }
+
+    /// Lets a log's first spelling of `action` stand, if it is one that format 1 did not reserve: themes and stored
+    /// tellings of other simulators' logs rely on their `Visit` or `run_away` staying as written.
+    pub fn spell(&mut self, action: Action, name: &str) -> Action {
+        if (Action::MATURE.index()..Action::STANDARD_NAMES.len()).contains(&action.index())
+            && !self.spelled.contains(&action)
+        {
+            self.spelled.push(action);
+            _ = self.actions.replace_index(action.index(), name.to_owned());
+        }
+        action
     }
 
     pub fn add_detail(&mut self, name: &str) -> Option<Detail> {

@@ -59,7 +59,7 @@ impl<'a, const PREFIX: u8> Names<'a, PREFIX> {
 /// The action of that name in any spelling, added if new. `None` once there are too many.
 pub(super) fn action_called(name: &str, vocabulary: &mut Vocabulary) -> Option<Action> {
     match find_name(name, vocabulary.action_names()) {
-        Some(index) => Some(Action(index as u16)),
+        Some(index) => Some(vocabulary.spell(Action(index as u16), name.trim())),
         None if vocabulary.action_names().len() < MAX_ACTIONS => vocabulary.add_action(name.trim()),
         None => None,
     }

@@ -135,6 +135,8 @@ impl<'a> Reader<'a> {
             event.detail = name.ok().and_then(|name| self.vocabulary.add_detail(&name));
             self.lapses[Lapse::Detail as usize] += usize::from(event.detail.is_none());
         }
+        let motive = record.take(Key::Motive).and_then(|value| value.name().ok().flatten());
+        event.motive = motive.and_then(|name| self.vocabulary.add_detail(&name));
         self.id(record.take(Key::Id).unwrap_or_default());
         event
     }

@@ -13,7 +13,7 @@ impl World {
             || !self.is_about(who)
             || !self.is_about(bond.other)
             || self.is_family(who, bond.other)
-            || !self.chance(self.rates.betrayal.0 * 0.09 * temptation)
+            || !self.chance(self.rates.betrayal.0 * 0.07 * temptation)
         {
             return;
         }
@@ -51,13 +51,23 @@ impl World {
     ) {
         let victim = bond.other;
         let hidden = how == Detail::SAVINGS && self.chance(self.rates.secrets.0 * 0.8);
-        let draft = self.deed(who, Action::BETRAY).to(victim).concerning(ally).detail(how);
+        let motive = match how {
+            Detail::ABANDON | Detail::SIDES => Detail::FEAR,
+            Detail::SECRET if self[who].has(Trait::Honesty) > 0.5 => Detail::HONESTY,
+            Detail::SECRET => Detail::SPITE,
+            _ => self.why_take(who, victim),
+        };
+        let place = self.place_of(victim);
+        let draft = self.deed(who, Action::BETRAY).to(victim).concerning(ally).detail(how).motive(motive).at(place);
         let betrayal = draft.because(bond.since).also(occasion).secretly(hidden).emit();
         for feeling in [Feeling::Friendship, Feeling::Gratitude, Feeling::Debt] {
             self[who].forget(victim, feeling);
         }
         if matches!(how, Detail::LIVELIHOOD | Detail::SAVINGS) {
             self[victim].stores /= 3;
+        }
+        if !hidden {
+            self.estrange(who, victim, betrayal);
         }
         let heat = if how == Detail::DEBT { BITTER } else { BITTER + 2 };
         self.wrong_done(Wrong { deed: betrayal, doer: who, victim, heat }, hidden);

@@ -67,7 +67,7 @@ pub(crate) struct Mechanisms {
     pub reconciliation: Rate,
     /// Famines, plagues and raids.
     pub shocks: Rate,
-    /// Courtship, marriage, children, fostering, trades and mentors.
+    /// Youth, work, courtship, marriage, children and fostering.
     pub households: Rate,
 }
 
@@ -136,9 +136,9 @@ impl Config {
         self.food_per_day.unwrap_or(self.width.saturating_mul(self.height) / 4)
     }
 
-    /// About one turn in ten is an event.
+    /// About one turn in eight is an event.
     pub fn events_when_full(&self) -> u64 {
-        u64::from(self.capacity()) * u64::from(self.days()) / 10
+        u64::from(self.capacity()) * u64::from(self.days()) / 8
     }
 
     pub(super) fn allows(&self, limit: Limit) -> bool {
@@ -170,7 +170,7 @@ impl Config {
             self.mechanisms;
         let fights = strife.is_on() && self.allows(Limit::Violence);
         match action {
-            Action::ARRIVE | Action::DIE | Action::HUNGER | Action::SICKEN => true,
+            Action::ARRIVE | Action::MATURE | Action::DIE | Action::HUNGER | Action::SICKEN => true,
             Action::QUARREL | Action::CHEAT | Action::REFUSE => strife.is_on(),
             Action::ATTACK | Action::WOUND | Action::SPARE | Action::VOW => fights,
             Action::KILL => fights && self.allows(Limit::Killing),
@@ -188,6 +188,20 @@ impl Config {
             Action::RAID | Action::STAND | Action::FLEE => shocks.is_on() && self.allows(Limit::Violence),
             Action::BIRTH | Action::COURT | Action::SPURN | Action::MARRY | Action::MOURN => households.is_on(),
             Action::TAKE_TRADE | Action::TEACH | Action::ORPHAN | Action::FOSTER => households.is_on(),
+            Action::MISS | Action::CONFRONT | Action::DENY | Action::CONCEAL | Action::FORGIVE => secrets.is_on(),
+            Action::EXTORT => secrets.is_on() && betrayal.is_on(),
+            Action::APOLOGISE | Action::RELENT | Action::VISIT | Action::SHUN | Action::JUDGE => reconciliation.is_on(),
+            Action::REBUFF => reconciliation.is_on() || households.is_on(),
+            Action::AID | Action::SHELTER | Action::WAIVE | Action::RESTORE | Action::NEGLECT => kindness.is_on(),
+            Action::VOUCH => kindness.is_on() && secrets.is_on(),
+            Action::SEIZE => kindness.is_on() && strife.is_on(),
+            Action::SABOTAGE => households.is_on() && strife.is_on() && secrets.is_on(),
+            Action::STRAY | Action::PART => households.is_on() && betrayal.is_on() && secrets.is_on(),
+            Action::VENTURE | Action::PROSPER | Action::FAIL | Action::REWARD | Action::COMPETE | Action::OUTDO
+            | Action::HIRE | Action::BLUNDER | Action::MEND | Action::RUIN | Action::REBUILD | Action::FORBID
+            | Action::DEFY | Action::OBEY | Action::TEND | Action::RALLY | Action::INVITE | Action::STAY
+            | Action::SQUANDER | Action::DISOWN | Action::FAVOUR | Action::CEDE | Action::PRANK | Action::COVER
+            | Action::RUN_AWAY | Action::FETCH | Action::PROMISE | Action::HONOUR | Action::RENEGE => households.is_on(),
             _ => false,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::World;
 use super::person::{BITTER, Feeling, Trait};
+use super::record::Draft;
 use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId, ItemId};
 
@@ -47,6 +48,11 @@ impl World {
         self[who].heirloom.filter(|item| self.heirlooms[item.index()].stolen.is_none())
     }
 
+    /// The unsolved theft of `item`, which makes it a thing that nobody can be seen with.
+    fn hidden_theft(&self, item: ItemId) -> Option<EventId> {
+        self.heirlooms[item.index()].stolen.map(|(theft, _)| theft).filter(|&theft| self.is_hidden(theft))
+    }
+
     fn has_empty_hands(&self, who: CharacterId) -> bool {
         self[who].heirloom.is_none() && self[who].claim.is_none()
     }
@@ -83,7 +89,9 @@ impl World {
     fn steal(&mut self, who: CharacterId, owner: CharacterId, cause: Option<EventId>, hidden: bool) -> Option<EventId> {
         let item = self.rightful_heirloom(owner).filter(|_| self.has_empty_hands(who))?;
         let place = cause.and_then(|cause| self.place_of_recent(cause)).unwrap_or_else(|| self.place_of(owner));
-        let theft = self.deed(who, Action::STEAL).to(owner).item(item).because(cause).at(place).secretly(hidden).emit();
+        let motive = if cause.is_some() { Detail::SPITE } else { self.why_take(who, owner) };
+        let draft = self.deed(who, Action::STEAL).to(owner).item(item).because(cause).motive(motive);
+        let theft = draft.at(place).secretly(hidden).emit();
         self.hand_over(item, Some(who));
         self.heirlooms[item.index()].stolen = Some((theft, owner));
         self[owner].claim = Some(item);
@@ -139,7 +147,7 @@ impl World {
 
     /// May mark a wedding or a peace with the gift of an heirloom.
     pub(super) fn give_token(&mut self, giver: CharacterId, to: CharacterId, occasion: EventId) {
-        let owed = self[giver].heirloom.filter(|&item| self[to].claim == Some(item));
+        let owed = self[giver].heirloom.filter(|&item| self[to].claim == Some(item) && self.hidden_theft(item).is_none());
         let spare = self.rightful_heirloom(giver).filter(|_| self.has_empty_hands(to));
         if let Some(item) = owed.or(spare).filter(|_| owed.is_some() || self.chance(0.5)) {
             self.deed(giver, Action::GIVE).to(to).item(item).because(occasion).emit();
@@ -149,7 +157,9 @@ impl World {
 
     pub(super) fn lose_heirloom(&mut self, who: CharacterId, cause: EventId) {
         if let Some(item) = self[who].heirloom {
-            self.deed(who, Action::LOSE).item(item).because(cause).emit();
+            let theft = self.hidden_theft(item);
+            let draft = self.deed(who, Action::LOSE).item(item).because(cause);
+            theft.into_iter().fold(draft, Draft::hidden_with).emit();
             self.hand_over(item, None);
         }
     }
@@ -160,10 +170,16 @@ impl World {
             let at_home = self.place_of_recent(death).is_some();
             let heir =
                 self.heir(dead, |heir| at_home && (self.has_empty_hands(heir) || self[heir].claim == Some(item)));
-            let bequest = heir.map(|heir| self.deed(heir, Action::INHERIT).to(dead).item(item).because(death).emit());
+            let theft = self.hidden_theft(item);
+            let bequest = heir.map(|heir| {
+                let draft = self.deed(heir, Action::INHERIT).to(dead).item(item).because(death);
+                theft.into_iter().fold(draft, Draft::hidden_with).emit()
+            });
             self.hand_over(item, heir);
-            if let (Some(heir), Some(bequest)) = (heir, bequest) {
-                self.dispute_legacy(dead, heir, bequest);
+            match (heir.zip(bequest), theft.and_then(|theft| self.secret_of(theft))) {
+                (Some((heir, bequest)), Some(secret)) => self.learn(heir, secret, bequest),
+                (Some((heir, bequest)), None) => self.dispute_legacy(dead, heir, bequest),
+                (None, _) => {}
             }
         }
         if let Some(item) = self[dead].claim.take() {

@@ -1,13 +1,15 @@
 //! Trades and mentors, courtship and its rivals, marriage, mourning, orphans and fostering.
 
+use super::agenda::Step;
 use super::config::YEAR;
 use super::person::{Feeling, Trait};
 use super::{ADULT_AGE, World};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
 
+const MISCHIEF_AGE: i32 = 11;
 const APPRENTICE_AGE: i32 = 14;
 /// Less than the gap between any child and their foster parent or mentor, who therefore never court.
-const WIDEST_AGE_GAP: i32 = 9;
+pub(super) const WIDEST_AGE_GAP: i32 = 9;
 const TRADES: [Detail; 14] = [
     Detail::FARMING,
     Detail::HERDING,
@@ -27,9 +29,18 @@ const TRADES: [Detail; 14] = [
 
 impl World {
     pub(super) fn grow_up(&mut self, child: CharacterId) {
-        if self.day - self[child].born != APPRENTICE_AGE * YEAR + 1 || !self.rates.households.is_on() {
-            return;
+        let seasons = self.day - self[child].born;
+        if seasons == MISCHIEF_AGE * YEAR + 2 {
+            self.be_young(child);
+        } else if seasons == APPRENTICE_AGE * YEAR + 1 {
+            self.mature(child);
+            if self.rates.households.is_on() {
+                self.apprentice(child);
+            }
         }
+    }
+
+    fn apprentice(&mut self, child: CharacterId) {
         let parent = self[child].parents.into_iter().flatten().find(|&parent| self[parent].is_home());
         let stays_home = parent.filter(|_| !self.chance(0.35 + 0.4 * self[child].has(Trait::Curiosity)));
         let mentor = stays_home.or_else(|| {
@@ -40,10 +51,15 @@ impl World {
             let teaching = self.deed(mentor, Action::TEACH).to(child).detail(trade).emit();
             if !self.is_family(mentor, child) {
                 self.feel(child, Feeling::Gratitude, mentor, 3, teaching);
+                self[child].mentor = Some((mentor, teaching));
+                self.remember_kindness(child, mentor, teaching, 0.25);
             }
             teaching
         });
         self.take_trade(child, trade, teaching);
+        if let Some((parent, teaching)) = parent.zip(teaching) {
+            self.refuse_family_trade(child, parent, teaching);
+        }
     }
 
     pub(super) fn take_trade(&mut self, who: CharacterId, taught: Option<Detail>, teaching: Option<EventId>) {
@@ -69,7 +85,7 @@ impl World {
         }
     }
 
-    fn is_free_to_court(&self, who: CharacterId) -> bool {
+    pub(super) fn is_free_to_court(&self, who: CharacterId) -> bool {
         self[who].spouse.is_none() && self.day >= self[who].rests_until && self.age(who) < 58
     }
 
@@ -92,6 +108,9 @@ impl World {
         let courtship = draft.also(feud).secretly(hidden).emit();
         self.feel(suitor, Feeling::Love, beloved, 6, courtship);
         self.feel(beloved, Feeling::Love, suitor, 6, courtship);
+        if !hidden {
+            self.forbid(suitor, beloved, courtship);
+        }
     }
 
     fn press_suit(&mut self, who: CharacterId, beloved: CharacterId, courtship: EventId) {
@@ -134,6 +153,7 @@ impl World {
         self[suitor].forget(who, Feeling::Love);
         let spurning =
             self.deed(who, Action::SPURN).to(suitor).concerning(rival).because(wedding).also(love.since).emit();
+        self.after(4..14, Step::OldFlame, suitor, who, spurning);
         self[suitor].rests_until = self.day + (10.0 * self[suitor].has(Trait::Loyalty)) as i32 * YEAR;
         if self.chance(0.6 * self[suitor].bent(Trait::Envy)) {
             self.feel(suitor, Feeling::Grudge, rival, 4, spurning);
@@ -176,6 +196,7 @@ impl World {
         if let Some(carer) = carer {
             let fostering = self.deed(carer, Action::FOSTER).to(child).because(orphaning).emit();
             self.feel(child, Feeling::Gratitude, carer, 7, fostering);
+            self.remember_kindness(child, carer, fostering, 0.9);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Sharing, lending, nursing and rescue, and the debts and friendships that they leave.
 
 use super::World;
+use super::agenda::Step;
 use super::person::{Feeling, Trait};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
 
@@ -43,6 +44,7 @@ impl World {
             self[lender].stores -= 2;
             self[who].stores += 2;
             self.feel(who, Feeling::Debt, lender, 4, loan);
+            self.after(3..9, Step::DebtFallsDue, lender, who, loan);
         }
     }
 
@@ -85,10 +87,12 @@ impl World {
 
     /// Returns whether someone pulled `who` out of `peril`.
     pub(super) fn find_rescuer(&mut self, who: CharacterId, peril: Detail, cause: Option<EventId>) -> bool {
-        let Some(rescuer) = self.acquaintance(who).filter(|&rescuer| self.age(rescuer) < 62) else { return false };
+        let Some(rescuer) = self.enemy_nearby(who).or_else(|| self.acquaintance(who)).filter(|&rescuer| self.age(rescuer) < 62) else { return false };
         let dares = self.chance(self.rates.kindness.0 * (0.2 + 0.5 * self[rescuer].bent(Trait::Courage)));
         if dares {
-            let rescue = self.deed(rescuer, Action::RESCUE).to(who).detail(peril).because(cause).emit();
+            let grudge = self[rescuer].tie(who, Feeling::Grudge).or(self[who].tie(rescuer, Feeling::Grudge));
+            let draft = self.deed(rescuer, Action::RESCUE).to(who).detail(peril).because(cause);
+            let rescue = draft.also(grudge.map(|grudge| grudge.since)).emit();
             self.be_indebted(who, rescuer, 6, rescue);
         } else {
             self.abandon(rescuer, who, cause);
@@ -96,8 +100,9 @@ impl World {
         dares
     }
 
-    fn be_indebted(&mut self, who: CharacterId, helper: CharacterId, heat: u8, kindness: EventId) {
+    pub(super) fn be_indebted(&mut self, who: CharacterId, helper: CharacterId, heat: u8, kindness: EventId) {
         self.feel(who, Feeling::Gratitude, helper, heat, kindness);
+        self.remember_kindness(who, helper, kindness, 0.15 * f32::from(heat.saturating_sub(3)));
         if self.is_about(who) {
             self.soften(who, helper, kindness);
             self.warm_to(who, helper, kindness);
@@ -110,12 +115,12 @@ impl World {
         }
     }
 
-    fn could_befriend(&self, who: CharacterId, other: CharacterId) -> bool {
+    pub(super) fn could_befriend(&self, who: CharacterId, other: CharacterId) -> bool {
         let already = self[who].tie(other, Feeling::Friendship).or(self[other].tie(who, Feeling::Friendship));
         already.is_none() && !self.is_at_odds(who, other) && !self.is_family(who, other)
     }
 
-    fn befriend(&mut self, who: CharacterId, friend: CharacterId, reason: Option<EventId>) {
+    pub(super) fn befriend(&mut self, who: CharacterId, friend: CharacterId, reason: Option<EventId>) {
         let friendship = self.deed(who, Action::BEFRIEND).to(friend).because(reason).emit();
         self.feel(who, Feeling::Friendship, friend, 5, friendship);
         self.feel(friend, Feeling::Friendship, who, 5, friendship);

@@ -9,7 +9,7 @@ use crate::chronicle::{Action, CharacterId, Detail, EventId, HouseId};
 use crate::world::grid::Cell;
 
 /// How much of a trait comes from the profile; the rest is the person's own.
-const HERITABLE: f32 = 0.45;
+pub(super) const HERITABLE: f32 = 0.45;
 const LAST_CHILDBEARING_AGE: i32 = 42;
 const MOST_CHILDREN: usize = 6;
 
@@ -53,6 +53,7 @@ impl World {
         let age = years * YEAR + self.random.random_range(0..YEAR);
         let who = self.add_person(cell, female, self.day - age, house);
         self.deed(who, Action::ARRIVE).detail(sex(female)).with(|event| event.age = age as u16).emit();
+        self.mature(who);
         self.take_trade(who, None, None);
         who
     }
@@ -84,6 +85,10 @@ impl World {
             ties: [None; 8],
             secrets: [None; 3],
             mystery: None,
+            beholden: None,
+            estranged: None,
+            mentor: None,
+            passed: 0,
         });
         self.living.push(who);
         self.houses[house.index()] += 1;
@@ -179,6 +184,7 @@ impl World {
         also: Option<EventId>,
     ) -> EventId {
         if matches!(how, Detail::OLD_AGE | Detail::SICKNESS | Detail::PLAGUE) && self.is_about(who) {
+            self.call_to_deathbed(who);
             self.unburden_on_deathbed(who);
             self.bequeath_grudge(who);
         }

@@ -4,23 +4,32 @@
 //! come from need, temperament and memory. A turn touches only a person's neighbours, kin and ties, so its cost
 //! does not grow with the population. Nobody under eighteen courts, or does or suffers any wrong.
 
+mod agenda;
+mod amends;
 mod betrayal;
 mod config;
 mod exile;
+mod family;
 mod heirlooms;
 mod households;
 mod kin;
 mod kindness;
 mod life;
+mod marriage;
+mod obligations;
 mod person;
 mod reconciliation;
 mod record;
 mod scarcity;
 mod secrets;
 mod shocks;
+mod silence;
 mod strife;
+mod temperament;
 #[cfg(test)]
 mod tests;
+mod work;
+mod youth;
 
 use std::ops::{Index, IndexMut};
 
@@ -33,7 +42,7 @@ pub(crate) use person::ALLELE_NAMES;
 use super::grid::bits::prefetch;
 use super::grid::{Cell, Grid, Layer};
 use super::{Census, Profile};
-use crate::chronicle::{CharacterId, Event, EventId, HouseId, PlaceId, Sink};
+use crate::chronicle::{Action, CharacterId, Event, EventId, HouseId, PlaceId, Sink};
 use crate::random::{self, Stream};
 use config::{Mechanisms, YEAR};
 use person::{Feeling, Person, Status, Tie};
@@ -43,6 +52,8 @@ const ADULT_AGE: i32 = 18;
 const NEIGHBOURHOOD: u32 = 6;
 /// The map is divided into this many named places across and down.
 const DISTRICTS: (u32, u32) = (4, 3);
+/// In how many of 65,536 seasons an adult may come to a turning point.
+const TURNING_POINTS: u32 = 3600;
 /// How many turns ahead a person is fetched from memory.
 const LOOK_AHEAD: usize = 4;
 /// So many stay in the CPU's cache.
@@ -69,6 +80,7 @@ pub(crate) struct World {
     /// How each two houses that have shed blood stand, keyed with the lower first.
     standings: FxHashMap<(HouseId, HouseId), reconciliation::Standing>,
     last_shock: i32,
+    agenda: agenda::Agenda,
     /// This season's events, and how many came before them.
     pending: Vec<Event>,
     flushed: usize,
@@ -109,6 +121,7 @@ impl World {
             secrets: Vec::new(),
             standings: FxHashMap::default(),
             last_shock: 0,
+            agenda: agenda::Agenda::default(),
             pending: Vec::new(),
             flushed: 0,
         }
@@ -139,6 +152,7 @@ impl World {
         self.heirlooms.clear();
         self.secrets.clear();
         self.standings.clear();
+        self.agenda.clear();
         self.taken.clear_all();
         for y in 0..self.config.height {
             for x in 0..self.config.width {
@@ -156,6 +170,7 @@ impl World {
         }
         let turns = self.living.len();
         self.shock();
+        self.keep_appointments();
         for turn in 0..turns {
             // Turns come in random order, so in a large world each person would otherwise be a wait for memory.
             if turns > FEW_PEOPLE
@@ -183,7 +198,11 @@ impl World {
             self.winter(who);
         }
         // A season has room for one pursuit, so each comes round about once in two years.
-        match self.random.next_u32() % 8 {
+        let draw = self.random.next_u32();
+        if draw >> 16 < TURNING_POINTS && self.is_about(who) {
+            self.reach_turning_point(who);
+        }
+        match draw % 8 {
             _ if !self.is_about(who) => {}
             0 | 1 => self.keep_house(who),
             2 => self.nurse_grudge(who),
@@ -199,6 +218,27 @@ impl World {
                 self.let_grudges_cool(who);
             }
         }
+    }
+
+    /// Perhaps begins one of the matters that take years to play out.
+    fn reach_turning_point(&mut self, who: CharacterId) {
+        match self.random.random_range(0..11) {
+            0 => self.begin_venture(who, None),
+            1 => self.compete(who),
+            2 => self.blunder(who),
+            3 => self.suffer_ruin(who),
+            4 => self.find_purse(who),
+            5 => self.stray(who),
+            6 => self.be_invited(who),
+            7 => self.squander(who, None),
+            8 | 9 => self.favour(who),
+            _ => self.fall_ill_for_years(who),
+        }
+    }
+
+    /// Whether the world allows `action` and a draw at these odds comes up.
+    fn may(&mut self, action: Action, odds: f32) -> bool {
+        self.config.emits(action) && self.chance(odds)
     }
 
     fn chance(&mut self, probability: f32) -> bool {

@@ -55,6 +55,23 @@ pub(super) enum Feeling {
     Love,
 }
 
+/// What happens to a person at most once.
+#[derive(Clone, Copy)]
+pub(super) enum TurningPoint {
+    Venture,
+    Rivalry,
+    Blunder,
+    Ruin,
+    Purse,
+    Affair,
+    Invitation,
+    Squandering,
+    Legacy,
+    LongIllness,
+    ForbiddenMatch,
+    Sheltered,
+}
+
 /// Something that one person feels towards another, and why.
 #[derive(Clone, Copy)]
 pub(super) struct Tie {
@@ -100,6 +117,14 @@ pub(crate) struct Person {
     pub(super) secrets: [Option<(u32, EventId)>; 3],
     /// A secret wrong done to them by nobody knows whom.
     pub(super) mystery: Option<u32>,
+    /// Whoever was last put in their debt by a kindness.
+    pub(super) beholden: Option<CharacterId>,
+    /// Someone once close to whom they no longer speak, and what came between them.
+    pub(super) estranged: Option<(CharacterId, EventId)>,
+    /// Who taught them their trade, and when.
+    pub(super) mentor: Option<(CharacterId, EventId)>,
+    /// The turning points that they have passed, a bit each, since a life has each only once.
+    pub(super) passed: u16,
 }
 
 impl Person {
@@ -116,6 +141,14 @@ impl Person {
     /// As `bent`, for the lack of a quality.
     pub(super) fn lacks(&self, quality: Trait) -> f32 {
         steep(1.0 - self.has(quality))
+    }
+
+    /// Marks `point` as passed. False if it was already.
+    pub(super) fn pass(&mut self, point: TurningPoint) -> bool {
+        let bit = 1 << point as u16;
+        let is_new = self.passed & bit == 0;
+        self.passed |= bit;
+        is_new
     }
 
     pub(super) fn is_home(&self) -> bool {

@@ -85,7 +85,7 @@ impl World {
         }
     }
 
-    fn reconcile(
+    pub(super) fn reconcile(
         &mut self,
         [first, second]: [CharacterId; 2],
         mediator: Option<CharacterId>,
@@ -103,6 +103,7 @@ impl World {
             .emit();
         self[first].forget(second, Feeling::Grudge);
         self[second].forget(first, Feeling::Grudge);
+        self.end_estrangement(first, second);
         if matches!(terms, Detail::BLOOD_PRICE | Detail::MARRIAGE) && self[first].house != self[second].house {
             self.standings.insert(self.houses_of(first, second), Standing { blood: None, peace: Some(peace) });
         }

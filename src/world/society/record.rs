@@ -61,6 +61,16 @@ impl Draft<'_> {
         self
     }
 
+    pub fn motive(mut self, motive: impl Into<Option<Detail>>) -> Self {
+        self.event.motive = motive.into();
+        self
+    }
+
+    /// Makes it part of the secret `deed`, to come out when that does.
+    pub fn hidden_with(self, deed: EventId) -> Self {
+        self.about(deed).secretly(true)
+    }
+
     pub fn item(mut self, item: impl Into<Option<ItemId>>) -> Self {
         self.event.item = item.into();
         self

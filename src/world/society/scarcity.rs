@@ -7,7 +7,7 @@ use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
 
 pub(super) const WINTER: i32 = 3;
-const FULL_STORES: u8 = 8;
+pub(super) const FULL_STORES: u8 = 8;
 
 impl World {
     /// Settles the year's account: work fills the stores, and crowding empties them.
@@ -36,7 +36,14 @@ impl World {
             }
             if self.rates.strife.is_on() && self[asked].stores > 2 {
                 let grudge = self[asked].tie(who, Feeling::Grudge).map(|tie| tie.since);
-                let refused = self.deed(asked, Action::REFUSE).to(who).because(hunger).also(grudge).emit();
+                let motive = match grudge {
+                    Some(_) => Detail::SPITE,
+                    None if famine.is_some() => Detail::FEAR,
+                    None => Detail::GREED,
+                };
+                let draft = self.deed(asked, Action::REFUSE).to(who).because(hunger).also(grudge);
+                let refused = draft.motive(motive).emit();
+                self.expect_remorse(asked, who, refused);
                 self[who].forget(asked, Feeling::Friendship);
                 self[asked].forget(who, Feeling::Friendship);
                 self.feel(who, Feeling::Grudge, asked, 3, refused);
@@ -44,8 +51,9 @@ impl World {
             }
             if self.chance(self.rates.strife.0 * 0.3 * self[who].lacks(Trait::Honesty)) {
                 self[asked].stores -= 1;
-                let hidden = self.rates.secrets.is_on();
-                let draft = self.deed(who, Action::STEAL).to(asked).detail(Detail::FOOD).because(hunger);
+                let (hidden, place) = (self.rates.secrets.is_on(), self.place_of(asked));
+                let draft = self.deed(who, Action::STEAL).to(asked).detail(Detail::FOOD).motive(Detail::NEED);
+                let draft = draft.because(hunger).at(place);
                 let theft = draft.also(refusal.map(|(_, refused)| refused)).secretly(hidden).emit();
                 return self.wrong_done(Wrong { deed: theft, doer: who, victim: asked, heat: 2 }, hidden);
             }

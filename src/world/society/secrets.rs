@@ -1,6 +1,7 @@
 //! Hidden deeds: who saw them, who is told, who is blamed, and how they come out.
 
 use super::World;
+use super::agenda::Step;
 use super::person::{BITTER, Feeling, MORTAL, Trait};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
 
@@ -15,10 +16,17 @@ pub(super) struct Wrong {
 
 #[derive(Clone, Copy)]
 pub(super) struct Secret {
-    wrong: Wrong,
-    public: bool,
-    /// Who was blamed in the doer's place, and the accusation.
-    scapegoat: Option<(CharacterId, EventId)>,
+    pub wrong: Wrong,
+    pub public: bool,
+    pub scapegoat: Option<Blame>,
+}
+
+/// An accusation of someone other than the doer.
+#[derive(Clone, Copy)]
+pub(super) struct Blame {
+    pub innocent: CharacterId,
+    accuser: CharacterId,
+    pub accusation: EventId,
 }
 
 impl World {
@@ -30,6 +38,9 @@ impl World {
         let secret = self.secrets.len() as u32;
         self.secrets.push(Secret { wrong, public: false, scapegoat: None });
         self.carry(wrong.doer, secret, wrong.deed);
+        if self[wrong.victim].is_home() {
+            self.deed(wrong.victim, Action::MISS).about(wrong.deed).emit();
+        }
         if let Some(wronged) = self.wronged(wrong) {
             self[wronged].mystery = Some(secret);
         }
@@ -62,6 +73,7 @@ impl World {
     fn resent(&mut self, wrong: Wrong, news: EventId) {
         if self[wrong.victim].is_alive() {
             self.take_up(wrong.victim, wrong, news);
+            self.expect_remorse(wrong.doer, wrong.victim, wrong.deed);
         }
         if wrong.heat > BITTER {
             self.rouse_kin(wrong, news);
@@ -74,13 +86,14 @@ impl World {
         self[who].secrets[0] = Some((secret, how));
     }
 
-    fn learn(&mut self, who: CharacterId, secret: u32, how: EventId) {
+    pub(super) fn learn(&mut self, who: CharacterId, secret: u32, how: EventId) {
         self.carry(who, secret, how);
         self[who].mystery.take_if(|mystery| *mystery == secret);
         let wrong = self.secrets[secret as usize].wrong;
         if who == wrong.victim || self.is_family(who, wrong.victim) {
             self.take_up(who, wrong, how);
         }
+        self.after(0..3, Step::WeighSecret, who, wrong.doer, wrong.deed);
     }
 
     pub(super) fn carry_secrets(&mut self, who: CharacterId) {
@@ -98,7 +111,7 @@ impl World {
         let bond = self[who].tie(wrong.doer, Feeling::Friendship);
         if who == wrong.doer {
             if self.chance(0.035 * conscience) {
-                self.confess(who, index, None);
+                self.confess(who, index, None, None);
             } else if scapegoat.is_none() && wrong.heat >= BITTER && self.chance(0.03 * self[who].lacks(Trait::Honesty))
             {
                 self.accuse(who, index);
@@ -129,7 +142,7 @@ impl World {
             let discovery =
                 self.deed(who, Action::WITNESS).about(wrong.deed).detail(Detail::DISCOVERY).secretly(true).emit();
             self.learn(who, index, discovery);
-        } else if scapegoat.is_none() && self.chance(self.rates.secrets.0 * 0.12 * (0.3 + self[who].bent(Trait::Wrath)))
+        } else if scapegoat.is_none() && self.chance(self.rates.secrets.0 * 0.18 * (0.3 + self[who].bent(Trait::Wrath)))
         {
             self.accuse(who, index);
         }
@@ -146,11 +159,17 @@ impl World {
         };
         let Some(suspect) = suspect.filter(plausible) else { return };
         let cause = grudge.map_or(wrong.deed, |grudge| grudge.since);
-        let accusation = self.deed(who, Action::ACCUSE).to(suspect).about(wrong.deed).because(cause).emit();
-        self.secrets[index as usize].scapegoat = Some((suspect, accusation));
+        let motive = if grudge.is_some() { Detail::SPITE } else { Detail::HASTE };
+        let draft = self.deed(who, Action::ACCUSE).to(suspect).about(wrong.deed).because(cause);
+        let accusation = draft.motive(motive).emit();
+        self[suspect].mystery = Some(index);
+        self.secrets[index as usize].scapegoat = Some(Blame { innocent: suspect, accuser: who, accusation });
         self[suspect].forget(who, Feeling::Friendship);
         self.feel(suspect, Feeling::Grudge, who, BITTER + 1, accusation);
-        self.drive_out(suspect, Detail::BANISHED, accusation, 0.075 * f32::from(wrong.heat));
+        let is_vouched_for = self.find_advocate(suspect, who, accusation);
+        if wrong.heat >= BITTER && !is_vouched_for {
+            self.drive_out(suspect, Detail::BANISHED, accusation, 0.075 * f32::from(wrong.heat));
+        }
     }
 
     fn confide(&mut self, who: CharacterId, index: u32, how: EventId, occasion: Option<Detail>) {
@@ -171,23 +190,27 @@ impl World {
         let Secret { wrong, public, .. } = self.secrets[index as usize];
         if public || wrong.heat < BITTER {
         } else if wrong.doer == who && self.chance(0.4 * self[who].has(Trait::Honesty)) {
-            self.confess(who, index, Some(Detail::DEATHBED));
+            self.confess(who, index, Some(Detail::DEATHBED), None);
         } else if self.chance(0.6) {
             self.confide(who, index, how, Some(Detail::DEATHBED));
         }
     }
 
-    fn confess(&mut self, who: CharacterId, index: u32, occasion: Option<Detail>) {
+    /// `pressure` is the meeting at which they were made to.
+    pub(super) fn confess(&mut self, who: CharacterId, index: u32, occasion: Option<Detail>, pressure: Option<EventId>) {
         let Secret { wrong, scapegoat, .. } = self.secrets[index as usize];
-        let cause = scapegoat.map_or(wrong.deed, |(_, accusation)| accusation);
+        let cause = scapegoat.map_or(wrong.deed, |blame| blame.accusation);
         let draft = self.deed(who, Action::CONFESS).concerning(wrong.victim).about(wrong.deed).because(cause);
-        let confession = draft.detail(occasion).emit();
+        let motive = pressure.map(|_| Detail::FEAR).or(scapegoat.map(|_| Detail::PITY)).unwrap_or(Detail::GUILT);
+        let confession = draft.also(pressure).detail(occasion).motive(motive).emit();
         self.come_out(index, confession, if occasion.is_some() { 0.0 } else { 0.5 });
     }
 
     pub(super) fn reveal(&mut self, who: CharacterId, index: u32, how: EventId) {
         let wrong = self.secrets[index as usize].wrong;
-        let revelation = self.deed(who, Action::REVEAL).to(wrong.doer).about(wrong.deed).because(how).emit();
+        let motive = if self.is_at_odds(who, wrong.doer) { Detail::ANGER } else { Detail::HONESTY };
+        let draft = self.deed(who, Action::REVEAL).to(wrong.doer).about(wrong.deed).because(how);
+        let revelation = draft.motive(motive).emit();
         if self[wrong.doer].is_alive() {
             self.feel(wrong.doer, Feeling::Grudge, who, BITTER, revelation);
         }
@@ -197,17 +220,20 @@ impl World {
     fn come_out(&mut self, index: u32, news: EventId, severity: f32) {
         self.secrets[index as usize].public = true;
         let Secret { wrong, scapegoat, .. } = self.secrets[index as usize];
-        if let Some((innocent, accusation)) = scapegoat {
+        if let Some(Blame { innocent, accuser, accusation }) = scapegoat {
             let clearing = self.happening(Action::CLEAR).to(innocent).about(accusation).because(news).emit();
             if self[innocent].is_alive() {
                 self.feel(innocent, Feeling::Grudge, wrong.doer, BITTER, accusation);
                 self.call_home(innocent, clearing);
+                self.expect_remorse(accuser, innocent, accusation);
             }
         }
         if wrong.heat >= MORTAL {
             self.shed_blood(wrong.doer, wrong.victim, wrong.deed);
         }
         self.resent(wrong, news);
-        self.drive_out(wrong.doer, Detail::BANISHED, news, severity * 0.06 * f32::from(wrong.heat));
+        if wrong.heat >= BITTER {
+            self.drive_out(wrong.doer, Detail::BANISHED, news, severity * 0.06 * f32::from(wrong.heat));
+        }
     }
 }

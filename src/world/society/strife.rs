@@ -1,6 +1,7 @@
 //! Quarrels, wounds and killings, and the grudges that kin inherit.
 
 use super::World;
+use super::agenda::Step;
 use super::config::Limit;
 use super::person::{BITTER, Feeling, MORTAL, Tie, Trait};
 use super::secrets::Wrong;
@@ -43,7 +44,9 @@ impl World {
         }
         if grasping {
             let trick = self.choose(&[Detail::MEASURE, Detail::WAGER, Detail::BAD_GOODS]);
-            let swindle = self.deed(who, Action::CHEAT).to(other).detail(trick).emit();
+            let motive = self.why_take(who, other);
+            let swindle = self.deed(who, Action::CHEAT).to(other).detail(trick).motive(motive).emit();
+            self.expect_remorse(who, other, swindle);
             self[other].stores = self[other].stores.saturating_sub(1);
             self.feel(other, Feeling::Grudge, who, 3, swindle);
         } else {
@@ -58,6 +61,7 @@ impl World {
             let heat = 1 + (4.0 * self[who].has(Trait::Wrath)) as u8;
             self.feel(who, Feeling::Grudge, other, heat, quarrel);
         }
+        self.after(0..2, Step::Hearing, first, second, quarrel);
     }
 
     pub(super) fn nurse_grudge(&mut self, who: CharacterId) {
@@ -68,6 +72,9 @@ impl World {
             if !self[foe].is_alive() {
                 self.turn_on_their_house(who, grudge);
             }
+            return;
+        }
+        if self.relents(who, grudge) {
             return;
         }
         let urge = (0.25 + self[who].bent(Trait::Wrath).min(1.8)) * f32::from(grudge.heat) * 0.028;
@@ -123,7 +130,9 @@ impl World {
             0.03 * f32::from(grudge.heat) * self[who].bent(Trait::Wrath).min(1.5)
         };
         if grudge.heat > BITTER + 1 && self.chance(0.2 * self[who].bent(Trait::Mercy)) {
-            let sparing = self.deed(who, Action::SPARE).to(foe).because(grudge.since).also(attack).at(place).emit();
+            let motive = self.why_hold_back(who, foe);
+            let draft = self.deed(who, Action::SPARE).to(foe).because(grudge.since).also(attack);
+            let sparing = draft.motive(motive).at(place).emit();
             self.feel(foe, Feeling::Gratitude, who, 6, sparing);
             self.soften(foe, who, sparing);
         } else if self.config.allows(Limit::Killing) && self.chance(murderous) {
@@ -152,6 +161,9 @@ impl World {
         let wound =
             self.deed(who, Action::WOUND).to(victim).detail(injury).because(cause).also(attack).at(place).emit();
         self.shed_blood(who, victim, wound);
+        if attack.is_some() {
+            self.expect_remorse(who, victim, wound);
+        }
         // A beating may cow as well as enrage.
         if self.chance(0.25 + 0.5 * self[victim].has(Trait::Pride)) {
             self.feel(victim, Feeling::Grudge, who, BITTER + 2 * u8::from(lasting), wound);

@@ -10,7 +10,15 @@ use super::{ADULT_AGE, Config, World};
 use crate::chronicle::{Action, CharacterId, Detail, Event, Vocabulary};
 use crate::random;
 
-const WRONGS: [Action; 11] = [
+const WRONGS: [Action; 19] = [
+    Action::EXTORT,
+    Action::SEIZE,
+    Action::SABOTAGE,
+    Action::STRAY,
+    Action::NEGLECT,
+    Action::DISOWN,
+    Action::SQUANDER,
+    Action::BLUNDER,
     Action::QUARREL,
     Action::CHEAT,
     Action::REFUSE,
@@ -23,7 +31,8 @@ const WRONGS: [Action; 11] = [
     Action::COURT,
     Action::MARRY,
 ];
-const MAY_CONCERN_THE_ABSENT: [Action; 8] = [
+const MAY_CONCERN_THE_ABSENT: [Action; 9] = [
+    Action::HONOUR,
     Action::INHERIT,
     Action::MOURN,
     Action::REVEAL,
@@ -142,7 +151,7 @@ impl Replay {
                     "a sworn enemy's friend: {event:?}"
                 );
             }
-            Action::WITNESS => drop(self.knowers.insert((event.about.unwrap().index(), subject))),
+            Action::WITNESS | Action::INHERIT => self.knowers.extend(event.about.map(|deed| (deed.index(), subject))),
             Action::CONFIDE | Action::REVEAL | Action::CONFESS => {
                 let deed = event.about.unwrap().index();
                 assert!(events[deed].subject == event.subject || self.knowers.contains(&(deed, subject)), "{event:?}");
