@@ -12,10 +12,11 @@ pub(crate) fn article(word: &str) -> &'static str {
     thread_local!(static KNOWN: RefCell<FxHashMap<String, &'static str>> = RefCell::default());
     KNOWN.with_borrow_mut(|known| {
         known.get(word).copied().unwrap_or_else(|| {
-            // It misses "a used" and "a using".
-            let sounds_like_you = word.starts_with("use") || word.starts_with("usi");
-            let article =
-                if !sounds_like_you && indefinite::indefinite_article_only(word) == "an" { "an" } else { "a" };
+            // The crate knows these only as whole words, or not at all.
+            let begins = |starts: &[&str]| starts.iter().any(|start| word.to_lowercase().starts_with(start));
+            let vowel = begins(&["hour", "heir", "honest", "honour", "honor"])
+                || !begins(&["use", "usi", "ewe", "eu"]) && indefinite::indefinite_article_only(word) == "an";
+            let article = if vowel { "an" } else { "a" };
             if known.len() < ARTICLES_REMEMBERED {
                 known.insert(word.to_owned(), article);
             }

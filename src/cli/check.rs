@@ -17,6 +17,7 @@ use crate::quest::outline::QuestFile;
 use crate::run::{Record, Run, read_edits, read_edits_file, themes};
 use crate::setting::{Library, Setting, unknown_actions};
 use crate::sift::Archetype;
+use crate::story::theme::Theme;
 use crate::tuning::check_profiles;
 
 /// Check a project, a run or a file, and report every fault
@@ -93,7 +94,7 @@ fn kind_of(path: &Path) -> Result<Kind> {
     const TELLTALES: [(Kind, &[&str]); 9] = [
         (Kind::Plan, &["repeats", "vary", "base", "study"]),
         (Kind::Setting, &["goals", "world"]),
-        (Kind::Theme, &["beats", "phrases", "extends", "names"]),
+        (Kind::Theme, &["plots", "beats", "phrases", "extends", "names"]),
         (Kind::Archetype, &["all", "any", "not", "event", "sequence", "kin", "is"]),
         (Kind::Vocabulary, &["births", "deaths", "marriages", "mutual"]),
         (Kind::Cast, &["evidence"]),
@@ -122,9 +123,9 @@ fn kind_of(path: &Path) -> Result<Kind> {
 fn check_file(path: &Path, kind: Kind, terminal: &Terminal) -> Result<()> {
     let name = path.to_string_lossy();
     match kind {
-        Kind::Setting => themes::for_setting(&Setting::open(&name)?, None).map(drop),
+        Kind::Setting => themes::for_setting(&Setting::open(&name)?, None).and_then(refuse_misfits),
         Kind::Archetype => Library::open(&name).map(|archetype| warn_of_strange_actions(&archetype, path, terminal)),
-        Kind::Theme => themes::open(&name).map(drop),
+        Kind::Theme => themes::open(&name).and_then(refuse_misfits),
         Kind::Edits => read_edits_file(path).map(drop),
         Kind::Profiles => check_profiles(path),
         Kind::Plan => Plan::open(&name).map(drop),
@@ -134,6 +135,10 @@ fn check_file(path: &Path, kind: Kind, terminal: &Terminal) -> Result<()> {
         Kind::Cast => Err(Error::input(format!("{name}: bygones writes this file; check its run folder instead"))),
         Kind::Save => Save::open(path).map(drop),
     }
+}
+
+fn refuse_misfits(theme: Theme) -> Result<()> {
+    Error::all(theme.misfits.into_iter().map(Error::input))
 }
 
 /// It is no fault, since an archetype may be meant for another simulator's log.

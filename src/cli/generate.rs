@@ -75,9 +75,15 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     record.progress =
         tuned.iter().flat_map(|tuned| &tuned.history).map(|step| (step.simulations, step.best, step.mean)).collect();
     let mut uncast = Vec::new();
+    let names: Vec<_> = setting.characters.iter().map(|listed| listed.name.as_str()).collect();
     for (listed, life) in setting.characters.iter().zip(casting(&setting, &chronicle)?) {
         match life {
-            Ok(who) => record.own.push(Own { who, name: listed.name.clone(), pronouns: listed.pronouns }),
+            Ok(who) => {
+                let (name, short, family) = (listed.name.clone(), listed.short.clone(), listed.family.clone());
+                let mut own = Own { who, name, pronouns: listed.pronouns, short, family };
+                own.settle_name(&names).inspect(|doubt| terminal.warn(doubt));
+                record.own.push(own);
+            }
             Err(reason) => uncast.push(format!("{} was not cast: {reason}", listed.name)),
         }
     }

@@ -59,7 +59,7 @@ pub(super) struct TellingArgs {
     /// How many characters get a story [default: the setting's, or 40]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     cast: Option<u32>,
-    /// About how long each backstory is, from a tooltip (20) to a codex entry (400) [default: 150]
+    /// The most words in a backstory, from a tooltip (20) to a codex entry (400) [default: 150]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(10..=2000))]
     words: Option<u32>,
     /// Also export in these formats; html and markdown are always written

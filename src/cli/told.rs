@@ -17,6 +17,8 @@ pub(super) fn warn_of_unapplied(told: &Told, folder: &Path, terminal: &Terminal)
     for reason in &told.unapplied {
         terminal.warn(format!("{}: kept but not applied: {reason}", folder.join(EDITS_FILE).display()));
     }
+    told.notes.iter().for_each(|note| terminal.warn(format!("{}: {note}", folder.join(EDITS_FILE).display())));
+    told.misfits.iter().for_each(|misfit| terminal.warn(misfit));
 }
 
 /// The goals, the backstory of the character `shown`, and where the files are.

@@ -33,7 +33,6 @@ impl Run {
         }
         let record = Record::read(folder)?;
         let setting = Setting::from_document(&Document::open(&folder.join(SETTING_FILE))?, folder)?;
-        let theme = themes::for_setting(&setting, Some(instead.unwrap_or(&folder.join(THEME_FILE).to_string_lossy())))?;
         let chronicle = Log::open(&folder.join(EVENTS_FILE))?.chronicle;
         if !record.is_of(&chronicle) {
             let fix = "restore it, or generate the run again";
@@ -42,6 +41,8 @@ impl Run {
                 folder.join(EVENTS_FILE).display()
             )));
         }
+        let theme =
+            themes::for_run(instead.unwrap_or(&folder.join(THEME_FILE).to_string_lossy()), &setting, &chronicle)?;
         Ok(Self { setting: Some(setting), theme, chronicle, record })
     }
 

@@ -30,6 +30,10 @@ pub(crate) struct Told {
     pub goals: Vec<export::Goal>,
     /// The edits that do not apply, and why.
     pub unapplied: Vec<String>,
+    /// What the edits brought about that the writer may not expect.
+    pub notes: Vec<String>,
+    /// The theme's `misfits`.
+    pub misfits: Vec<String>,
 }
 
 impl Run {
@@ -47,12 +51,15 @@ impl Run {
         let last_event = self.chronicle.events.last().map_or(0, |event| event.day);
         let today = self.setting.as_ref().map_or(last_event, |setting| setting.world.days() as i32);
         let history = History::new(&self.chronicle, &self.theme, today);
-        let brief = self.brief(&index)?;
-        let mut teller = Teller::new(&history, &brief, if foreign { &no_edits } else { edits });
+        let known = self.theme.has_plots().then(|| history.public_chronicle()).flatten();
+        let known = known.as_ref().map(|known| (History::new(known, &self.theme, today), Index::new(known)));
+        let (public, public_index) = known.as_ref().map_or((&history, &index), |(history, index)| (history, index));
+        let brief = self.brief(&index, public_index)?;
+        let mut teller = Teller::new(&history, public, &brief, if foreign { &no_edits } else { edits });
         for name in reword {
             *self.record.memory.rewordings.entry(teller.find(name)?.index()).or_default() += 1;
         }
-        let portraits = teller.portray(&index, &mut self.record.memory)?;
+        let portraits = teller.portray([&index, public_index], &mut self.record.memory)?;
         let featured: Vec<_> = portraits.iter().map(|(who, _)| *who).collect();
         for name in reword {
             if !featured.contains(&teller.find(name)?) {
@@ -61,7 +68,13 @@ impl Run {
                 )));
             }
         }
-        let quests = hooks::grow(&teller.stage(), &index, &featured, self.record.seed)?;
+        let quests = hooks::grow(
+            [&teller.stage(), &teller.public_stage()],
+            [&index, public_index],
+            &featured,
+            &teller.matters,
+            self.record.seed,
+        )?;
         let cited = quests.iter().filter_map(|quest| quest.extra.get("events")?.as_array()).flatten();
         let cited: Vec<_> = cited.filter_map(|id| Some(EventId::new(id.as_u64()? as usize))).collect();
         let cast = teller.cast(&portraits, &cited);
@@ -78,35 +91,47 @@ impl Run {
             }
         });
         unapplied.append(&mut teller.unapplied);
-        Ok(Told { goals: goals.collect(), cast, quests, unapplied })
+        Ok(Told {
+            goals: goals.collect(),
+            cast,
+            quests,
+            unapplied,
+            notes: teller.notes,
+            misfits: self.theme.misfits.clone(),
+        })
     }
 
-    fn brief(&self, index: &Index<'_>) -> Result<Brief> {
-        let Record { seed, words, cast: size, .. } = self.record;
+    fn asked(&self, index: &Index<'_>) -> Result<Vec<Asked>> {
         let goals = self.setting.iter().flat_map(|setting| &setting.goals);
         let mut asked = Vec::new();
         for goal in goals.clone() {
             let needed = match goal.aim {
                 Aim::AtMost(_) => continue,
                 Aim::AtLeast(count) | Aim::Count(count) => count as usize,
-                Aim::Share(_) | Aim::Maximize => size / goals.clone().count(),
+                Aim::Share(_) | Aim::Maximize => self.record.cast / goals.clone().count(),
             };
-            asked.push(Asked { matches: index.counted(&goal.archetype, goal.among)?, needed });
+            asked.push(Asked::new(index.counted(&goal.archetype, goal.among)?, needed));
         }
         for (own, wanted) in self.record.own.iter().filter_map(|own| {
             let listed = self.setting.as_ref()?.characters.iter().find(|listed| listed.name == own.name)?;
             Some((own, listed.archetype.as_ref()?))
         }) {
-            asked.push(Asked {
-                matches: index.all_matches_for(wanted, &[own.who])?.into_iter().take(1).collect(),
-                needed: 0,
-            });
+            asked.push(Asked::new(index.all_matches_for(wanted, &[own.who])?.into_iter().take(1).collect(), 0));
         }
+        Ok(asked)
+    }
+
+    fn brief(&self, index: &Index<'_>, public: &Index<'_>) -> Result<Brief> {
+        let Record { seed, words, cast: size, .. } = self.record;
         let label = |archetype: &Arc<Archetype>| {
+            let matches = index.matches(archetype)?;
+            let public_matches =
+                if std::ptr::eq(index, public) { matches.clone() } else { public.matches(archetype)? };
             Ok(Label {
                 name: archetype.name.clone(),
                 counts_stories: archetype.counts_stories(),
-                matches: index.matches(archetype)?,
+                matches,
+                public_matches,
             })
         };
         let labels = self.setting.iter().flat_map(|setting| &setting.archetypes).map(label).collect::<Result<_>>()?;
@@ -116,6 +141,15 @@ impl Run {
         if eligible.is_empty() {
             eligible = index.everyone().collect();
         }
-        Ok(Brief { seed, words, size, eligible, own: self.record.own.clone(), asked, labels })
+        Ok(Brief {
+            seed,
+            words,
+            size,
+            eligible,
+            own: self.record.own.clone(),
+            asked: self.asked(index)?,
+            public_asked: self.asked(public)?,
+            labels,
+        })
     }
 }

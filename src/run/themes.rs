@@ -1,8 +1,9 @@
 //! Finds a theme and all that it extends.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::chronicle::Action;
+use crate::chronicle::{Action, Chronicle};
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, Shelf, Source, same_name, unknown};
 use crate::quest::hooks;
@@ -10,7 +11,8 @@ use crate::setting::Setting;
 use crate::story::theme::{Theme, ThemeFile};
 use crate::world::Rules;
 
-const MOST_LAYERS: usize = 64;
+const MOST_LAYERS: usize = 128;
+const PLAIN_LINES: &str = "society/plain";
 
 /// Opens a theme that was named on the command line, or a run's own.
 pub(crate) fn open(name_or_path: &str) -> Result<Theme> {
@@ -20,30 +22,56 @@ pub(crate) fn open(name_or_path: &str) -> Result<Theme> {
 
 /// The theme that `setting` names, or `instead`, checked against what its world can do.
 pub(crate) fn for_setting(setting: &Setting, instead: Option<&str>) -> Result<Theme> {
-    let usual = if matches!(setting.world, Rules::Classic(_)) { "rats" } else { "village" };
-    let name = setting.theme.as_deref().unwrap_or(usual);
+    let name = setting.theme.as_deref().unwrap_or(usual(setting));
     let beside = setting.project.join(name);
-    let theme = match instead {
-        Some(instead) => open(instead)?,
-        None if beside.is_file() => load(Source::read(&beside)?, &setting.project)?,
+    let (source, project) = match instead {
+        Some(instead) => Shelf::Themes.open(instead)?,
+        None if beside.is_file() => (Source::read(&beside)?, setting.project.clone()),
         None => {
             let missing = || unknown("theme", name, Shelf::Themes.names(&setting.project));
             let source = Shelf::Themes.find(name, &setting.project)?;
-            load(
-                source.ok_or_else(|| Error::input(format!("setting {}: theme: {}", setting.name, missing())))?,
-                &setting.project,
-            )?
+            let source =
+                source.ok_or_else(|| Error::input(format!("setting {}: theme: {}", setting.name, missing())))?;
+            (source, setting.project.clone())
         }
     };
     let actions =
         Action::STANDARD_NAMES.iter().enumerate().filter(|&(index, _)| setting.world.emits(Action(index as u16)));
-    let unworded = theme.unworded(actions.map(|(_, name)| *name));
+    for_actions(source, &project, setting, &actions.map(|(_, name)| *name).collect::<Vec<_>>())
+}
+
+/// A stored run's theme, or another for it, checked against the actions in its own log and no others.
+pub(super) fn for_run(name_or_path: &str, setting: &Setting, chronicle: &Chronicle) -> Result<Theme> {
+    let (source, project) = Shelf::Themes.open(name_or_path)?;
+    let actions: BTreeSet<_> =
+        chronicle.events.iter().map(|event| chronicle.vocabulary.action_name(event.action)).collect();
+    for_actions(source, &project, setting, &Vec::from_iter(actions))
+}
+
+fn usual(setting: &Setting) -> &'static str {
+    if matches!(setting.world, Rules::Classic(_)) { "rats" } else { "village" }
+}
+
+fn for_actions(source: Source, project: &Path, setting: &Setting, actions: &[&str]) -> Result<Theme> {
+    let mut layers = Vec::new();
+    add_layers(source, project, &mut Vec::new(), &mut layers)?;
+    let mut theme = compile(&layers)?;
+    // A theme that stands alone may be older than some of the society's actions.
+    if !theme.unworded(actions.iter().copied()).is_empty()
+        && let Some(plain) = Shelf::Themes.find_built_in(PLAIN_LINES)
+    {
+        add_layers(plain, project, &mut Vec::new(), &mut layers)?;
+        layers.rotate_right(1);
+        theme = compile(&layers)?;
+    }
+    let unworded = theme.unworded(actions.iter().copied());
     if let Some(first) = unworded.first() {
         return Err(Error::input(format!(
-            "theme {} has no words for what happens in setting {}: {}; add phrases such as `line.{first}`, or extend `{usual}`",
+            "theme {} has no words for what happens in setting {}: {}; add phrases such as `line.{first}`, or extend `{}`",
             theme.file.name,
             setting.name,
             unworded.join(", "),
+            usual(setting),
         )));
     }
     Ok(theme)
@@ -52,11 +80,17 @@ pub(crate) fn for_setting(setting: &Setting, instead: Option<&str>) -> Result<Th
 pub(crate) fn load(source: Source, project: &Path) -> Result<Theme> {
     let mut layers = Vec::new();
     add_layers(source, project, &mut Vec::new(), &mut layers)?;
-    let theme = Theme::compile(&layers)?;
-    hooks::check(&theme, &layers)?;
-    if theme.beats.is_empty() {
+    compile(&layers)
+}
+
+fn compile(layers: &[(Document, ThemeFile)]) -> Result<Theme> {
+    let theme = Theme::compile(layers)?;
+    hooks::check(&theme, layers)?;
+    if theme.beats.is_empty() && !theme.has_plots() {
         let name = layers.last().map_or("", |(document, _)| document.name());
-        return Err(Error::input(format!("{name}: the theme has no beats; add some, or \"extends\": \"village\"")));
+        return Err(Error::input(format!(
+            "{name}: the theme has no plots or beats; add some, or \"extends\": \"village\""
+        )));
     }
     Ok(theme)
 }

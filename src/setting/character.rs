@@ -41,6 +41,12 @@ const NEUTRAL_WORDS: usize = 5;
 pub(super) struct WrittenCharacter {
     /// Their name, exactly as the stories should give it.
     name: String,
+    /// What they are called once introduced. By default the first word, unless the name could be read another way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    short: Option<String>,
+    /// The name that their kin share, or `""` for none. If `name` begins with it, so do their kin's names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    family: Option<String>,
     /// `she/her` and `he/him` are cast on a life of that sex, and `they/them` on any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pronouns: Option<Pronouns>,
@@ -76,6 +82,8 @@ impl Tie {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Character {
     pub name: String,
+    pub short: Option<String>,
+    pub family: Option<String>,
     pub pronouns: Option<Pronouns>,
     pub archetype: Option<Arc<Archetype>>,
     pub alive: Option<bool>,
@@ -178,7 +186,22 @@ fn check(
             .next()
             .map(|index| [Detail::FEMALE, Detail::MALE][index % 2]),
     };
-    Character { name, sex, pronouns: written.pronouns, archetype, alive: written.alive, relations, written }
+    if written.short.as_ref().is_some_and(|short| short.trim().is_empty()) {
+        faults.add("short", "is empty; give the name that they go by, or leave this out");
+    }
+    let [short, family] = [&written.short, &written.family]
+        .map(|part| Some(part.as_ref()?.split_whitespace().collect::<Vec<_>>().join(" ")));
+    Character {
+        name,
+        short,
+        family,
+        sex,
+        pronouns: written.pronouns,
+        archetype,
+        alive: written.alive,
+        relations,
+        written,
+    }
 }
 
 fn tie(word: &str, world: Option<&Rules>) -> Result<Tie, String> {

@@ -2,22 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cast::{Cast, Character, Date, Evidence, Relationship, Secret, Sentence, Thing, Thread, Tone, Wording};
+use super::Label;
+use super::cast::{Cast, Character, Date, Evidence, Rumour, Secret, Sentence, Thing, Thread, Wording};
 use super::compose::{Composer, Usage};
 use super::history::History;
 use super::piece::{Form, Piece, Said};
 use super::portrait::Portrait;
 use super::render::{Stage, View};
 use super::value::{Scope, Value, number};
-use super::{Label, ties};
 use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId, Pronouns};
 use crate::output::FORMAT_VERSION;
 use crate::random;
 use crate::sift::Bound;
 use crate::words::capitalised;
 
-const MOST_TIES: usize = 8;
-const MOST_KIN: usize = 10;
+const RECORD_WEIGHT: f64 = 3.0;
+/// The most open events in a record, and the most secret ones.
+const LONGEST_RECORD: usize = 10;
 const TIMELINE_WEIGHT: f64 = 7.0;
 const THREAD_WEIGHT: f64 = 3.0;
 
@@ -32,21 +33,32 @@ pub(crate) fn phrase(history: &History<'_>, name: &str, it: Value<'static>, vari
 }
 
 impl Stage<'_> {
-    /// The cast, with `featured` in order. `cited` are further events to give evidence for.
-    pub(super) fn assemble(&self, featured: &[(CharacterId, Portrait)], labels: &[Label], cited: &[EventId]) -> Cast {
+    /// The cast, with `featured` in order. `cited` are further events to give evidence for. Whatever is no secret is
+    /// put into words on the `public` stage.
+    pub(super) fn assemble(
+        &self,
+        public: &Self,
+        featured: &[(CharacterId, Portrait)],
+        labels: &[Label],
+        cited: &[EventId],
+    ) -> Cast {
         let (history, names) = (self.history, self.names);
         let ids = &history.chronicle.labels;
         let mut characters: Vec<_> =
             (0..history.lives.len()).map(|index| self.character(CharacterId::new(index))).collect();
-        for Label { name, matches, .. } in labels {
+        for Label { name, matches, public_matches, counts_stories } in labels {
+            let known: BTreeSet<_> = public_matches.iter().filter_map(|found| found.who).collect();
             for (found, who) in matches.iter().filter_map(|found| Some((found, found.who?))) {
                 characters[who.index()].archetypes.push(name.clone());
-                if found.events.iter().any(|&id| history.is_secret(id)) {
+                characters[who.index()].part_of.extend(counts_stories.then(|| name.clone()));
+                if !known.contains(&who)
+                    || !history.theme.has_plots() && found.events.iter().any(|&id| history.is_secret(id))
+                {
                     characters[who.index()].secret_archetypes.push(name.clone());
                 }
             }
         }
-        featured.iter().for_each(|(who, portrait)| self.feature(&mut characters[who.index()], *who, portrait));
+        featured.iter().for_each(|(who, portrait)| self.feature(public, &mut characters[who.index()], *who, portrait));
         // An attack that ends in a killing is one secret, not two.
         let is_lead_up = |id: EventId| {
             history
@@ -82,7 +94,7 @@ impl Stage<'_> {
             timeline: events.filter(|&id| history.weight(id) >= TIMELINE_WEIGHT).map(EventId::index).collect(),
             evidence: BTreeMap::new(),
         };
-        cast.evidence = self.evidence(&cast, cited);
+        cast.evidence = self.evidence(public, &cast, cited);
         cast
     }
 
@@ -124,64 +136,61 @@ impl Stage<'_> {
         }
     }
 
-    fn feature(&self, character: &mut Character, who: CharacterId, portrait: &Portrait) {
+    fn feature(&self, public: &Self, character: &mut Character, who: CharacterId, portrait: &Portrait) {
+        let history = self.history;
+        let stage = |is_secret| if is_secret { self } else { public };
         character.featured = true;
-        character.backstory = self.passage(View::About(who), portrait.backstory.iter());
-        let public = self.passage(View::About(who), portrait.backstory.iter().filter(|said| !said.secret));
-        for (sentence, public) in character.backstory.iter_mut().filter(|sentence| !sentence.secret).zip(public) {
-            sentence.public = (public.wording != sentence.wording).then_some(public.wording);
+        character.backstory = stage(portrait.backstory.iter().any(|said| said.secret))
+            .passage(View::About(who), portrait.backstory.iter());
+        let open = public.passage(View::About(who), portrait.backstory.iter().filter(|said| !said.secret));
+        for (sentence, open) in character.backstory.iter_mut().filter(|sentence| !sentence.secret).zip(open) {
+            sentence.public = (open.wording != sentence.wording).then_some(open.wording);
         }
-        let beside = |said: &Option<Said>| said.as_ref().map(|said| self.sentence(View::Beside(who), said));
-        character.summary = beside(&portrait.summary);
-        character.public_summary = beside(&portrait.public_summary);
-        character.want = beside(&portrait.want);
-        character.epithet = portrait.epithet.as_ref().map(|said| self.fragment(View::Beside(who), said));
-        character.voice = portrait.voice.iter().map(|said| self.sentence(View::Voice(who), said)).collect();
-        character.relationships = self.relationships(who, portrait);
+        character.public_backstory = public.passage(View::About(who), portrait.public_backstory.iter());
+        let beside =
+            |said: &Option<Said>| said.as_ref().map(|said| stage(said.secret).sentence(View::Beside(who), said));
+        let spoken = |said: &Said| stage(said.secret).sentence(View::Voice(who), said);
+        (character.summary, character.public_summary) = (beside(&portrait.summary), beside(&portrait.public_summary));
+        (character.look, character.manner) = (beside(&portrait.look), beside(&portrait.manner));
+        (character.want, character.public_want) = (beside(&portrait.want), beside(&portrait.public_want));
+        (character.fear, character.public_fear) = (beside(&portrait.fear), beside(&portrait.public_fear));
+        character.epithet = portrait.epithet.as_ref().map(|said| public.fragment(View::Beside(who), said));
+        character.speech = history.voice(who).map(str::to_owned);
+        character.voice = portrait.voice.iter().map(spoken).collect();
+        let is_true = |id| {
+            !history.alleges(id) || history[id].about.is_some_and(|deed| history[deed].subject == history[id].object)
+        };
+        character.rumours = portrait
+            .rumours
+            .iter()
+            .map(|rumour| Rumour { sentence: spoken(&rumour.said), is_true: is_true(rumour.event) })
+            .collect();
+        character.relationships = self.relationships(public, who, portrait);
+        if history.theme.has_plots() {
+            character.record = self.record(who, portrait);
+        }
     }
 
-    fn relationships(&self, who: CharacterId, portrait: &Portrait) -> Vec<Relationship> {
+    /// The weightiest events of a life that its stories do not cite.
+    fn record(&self, who: CharacterId, portrait: &Portrait) -> Vec<usize> {
         let history = self.history;
-        let relationship = |other, kind: &str, tone, events: Vec<EventId>| {
-            let last = *events.last()?;
-            let (with, events) =
-                (history.chronicle.labels.character(other), events.into_iter().map(EventId::index).collect());
-            Some(Relationship {
-                with,
-                kind: kind.to_owned(),
-                tone,
-                reason: self.line(last),
-                events,
-                secret: history.is_secret(last),
-            })
-        };
-        let told: Vec<_> = portrait.backstory.iter().flat_map(Said::people).collect();
-        let mut family = history.family(who);
-        let close = family.clone();
-        family.sort_by_key(|other| !told.contains(other));
-        let kin = family.into_iter().take(MOST_KIN).filter_map(|other| {
-            let (kind, events) = history.kinship(who, other, None)?;
-            relationship(
-                other,
-                self.kin_word(kind, other).unwrap_or(kind),
-                if kind == "spouse" { Tone::Love } else { Tone::Kin },
-                events,
-            )
-        });
-        let mut ties = ties::of(history, who);
-        ties.retain(|tie| matches!(tie.tone, Tone::Hostile | Tone::Uneasy) || !close.contains(&tie.other));
-        // Those in the story, and the living, matter most to a game.
-        ties.sort_by_key(|tie| (!told.contains(&tie.other), !history.is_alive(tie.other)));
-        kin.chain(
-            ties.into_iter()
-                .take(MOST_TIES)
-                .filter_map(|tie| relationship(tie.other, tie.kind, tie.tone, vec![tie.event])),
-        )
-        .collect()
+        let mut record = Vec::new();
+        for (is_secret, story) in [(false, portrait.public_story()), (true, &portrait.backstory[..])] {
+            let told: BTreeSet<_> =
+                story.iter().filter(|said| is_secret || !said.secret).flat_map(|said| &said.events).collect();
+            let mut events = history[who].events.clone();
+            events.retain(|id| {
+                history.weight(*id) >= RECORD_WEIGHT && history.is_secret(*id) == is_secret && !told.contains(id)
+            });
+            events.sort_by(|&first, &second| history.weight(second).total_cmp(&history.weight(first)));
+            record.extend(events.into_iter().take(LONGEST_RECORD).map(EventId::index));
+        }
+        record.sort_unstable();
+        record
     }
 
     /// One event in plain words.
-    fn line(&self, id: EventId) -> Wording {
+    pub(super) fn line(&self, id: EventId) -> Wording {
         let said = phrase(self.history, "line", Value::Event(id), id.index()).unwrap_or_else(|| {
             let event = &self.history[id];
             let named = |who: Option<CharacterId>| who.map(|who| Piece::Person(who, Form::Full));
@@ -195,21 +204,22 @@ impl Stage<'_> {
     /// A thread for each two houses that an archetype binds together, and for each item that changed hands.
     fn threads(&self, labels: &[Label]) -> Vec<Thread> {
         let (history, names) = (self.history, self.names);
-        let mut between: BTreeMap<(HouseId, HouseId), (&str, Vec<usize>)> = BTreeMap::new();
+        let mut between: BTreeMap<(HouseId, HouseId), (&str, bool, Vec<usize>)> = BTreeMap::new();
         for label in labels.iter().filter(|label| label.counts_stories) {
-            for found in &label.matches {
+            let hidden = label.matches.iter().map(|found| (found, true));
+            for (found, is_secret) in hidden.chain(label.public_matches.iter().map(|found| (found, false))) {
                 let houses: Vec<_> = found
                     .roles
                     .iter()
                     .filter_map(|role| if let Bound::House(house) = role.1 { Some(house) } else { None })
                     .collect();
                 if let [first, second] = houses[..] {
-                    between.insert((first.min(second), first.max(second)), (&label.name, Vec::new()));
+                    between.insert((first.min(second), first.max(second)), (&label.name, is_secret, Vec::new()));
                 }
             }
         }
         for (index, event) in history.chronicle.events.iter().enumerate() {
-            if let Some((_, events)) = event
+            if let Some((.., events)) = event
                 .house
                 .zip(event.against)
                 .and_then(|(ours, theirs)| between.get_mut(&(ours.min(theirs), ours.max(theirs))))
@@ -218,22 +228,24 @@ impl Stage<'_> {
                 events.push(index);
             }
         }
-        let feuds = between.into_iter().map(|((first, second), (kind, events))| Thread {
+        let feuds = between.into_iter().map(|((first, second), (kind, secret, events))| Thread {
             id: format!("h{}-h{}", first.index(), second.index()),
             kind: kind.to_owned(),
             title: format!("{} and {}", names.houses[first.index()], names.houses[second.index()]),
             events,
+            secret,
         });
         let heirlooms = history.items.iter().filter(|(_, events)| events.len() > 1).map(|(item, events)| Thread {
             id: history.chronicle.labels.item(*item),
             kind: "heirloom".to_owned(),
             title: capitalised(&names.items[item.index()]),
             events: events.iter().map(|id| id.index()).collect(),
+            secret: events.iter().filter(|&&id| !history.is_secret(id)).count() < 2,
         });
         feuds.chain(heirlooms).collect()
     }
 
-    fn evidence(&self, cast: &Cast, cited: &[EventId]) -> BTreeMap<usize, Evidence> {
+    fn evidence(&self, public: &Self, cast: &Cast, cited: &[EventId]) -> BTreeMap<usize, Evidence> {
         let history = self.history;
         let mut wanted: BTreeSet<usize> =
             cast.threads.iter().flat_map(|thread| &thread.events).chain(&cast.timeline).copied().collect();
@@ -241,6 +253,7 @@ impl Stage<'_> {
         for character in &cast.characters {
             wanted.extend(character.sentences().flat_map(|sentence: &Sentence| &sentence.events));
             wanted.extend(character.relationships.iter().flat_map(|relationship| &relationship.events));
+            wanted.extend(&character.record);
             wanted.extend(character.secrets.iter().map(|secret| secret.event));
         }
         let mut evidence = BTreeMap::new();
@@ -262,7 +275,7 @@ impl Stage<'_> {
                 Evidence {
                     date: self.date(event.day),
                     action,
-                    wording: self.line(id),
+                    wording: if history.is_secret(id) { self } else { public }.line(id),
                     characters,
                     causes,
                     secret: history.is_secret(id),

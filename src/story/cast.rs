@@ -60,6 +60,9 @@ pub(crate) struct Character {
     /// Those of `archetypes` that rest on a secret.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub secret_archetypes: Vec<String>,
+    /// Those of `archetypes` that are not a kind of person but a story that they have a part in, such as a feud.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub part_of: Vec<String>,
     /// The id of the house that they were born to or founded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub house: Option<String>,
@@ -82,12 +85,39 @@ pub(crate) struct Character {
     pub public_summary: Option<Sentence>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub backstory: Vec<Sentence>,
+    /// What the town believes, told as a story of its own, where `backstory` is secret throughout.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub public_backstory: Vec<Sentence>,
+    /// How they look.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub look: Option<Sentence>,
+    /// How they behave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub manner: Option<Sentence>,
     /// What they want today.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub want: Option<Sentence>,
+    /// What they seem to want, where `want` is secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_want: Option<Sentence>,
+    /// What they fear.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fear: Option<Sentence>,
+    /// What they seem to fear, where `fear` is secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_fear: Option<Sentence>,
+    /// Which of the theme's voices they speak in, such as `blunt`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speech: Option<String>,
     /// Things that they might say, without quotation marks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub voice: Vec<Sentence>,
+    /// What they could pass on about others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rumours: Vec<Rumour>,
+    /// The notable events of their life that the story leaves out, in order. `evidence` has them in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub record: Vec<usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub relationships: Vec<Relationship>,
     /// Hidden deeds that they did, or know of.
@@ -98,14 +128,28 @@ pub(crate) struct Character {
 impl Character {
     /// The backstory, and every line that stands beside it.
     pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
-        let beside = [&self.summary, &self.public_summary, &self.epithet, &self.want];
-        self.backstory.iter().chain(beside.into_iter().flatten()).chain(&self.voice)
+        let Self { summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear, .. } = self;
+        let beside = [summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear];
+        let spoken = self.voice.iter().chain(self.rumours.iter().map(|rumour| &rumour.sentence));
+        self.backstory.iter().chain(&self.public_backstory).chain(beside.into_iter().flatten()).chain(spoken)
     }
 
     pub fn sentences_mut(&mut self) -> impl Iterator<Item = &mut Sentence> {
-        let beside = [&mut self.summary, &mut self.public_summary, &mut self.epithet, &mut self.want];
-        self.backstory.iter_mut().chain(beside.into_iter().flatten()).chain(&mut self.voice)
+        let Self { summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear, .. } = self;
+        let beside = [summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear];
+        let spoken = self.voice.iter_mut().chain(self.rumours.iter_mut().map(|rumour| &mut rumour.sentence));
+        self.backstory.iter_mut().chain(&mut self.public_backstory).chain(beside.into_iter().flatten()).chain(spoken)
     }
+}
+
+/// Something that a character could say of others, without quotation marks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Rumour {
+    #[serde(flatten)]
+    pub sentence: Sentence,
+    /// Whether it is so. This is for the writer, and must be kept from players.
+    #[serde(rename = "true")]
+    pub is_true: bool,
 }
 
 /// Words, with the names in them marked.
@@ -139,7 +183,7 @@ impl Wording {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Sentence {
-    /// Made from the character and the beat, never from its position.
+    /// Made from the character and the plot or beat, never from its position.
     pub id: String,
     #[serde(flatten)]
     pub wording: Wording,
@@ -218,6 +262,9 @@ pub(crate) struct Thread {
     pub title: String,
     /// In order.
     pub events: Vec<usize>,
+    /// Only a secret makes it a thread.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub secret: bool,
 }
 
 /// One event in plain words.

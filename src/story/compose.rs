@@ -9,7 +9,7 @@ use super::english;
 use super::piece::{Form, Piece, Said};
 use super::theme::template::{Node, Path, Template, Test};
 use super::value::{Grounds, Scope, Style, Thread, Value};
-use crate::chronicle::{EventId, PlaceId};
+use crate::chronicle::{CharacterId, EventId, PlaceId};
 use crate::random::{self, Stream};
 
 /// Bounds the work on one sentence, whatever the theme.
@@ -49,6 +49,17 @@ struct Draft {
     pieces: Vec<Piece>,
     grounds: Grounds,
     templates: Vec<u32>,
+    /// The events that guards found, and the marks that they followed up.
+    checked: Vec<EventId>,
+    followed: Vec<String>,
+}
+
+/// Where a story stood, so that an option that fails can be taken back.
+#[derive(Clone)]
+struct Place {
+    now: Option<i32>,
+    marks: Vec<String>,
+    accounted: Vec<CharacterId>,
 }
 
 /// Composes the sentences of one story, in order.
@@ -64,6 +75,9 @@ pub(crate) struct Composer<'a> {
     daring: f64,
     /// Inside a phrase that states a fact: the event that decides its choices.
     deciding: Option<EventId>,
+    /// The events that the last sentence's guards found, and the marks that it followed up.
+    pub checked: Vec<EventId>,
+    pub followed: Vec<String>,
 }
 
 impl<'a> Composer<'a> {
@@ -77,6 +91,8 @@ impl<'a> Composer<'a> {
             fuel: 0,
             daring: 1.0,
             deciding: None,
+            checked: Vec::new(),
+            followed: Vec::new(),
         }
     }
 
@@ -97,17 +113,32 @@ impl<'a> Composer<'a> {
 
     /// Whether the guards of `condition` hold.
     pub fn holds(&mut self, condition: &Template, scope: Scope<'_>) -> bool {
+        self.establish(condition, scope).is_some()
+    }
+
+    /// If the guards of `condition` hold, the facts that they rest on.
+    pub fn establish(&mut self, condition: &Template, scope: Scope<'_>) -> Option<Vec<String>> {
         self.fuel = MOST_NODES;
         let holds = self.expand(condition, scope, 0);
-        self.draft = Draft::default();
-        holds
+        let draft = std::mem::take(&mut self.draft);
+        self.checked = draft.checked;
+        holds.then_some(draft.grounds.facts)
+    }
+
+    fn place(&self) -> Place {
+        Place { now: self.thread.now, marks: self.thread.marks.clone(), accounted: self.thread.accounted.clone() }
+    }
+
+    fn go_to(&mut self, place: Place) {
+        (self.thread.now, self.thread.marks, self.thread.accounted) = (place.now, place.marks, place.accounted);
     }
 
     fn say_by(&mut self, attempt: impl Fn(&mut Self) -> bool, scope: Scope<'_>, worn: u32) -> Option<Said> {
-        let start = self.thread.now;
-        let mut best: Option<(u32, u64, Draft, Option<i32>)> = None;
+        let start = self.place();
+        let mut best: Option<(u32, u64, Draft, Place)> = None;
         for round in 0..TRIES {
-            (self.fuel, self.daring, self.thread.now) = (MOST_NODES, 1.5 + 3.0 * round as f64, start);
+            (self.fuel, self.daring) = (MOST_NODES, 1.5 + 3.0 * round as f64);
+            self.go_to(start.clone());
             let said = attempt(self);
             let draft = std::mem::take(&mut self.draft);
             if !said {
@@ -118,14 +149,14 @@ impl<'a> Composer<'a> {
             let shape = Usage::key(words.collect::<Vec<_>>());
             let uses = self.cast_usage.of(shape) + self.usage.of(shape);
             if best.as_ref().is_none_or(|(fewest, ..)| uses < *fewest) {
-                best = Some((uses, shape, draft, self.thread.now));
+                best = Some((uses, shape, draft, self.place()));
             }
             if uses == 0 {
                 break;
             }
         }
-        self.thread.now = start;
-        let (_, shape, Draft { pieces, grounds: Grounds { mut events, mut facts }, templates }, now) =
+        self.go_to(start);
+        let (_, shape, Draft { pieces, grounds: Grounds { mut events, mut facts }, templates, checked, followed }, end) =
             best.filter(|(uses, ..)| *uses < worn)?;
         templates.into_iter().map(u64::from).chain([shape]).for_each(|key| self.usage.note(key));
         events.sort_unstable();
@@ -134,7 +165,8 @@ impl<'a> Composer<'a> {
         facts.dedup();
         let secret = events.iter().any(|&event| scope.history.is_secret(event));
         let said = Said { pieces, events, facts, secret, ..Said::default() };
-        self.thread.now = now;
+        self.go_to(end);
+        (self.checked, self.followed) = (checked, followed);
         self.thread.met.extend(said.people());
         let theme = scope.history.theme;
         let places = said.events.iter().filter_map(|&event| scope.history[event].place);
@@ -169,7 +201,8 @@ impl<'a> Composer<'a> {
 
     /// Adds the whole template to the draft, or none of it.
     fn expand(&mut self, template: &Template, scope: Scope<'_>, depth: u32) -> bool {
-        let Draft { pieces, grounds, templates } = &self.draft;
+        let Draft { pieces, grounds, templates, checked, followed } = &self.draft;
+        let asked = (checked.len(), followed.len(), self.thread.marks.len(), self.thread.accounted.len());
         let before = (pieces.len(), grounds.events.len(), grounds.facts.len(), templates.len(), self.thread.now);
         self.draft.templates.push(template.id);
         let said = depth < DEEPEST && template.nodes.iter().all(|node| self.node(node, scope, depth + 1).is_some());
@@ -179,6 +212,10 @@ impl<'a> Composer<'a> {
             self.draft.grounds.facts.truncate(before.2);
             self.draft.templates.truncate(before.3);
             self.thread.now = before.4;
+            self.draft.checked.truncate(asked.0);
+            self.draft.followed.truncate(asked.1);
+            self.thread.marks.truncate(asked.2);
+            self.thread.accounted.truncate(asked.3);
         }
         said
     }
@@ -189,6 +226,14 @@ impl<'a> Composer<'a> {
             Node::Text(text) => Piece::Text(text.clone()),
             Node::Verb(verb) => Piece::Verb(verb.clone()),
             Node::Else => return Some(()),
+            Node::Mark(mark) => {
+                self.thread.marks.push(mark.clone());
+                return Some(());
+            }
+            Node::Marked(wanted, mark) => {
+                self.draft.followed.extend(wanted.then(|| mark.clone()));
+                return (self.thread.marks.contains(mark) == *wanted).then_some(());
+            }
             Node::Choice(options) => return self.choose(options, scope, depth).then_some(()),
             Node::Guard(wanted, path, test) => return (self.passes(path, test, scope) == *wanted).then_some(()),
             Node::Call(None, name) => return self.call(name, None, scope, depth).then_some(()),
@@ -208,6 +253,13 @@ impl<'a> Composer<'a> {
                 value => piece(value, scope)?,
             },
         };
+        if let Piece::Person(who, _) = piece
+            && self.thread.present
+            && !scope.history.is_here(who)
+            && !self.thread.accounted.contains(&who)
+        {
+            return None;
+        }
         self.draft.pieces.push(piece);
         Some(())
     }
@@ -221,7 +273,8 @@ impl<'a> Composer<'a> {
         let history = scope.history;
         let id = if let Some(Value::Event(id)) = argument { Some(id) } else { None };
         let event = id.map(|id| &history[id]);
-        let variants = history.theme.variants(name, event, &history.chronicle.vocabulary);
+        let voice = scope.own.and_then(|own| history.voice(own));
+        let variants = history.theme.variants(name, event, voice, &history.chronicle.vocabulary);
         let outside = self.deciding;
         if history.theme.file.facts.iter().any(|fact| fact == name) {
             let subject = [inner.it, inner.role("deed")].into_iter().flatten();
@@ -244,7 +297,11 @@ impl<'a> Composer<'a> {
     fn passes(&mut self, path: &Path, test: &Test, scope: Scope<'_>) -> bool {
         let mut seen = Grounds::default();
         let value = scope.follow(path, &self.thread, &mut seen);
-        self.draft.grounds.facts.append(&mut seen.facts);
+        if scope.history.theme.has_plots() {
+            self.note_check(path, value, scope);
+        } else {
+            self.draft.grounds.facts.append(&mut seen.facts);
+        }
         // What is said on the strength of an effect rests on it.
         if let Some(Value::Event(effect)) =
             value.filter(|_| path.steps.last().is_some_and(|(step, _)| step == "effect:"))
@@ -264,6 +321,26 @@ impl<'a> Composer<'a> {
             _ => false,
         }
     }
+
+    /// Keeps what a guard found: as a fact, and as news of anyone whose fate it asked after.
+    fn note_check(&mut self, path: &Path, value: Option<Value<'_>>, scope: Scope<'_>) {
+        if !path.is_of_history() {
+            return;
+        }
+        self.draft.grounds.facts.extend(scope.fact(path, value));
+        if let Some(Value::Event(found)) = value {
+            self.draft.checked.push(found);
+        }
+        if let Some(fate) = path.steps.iter().position(|(step, _)| matches!(step.as_str(), "alive" | "here" | "death"))
+        {
+            let whose = Path { role: path.role.clone(), steps: path.steps[..fate].to_vec() };
+            if let Some(Value::Person(who, _)) = scope.follow(&whose, &self.thread, &mut Grounds::default())
+                && (path.steps[fate].0 == "here" || !scope.history.is_alive(who))
+            {
+                self.thread.accounted.push(who);
+            }
+        }
+    }
 }
 
 fn piece(value: Value<'_>, scope: Scope<'_>) -> Option<Piece> {
@@ -275,6 +352,7 @@ fn piece(value: Value<'_>, scope: Scope<'_>) -> Option<Piece> {
         Value::Item(item) => Piece::Item(item),
         Value::House(house) => Piece::House(house),
         Value::Landmark(event) => Piece::Landmark(event),
+        Value::Relation(who, kind) => Piece::Gendered(who, scope.history.kin_words(scope.own?, who, kind)?),
         Value::Word(word) => Piece::Text(word.to_owned()),
         Value::Number(count, style) => Piece::Figure(match style {
             Style::Words => english::cardinal(count),

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::english;
 use super::history::History;
 use super::names::{Name, Names};
 use super::piece::{Form, Piece};
@@ -74,6 +75,18 @@ impl Edits {
         self.title.is_none() && self.characters.is_empty() && self.houses.is_empty() && self.sentences.is_empty()
     }
 
+    /// How each new name that could be read two ways was read, unless the writer has said.
+    pub(super) fn doubts(&self) -> Vec<String> {
+        let names: Vec<_> = self.characters.values().filter_map(|edit| Some(edit.name.as_ref()?.trim())).collect();
+        let doubts = self.characters.iter().filter(|(_, edit)| edit.short.is_none()).filter_map(|(key, edit)| {
+            let name = edit.name.as_ref()?.trim();
+            let short = english::short_name(name);
+            (english::NameParts::of(name, &names).short != short)
+                .then(|| format!("characters.{key}: {name} is called \"{short}\" for short, which may be a family name; add `short` to settle it"))
+        });
+        doubts.collect()
+    }
+
     /// The names as edited, and who is to be featured or dropped.
     pub(super) fn rename(
         &self,
@@ -102,8 +115,11 @@ impl Edits {
                         .zip(&history.lives)
                         .filter(|(_, life)| life.house.is_some_and(|house| house.index() == index));
                     for (name, _) in members {
-                        name.full =
-                            name.full.replacen(&format!(" {}", original.houses[index]), &format!(" {}", new.trim()), 1);
+                        let (old, new) = (&original.houses[index], new.trim());
+                        name.full = match name.full.strip_prefix(&format!("{old} ")).filter(|_| name.given != *old) {
+                            Some(rest) => format!("{new} {rest}"),
+                            None => name.full.replacen(&format!(" {old}"), &format!(" {new}"), 1),
+                        };
                     }
                 }
             }

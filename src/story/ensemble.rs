@@ -16,8 +16,21 @@ pub(crate) struct Asked {
     pub needed: usize,
 }
 
+impl Asked {
+    /// `matches` are put in order of character.
+    pub fn new(mut matches: Vec<Match>, needed: usize) -> Self {
+        matches.sort_by_key(|found| found.who);
+        Self { matches, needed }
+    }
+
+    pub fn matches_of(&self, who: CharacterId) -> impl Iterator<Item = &Match> {
+        let start = self.matches.partition_point(|found| found.who < Some(who));
+        self.matches[start..].iter().take_while(move |found| found.who == Some(who))
+    }
+}
+
 /// How much there is to tell: the life's weightiest events, with little for repeating a kind.
-fn worth(history: &History<'_>, who: CharacterId) -> f64 {
+pub(super) fn worth(history: &History<'_>, who: CharacterId) -> f64 {
     let mut kinds: BTreeMap<_, f64> = BTreeMap::new();
     for &id in &history[who].events {
         let own = history[id].subject == Some(who);
@@ -64,13 +77,14 @@ impl Ensemble {
     }
 }
 
-/// Up to `size` characters from those who are `eligible`, and all of the writer's `own`.
+/// Up to `size` characters from those who are `eligible`, and all of the writer's `own`. `merit` is above 0.
 pub(crate) fn choose(
     history: &History<'_>,
     size: usize,
     eligible: &[CharacterId],
     own: &[CharacterId],
     asked: &[Asked],
+    merit: &dyn Fn(CharacterId) -> f64,
 ) -> Vec<CharacterId> {
     let count = history.lives.len();
     let mut ensemble = Ensemble {
@@ -81,7 +95,7 @@ pub(crate) fn choose(
         featured: Vec::new(),
     };
     for &who in eligible.iter().chain(own) {
-        ensemble.merit[who.index()] = worth(history, who);
+        ensemble.merit[who.index()] = merit(who);
         let by_deeds = ties::of(history, who).into_iter().map(|tie| tie.other);
         ensemble.links[who.index()] = by_deeds.chain(history.family(who)).collect();
     }

@@ -5,8 +5,11 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
+use super::compose::{Composer, Usage};
 use super::theme::{Meaning, Theme};
+use super::value::Scope;
 use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId, HouseId, ItemId};
+use crate::random;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Life {
@@ -20,6 +23,11 @@ pub(crate) struct Life {
     pub children: Vec<CharacterId>,
     /// Each spouse and wedding, in order.
     pub spouses: Vec<(CharacterId, EventId)>,
+    /// The event that sent them away, if they have not come back.
+    pub departure: Option<EventId>,
+    pub temper: Option<Detail>,
+    /// Which of the theme's voices they speak in.
+    pub voice: Option<usize>,
     /// The events that they are in, in order.
     pub events: Vec<EventId>,
 }
@@ -33,6 +41,10 @@ pub(crate) struct History<'a> {
     meanings: Vec<Option<&'a Meaning>>,
     /// Each cause and one of its effects, in order.
     effects: Vec<(EventId, EventId)>,
+    /// The same for further causes.
+    side_effects: Vec<(EventId, EventId)>,
+    /// The action and classes of each sort of event.
+    kinds: FxHashMap<(Action, Option<Detail>), Vec<&'a str>>,
     /// What is still secret, with everyone who came to know it.
     pub secrets: BTreeMap<EventId, Vec<CharacterId>>,
     /// The event with a name of its own, such as a famine, of each day that has one.
@@ -66,6 +78,8 @@ impl<'a> History<'a> {
             lives: vec![Life::default(); chronicle.characters],
             meanings: Vec::with_capacity(chronicle.events.len()),
             effects: Vec::new(),
+            side_effects: Vec::new(),
+            kinds: FxHashMap::default(),
             secrets: BTreeMap::new(),
             landmarks: BTreeMap::new(),
             items: BTreeMap::new(),
@@ -75,6 +89,7 @@ impl<'a> History<'a> {
             let id = EventId::new(index);
             let (meaning, named) = *kinds.entry((event.action, event.detail)).or_insert_with(|| {
                 let action = chronicle.vocabulary.action_name(event.action);
+                history.kinds.insert((event.action, event.detail), theme.kinds(event, &chronicle.vocabulary));
                 (
                     theme.meaning(event, &chronicle.vocabulary),
                     theme.name_list(action).is_some_and(|list| !list.is_empty()),
@@ -85,6 +100,7 @@ impl<'a> History<'a> {
                 history.landmarks.insert(event.day, id);
             }
             history.effects.extend([event.cause, event.about].into_iter().flatten().map(|cause| (cause, id)));
+            history.side_effects.extend(event.also.map(|cause| (cause, id)));
             if let Some(item) = event.item {
                 history.items.entry(item).or_default().push(id);
             }
@@ -92,8 +108,19 @@ impl<'a> History<'a> {
             history.follow_secrets(id, event);
         }
         history.effects.sort_unstable();
+        history.side_effects.sort_unstable();
         history.secrets.retain(|&id, _| chronicle[id].about.is_none());
+        history.give_voices();
         history
+    }
+
+    fn give_voices(&mut self) {
+        let (unused, roles) = (Usage::default(), Vec::new());
+        let mut composer = Composer::new(&unused, random::stream(0, "voices", 0));
+        for index in 0..self.lives.len() {
+            let scope = Scope::new(self, Some(CharacterId::new(index)), &roles);
+            self.lives[index].voice = self.theme.voices.values().position(|guards| composer.holds(guards, scope));
+        }
     }
 
     fn follow_lives(&mut self, id: EventId, event: &Event) {
@@ -105,6 +132,14 @@ impl<'a> History<'a> {
             }
             if life.events.last() != Some(&id) {
                 life.events.push(id);
+            }
+        }
+        if let Some(life) = event.subject.map(|who| &mut self.lives[who.index()]) {
+            match event.action {
+                Action::EXILE => life.departure = Some(id),
+                Action::RETURN => life.departure = None,
+                Action::MATURE => life.temper = event.detail,
+                _ => {}
             }
         }
         let birth = vocabulary.births.iter().find(|birth| birth.action == event.action);
@@ -189,10 +224,40 @@ impl<'a> History<'a> {
         self.meaning(id).map_or(0.0, |meaning| meaning.weight)
     }
 
+    /// Whether the event says that its object did what it is about.
+    pub fn alleges(&self, id: EventId) -> bool {
+        self.meaning(id).is_some_and(|meaning| meaning.alleges == Some(true))
+    }
+
     /// The events that `cause` brought about, or that are about it.
     pub fn effects(&self, cause: EventId) -> impl Iterator<Item = EventId> {
-        let start = self.effects.partition_point(|&(known, _)| known < cause);
-        self.effects[start..].iter().take_while(move |&&(known, _)| known == cause).map(|&(_, effect)| effect)
+        effects_in(&self.effects, cause)
+    }
+
+    /// The events that have `cause` as their `also`.
+    pub fn side_effects(&self, cause: EventId) -> impl Iterator<Item = EventId> {
+        effects_in(&self.side_effects, cause)
+    }
+
+    /// Whether the event is of one of `kinds`: actions or classes, joined by `+`.
+    pub fn is_a(&self, id: EventId, kinds: &str) -> bool {
+        let own = &self.kinds[&(self[id].action, self[id].detail)];
+        kinds.split('+').any(|kind| own.contains(&kind))
+    }
+
+    /// The events that one of these two did to the other, in order.
+    pub fn between(&self, first: CharacterId, second: CharacterId) -> impl DoubleEndedIterator<Item = EventId> {
+        let pairs = [(Some(first), Some(second)), (Some(second), Some(first))];
+        self[first].events.iter().copied().filter(move |&id| pairs.contains(&(self[id].subject, self[id].object)))
+    }
+
+    /// Alive, and not in exile.
+    pub fn is_here(&self, who: CharacterId) -> bool {
+        self.is_alive(who) && self[who].departure.is_none()
+    }
+
+    pub fn voice(&self, who: CharacterId) -> Option<&'a str> {
+        Some(self.theme.voices.get_index(self[who].voice?)?.0)
     }
 
     pub fn is_alive(&self, who: CharacterId) -> bool {
@@ -212,49 +277,9 @@ impl<'a> History<'a> {
     pub fn action_name(&self, id: EventId) -> &'a str {
         self.chronicle.vocabulary.action_name(self[id].action)
     }
+}
 
-    /// What `other` is to `who` by blood, or by a marriage made before `by`, and the events that make it so.
-    pub fn kinship(
-        &self,
-        who: CharacterId,
-        other: CharacterId,
-        by: Option<EventId>,
-    ) -> Option<(&'static str, Vec<EventId>)> {
-        let births = |people: &[CharacterId]| people.iter().filter_map(|&person| self[person].entry).collect();
-        let (ours, theirs) = (&self[who].parents, &self[other].parents);
-        let between = |parents: &[CharacterId], elder| {
-            parents.iter().copied().find(|&parent| self[parent].parents.contains(&elder))
-        };
-        let wedding =
-            self[who].spouses.iter().find(|&&(spouse, wedding)| spouse == other && by.is_none_or(|by| wedding < by));
-        if who == other {
-            None
-        } else if ours.contains(&other) {
-            Some(("parent", births(&[who])))
-        } else if theirs.contains(&who) {
-            Some(("child", births(&[other])))
-        } else if ours.iter().any(|parent| theirs.contains(parent)) {
-            Some(("sibling", births(&[who, other])))
-        } else if let Some(&(_, wedding)) = wedding {
-            Some(("spouse", vec![wedding]))
-        } else if let Some(parent) = between(ours, other) {
-            Some(("grandparent", births(&[who, parent])))
-        } else if let Some(parent) = between(theirs, who) {
-            Some(("grandchild", births(&[other, parent])))
-        } else if let Some(parent) = theirs.iter().find_map(|&elder| between(ours, elder)) {
-            Some(("aunt", births(&[who, parent, other])))
-        } else {
-            ours.iter().find_map(|&elder| between(theirs, elder)).map(|parent| ("niece", births(&[who, parent, other])))
-        }
-    }
-
-    /// Parents, spouses, children and siblings.
-    pub fn family(&self, who: CharacterId) -> Vec<CharacterId> {
-        let life = &self[who];
-        let siblings = life.parents.iter().flat_map(|&parent| &self[parent].children);
-        let spouses = life.spouses.iter().map(|(spouse, _)| spouse);
-        let all: indexmap::IndexSet<_> =
-            spouses.chain(&life.parents).chain(&life.children).chain(siblings).copied().collect();
-        all.into_iter().filter(|&other| other != who).collect()
-    }
+fn effects_in(pairs: &[(EventId, EventId)], cause: EventId) -> impl Iterator<Item = EventId> {
+    let start = pairs.partition_point(|&(known, _)| known < cause);
+    pairs[start..].iter().take_while(move |&&(known, _)| known == cause).map(|&(_, effect)| effect)
 }

@@ -1,7 +1,7 @@
-//! Tells a history: chooses each life's beats, then words them from a theme. Knows nothing of any one world.
+//! Tells a history in the words of a theme. Knows nothing of any one world.
 //!
-//! `ensemble` picks the lives, `beats` their episodes, and `portrait` composes those into sentences that hold no
-//! names; `render` then names everyone. The unedited cast is always composed first and in the same order, so an
+//! `plots` tells each life as one story, or `beats` and `sitter` as episodes, in sentences that hold no names.
+//! `ensemble` picks the lives to feature, and `render` then names everyone. The unedited cast is always composed first and in the same order, so an
 //! edit to one life never rewords another.
 
 mod assemble;
@@ -12,10 +12,16 @@ mod edits;
 pub(crate) mod english;
 mod ensemble;
 pub(crate) mod history;
+mod kin;
 mod names;
 pub(crate) mod piece;
+mod plots;
 mod portrait;
+mod public;
+mod relationships;
 pub(crate) mod render;
+mod revise;
+mod sitter;
 mod teller;
 #[cfg(test)]
 mod tests;
@@ -26,6 +32,7 @@ pub(crate) mod value;
 pub(crate) use edits::Edits;
 pub(crate) use ensemble::Asked;
 pub(crate) use names::Own;
+pub(crate) use plots::Matter;
 pub(crate) use teller::{Brief, Memory, Teller};
 
 use crate::sift::Match;
@@ -36,4 +43,6 @@ pub(crate) struct Label {
     pub counts_stories: bool,
     /// One for each character who is.
     pub matches: Vec<Match>,
+    /// Those who are in the public history too.
+    pub public_matches: Vec<Match>,
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::english;
 use super::history::History;
 use super::theme::template::Template;
-use crate::chronicle::{CharacterId, Detail, EventId, HouseId, Pronouns};
+use crate::chronicle::{CharacterId, Detail, EventId, HouseId, PlaceId, Pronouns};
 use crate::random::{self, Stream};
 use crate::words::capitalised;
 
@@ -24,22 +24,8 @@ pub(crate) struct Name {
 impl Name {
     /// A name that a writer chose. Its first word serves as the short form only if it is a plain word, not a title.
     pub fn chosen(full: &str, pronouns: Pronouns) -> Self {
-        const TITLES: [&str; 14] = [
-            "the", "old", "young", "sir", "lady", "lord", "captain", "doctor", "dr", "mr", "mrs", "mother", "father",
-            "widow",
-        ];
-        let plain = |word: &&str| {
-            word.chars().all(|letter| is_letter(letter) || letter == '-')
-                && !TITLES.contains(&word.to_lowercase().as_str())
-        };
-        let given = full.split_whitespace().next().filter(plain).unwrap_or(full);
-        Self { full: full.to_owned(), given: given.to_owned(), pronouns }
+        Self { full: full.to_owned(), given: english::short_name(full).to_owned(), pronouns }
     }
-}
-
-/// An accent may be stored apart from its letter, as macOS does.
-fn is_letter(letter: char) -> bool {
-    letter.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&letter)
 }
 
 /// A character of the writer's own, cast on a life.
@@ -48,6 +34,40 @@ pub(crate) struct Own {
     pub who: CharacterId,
     pub name: String,
     pub pronouns: Option<Pronouns>,
+    /// What they are called once introduced, and the name that their kin share, which is empty if they share none.
+    /// Runs from before these could be stated have neither.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub short: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub family: Option<String>,
+}
+
+impl Own {
+    /// Fills in whichever of `short` and `family` the writer left out. If the name could be read another way, says how
+    /// it was read. `others` are the names of the writer's characters.
+    pub fn settle_name(&mut self, others: &[&str]) -> Option<String> {
+        let parts = english::NameParts::of(&self.name, others);
+        // A name without its family part is the short one: "Kim Minjun" with the family "Kim".
+        let rest = |part: &Option<String>| {
+            let part = part.as_deref().filter(|part| !part.is_empty())?;
+            self.name.strip_prefix(part).or(self.name.strip_suffix(part)).map(str::trim).filter(|rest| !rest.is_empty())
+        };
+        let short =
+            self.short.as_deref().or(rest(&self.family).map(english::short_name)).unwrap_or(parts.short).to_owned();
+        let family = self.family.as_deref().unwrap_or(if parts.family == short { "" } else { parts.family }).to_owned();
+        let doubt = (parts.is_doubtful && self.family.is_none()).then(|| {
+            format!(
+                "{} can be read more than one way, so is called \"{short}\" for short and lends no family name to kin; give the character a `short` and a `family` (\"\" for none) to settle it",
+                self.name
+            )
+        });
+        (self.short, self.family) = (Some(short), Some(family));
+        doubt
+    }
+
+    fn family(&self) -> &str {
+        self.family.as_deref().unwrap_or_else(|| english::NameParts::last_word(&self.name))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -141,13 +161,17 @@ impl Names {
         taken.names.extend(own.iter().map(|own| own.name.clone()));
         // The writer's characters lend their surnames to their houses, so that their kin share them.
         let mut lent: BTreeMap<HouseId, &str> = BTreeMap::new();
-        for Own { who, name, .. } in own {
-            if let (Some(house), Some((_, surname))) = (history[*who].house, name.rsplit_once(' '))
-                && surname.chars().all(is_letter)
+        let mut family_first = Vec::new();
+        for lender in own {
+            let surname = lender.family();
+            if let Some(house) = history[lender.who].house
+                && !surname.is_empty()
                 && !lent.contains_key(&house)
                 && taken.names.insert(surname.to_owned())
             {
                 lent.insert(house, surname);
+                family_first
+                    .extend((lender.name.starts_with(surname) && !lender.name.ends_with(surname)).then_some(house));
             }
         }
         let mut things = |list: &str, count: usize, labels: &[String]| -> Vec<String> {
@@ -163,8 +187,10 @@ impl Names {
         lent.into_iter().for_each(|(house, surname)| houses[house.index()] = surname.to_owned());
         let items = things("items", counts.items, &labels.items);
         let place = |index: usize| {
-            let themed =
-                history.theme.file.places.get(index).and_then(|place| Some(place.trim().split_once(' ')?.1.to_owned()));
+            let themed = history
+                .theme
+                .whereabouts(PlaceId::new(index))
+                .and_then(|place| Some(place.trim().split_once(' ')?.1.to_owned()));
             labels.places.get(index).cloned().or(themed).unwrap_or_else(|| format!("district {}", index + 1))
         };
         let places = (0..counts.places).map(place).collect();
@@ -177,12 +203,19 @@ impl Names {
         }
         let settlement =
             Deck::new(history, "settlements", seed).deal().unwrap_or_else(|| history.theme.file.name.clone());
-        let people = name_people(history, seed, &houses, own, &mut taken);
+        let people = name_people(history, seed, &houses, &family_first, own, &mut taken);
         Self { settlement, people, houses, items, places, landmarks }
     }
 }
 
-fn name_people(history: &History<'_>, seed: u64, houses: &[String], own: &[Own], taken: &mut Taken) -> Vec<Name> {
+fn name_people(
+    history: &History<'_>,
+    seed: u64,
+    houses: &[String],
+    family_first: &[HouseId],
+    own: &[Own],
+    taken: &mut Taken,
+) -> Vec<Name> {
     let mut decks = ["female", "male"].map(|list| Deck::new(history, list, seed));
     let mut bynames = Deck::new(history, "houses", seed);
     let mut people = Vec::with_capacity(history.lives.len());
@@ -193,18 +226,25 @@ fn name_people(history: &History<'_>, seed: u64, houses: &[String], own: &[Own],
             _ => (Pronouns::They, index % 2),
         };
         let (deck, label) = (&mut decks[deck], history.chronicle.labels.character(CharacterId::new(index)));
+        let first =
+            life.house.filter(|house| family_first.contains(house)).map(|house| format!("{} ", houses[house.index()]));
         let full = if deck.entries.is_empty() || !history.chronicle.labels.characters.is_empty() {
             taken.number(label)
         } else {
             let surname = life.house.map(|house| houses[house.index()].clone()).or_else(|| bynames.deal());
-            deck.deal_new(taken, &label, |given| {
-                surname.as_ref().map_or(given.clone(), |surname| format!("{given} {surname}"))
+            deck.deal_new(taken, &label, |given| match (&first, &surname) {
+                (Some(family), _) => format!("{family}{given}"),
+                (None, Some(surname)) => format!("{given} {surname}"),
+                (None, None) => given,
             })
         };
-        people.push(Name::chosen(&full, pronouns));
+        let given =
+            english::short_name(first.and_then(|family| full.strip_prefix(&family)).unwrap_or(&full)).to_owned();
+        people.push(Name { full, given, pronouns });
     }
-    for Own { who, name, pronouns } in own {
-        people[who.index()] = Name::chosen(name, pronouns.unwrap_or(people[who.index()].pronouns));
+    for Own { who, name, pronouns, short, .. } in own {
+        let chosen = Name::chosen(name, pronouns.unwrap_or(people[who.index()].pronouns));
+        people[who.index()] = Name { given: short.clone().unwrap_or(chosen.given), ..chosen };
     }
     people
 }

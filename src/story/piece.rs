@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::english;
 use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId};
 
 /// How a character is referred to.
@@ -58,9 +59,48 @@ pub(crate) struct Said {
     #[serde(skip)]
     pub paragraph: bool,
     pub secret: bool,
+    /// The ids of the sentences without which this one makes no sense.
+    #[serde(skip)]
+    pub leans_on: Vec<String>,
+    /// The event that it adds to the story, which can be said plainly if one of those is cut.
+    #[serde(skip)]
+    pub news: Option<EventId>,
 }
 
 impl Said {
+    /// The theme's own words, with a space for each name and figure.
+    pub fn words(&self) -> String {
+        let words = |piece| match piece {
+            &Piece::Text(ref text) | &Piece::Verb(ref text) => text.as_str(),
+            _ => " ",
+        };
+        self.pieces.iter().map(words).collect()
+    }
+
+    /// One for each sentence in it, all with the same grounds. None if it has no words.
+    pub fn sentences(&self) -> Vec<Self> {
+        let (mut all, mut pieces, mut so_far) = (Vec::new(), Vec::new(), String::new());
+        for piece in &self.pieces {
+            let Piece::Text(text) = piece else {
+                so_far.push('x');
+                pieces.push(piece.clone());
+                continue;
+            };
+            let mut start = 0;
+            for (at, letter) in text.char_indices() {
+                if letter == ' ' && english::ends_sentence(&so_far) {
+                    pieces.push(Piece::Text(text[start..at].to_owned()));
+                    all.push(std::mem::take(&mut pieces));
+                    (start, so_far) = (at, String::new());
+                }
+                so_far.push(letter);
+            }
+            pieces.push(Piece::Text(text[start..].to_owned()));
+        }
+        all.extend(so_far.contains(char::is_alphanumeric).then_some(pieces));
+        all.into_iter().map(|pieces| Self { pieces, ..self.clone() }).collect()
+    }
+
     pub fn people(&self) -> impl Iterator<Item = CharacterId> {
         self.pieces.iter().filter_map(|piece| if let Piece::Person(who, _) = piece { Some(*who) } else { None })
     }

@@ -1,18 +1,21 @@
 //! Tells a whole cast, with the writer's edits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::assemble::phrase;
 use super::cast::Cast;
 use super::compose::Usage;
-use super::edits::{Directory, Edits, recognise};
+use super::edits::{Directory, Edits};
 use super::history::History;
 use super::names::{Names, Own};
 use super::piece::{Piece, Said};
-use super::portrait::{Portrait, Sitter};
+use super::plots::{Account, Matter, Planner};
+use super::portrait::Portrait;
 use super::render::{Stage, View};
+use super::revise::Reviser;
+use super::sitter::Sitter;
 use super::value::person;
 use super::{Asked, Label, beats, ensemble};
 use crate::chronicle::{CharacterId, Chronicle, EventId};
@@ -21,16 +24,23 @@ use crate::input::{same_name, unknown};
 use crate::random;
 use crate::sift::Index;
 
+/// Beyond the cast's size, at least and at most this many more lives are told, so that the best can be featured.
+const SPARE_LIVES: (usize, usize) = (40, 200);
+/// What a life gains, in a plot's weight, by having one of a theme's beats beside its plot.
+const BEAT_MERIT: f64 = 6.0;
+
 /// What is to be told.
 pub(crate) struct Brief {
     pub seed: u64,
-    /// About how long each backstory is.
+    /// The most words in a backstory; for a theme of beats alone, about how many.
     pub words: usize,
     /// How many to feature, and from whom.
     pub size: usize,
     pub eligible: Vec<CharacterId>,
     pub own: Vec<Own>,
+    /// What the goals ask for in the true history, and in the public one.
     pub asked: Vec<Asked>,
+    pub public_asked: Vec<Asked>,
     pub labels: Vec<Label>,
 }
 
@@ -62,6 +72,8 @@ impl Memory {
 
 pub(crate) struct Teller<'a> {
     history: &'a History<'a>,
+    /// The history as the town knows it. It is `history` itself if that has no secrets, or the theme no plots.
+    public: &'a History<'a>,
     brief: &'a Brief,
     edits: &'a Edits,
     original: Names,
@@ -70,10 +82,14 @@ pub(crate) struct Teller<'a> {
     featuring: BTreeMap<CharacterId, bool>,
     /// The edits that do not apply, and why.
     pub unapplied: Vec<String>,
+    /// What the edits brought about that the writer may not expect.
+    pub notes: Vec<String>,
+    /// What the unedited stories are about, the best first.
+    pub matters: Vec<Matter>,
 }
 
 impl<'a> Teller<'a> {
-    pub fn new(history: &'a History<'a>, brief: &'a Brief, edits: &'a Edits) -> Self {
+    pub fn new(history: &'a History<'a>, public: &'a History<'a>, brief: &'a Brief, edits: &'a Edits) -> Self {
         let original = Names::new(history, brief.seed, &brief.own);
         let mut unapplied = Vec::new();
         let (names, featuring) = edits.rename(history, &original, &mut unapplied);
@@ -83,11 +99,27 @@ impl<'a> Teller<'a> {
             Some((stage.fragment(View::Plain, &said).wording.text, *said.events.last()?))
         };
         let trades = (0..history.lives.len()).map(trade).collect();
-        Self { history, brief, edits, original, names, trades, featuring, unapplied }
+        Self {
+            history,
+            public,
+            brief,
+            edits,
+            original,
+            names,
+            trades,
+            featuring,
+            unapplied,
+            notes: edits.doubts(),
+            matters: Vec::new(),
+        }
     }
 
     pub fn stage(&self) -> Stage<'_> {
         Stage { history: self.history, names: &self.names, trades: &self.trades }
+    }
+
+    pub fn public_stage(&self) -> Stage<'_> {
+        Stage { history: self.public, ..self.stage() }
     }
 
     /// The character with this id or name, edited or not.
@@ -102,19 +134,158 @@ impl<'a> Teller<'a> {
         })
     }
 
-    /// Composes the featured lives, and leaves their sentences in `memory`.
-    pub fn portray(&mut self, index: &Index<'_>, memory: &mut Memory) -> Result<Vec<(CharacterId, Portrait)>> {
+    /// Composes the featured lives, and leaves their sentences in `memory`. The indexes are of the true history and
+    /// the public one.
+    pub fn portray(&mut self, indexes: [&Index<'_>; 2], memory: &mut Memory) -> Result<Vec<(CharacterId, Portrait)>> {
+        let mut portraits;
+        if self.history.theme.has_plots() {
+            (portraits, self.matters) = self.by_plots(indexes, memory)?;
+        } else {
+            portraits = self.by_beats(indexes[0], memory)?;
+        }
+        portraits.retain(|(who, portrait)| self.featuring.get(who) != Some(&false) && !portrait.backstory.is_empty());
+        let mut previous = std::mem::take(&mut memory.sentences);
+        let mut reviser = Reviser {
+            history: self.history,
+            edits: self.edits,
+            namings: [&self.names, &self.original],
+            previous: &previous,
+            current: BTreeMap::new(),
+            notes: Vec::new(),
+        };
+        portraits.iter_mut().for_each(|(who, portrait)| reviser.revise(*who, portrait));
+        self.notes.append(&mut reviser.notes);
+        memory.sentences = reviser.current;
+        for id in self.edits.sentences.keys() {
+            if !memory.sentences.contains_key(id) {
+                self.unapplied
+                    .push(format!("sentences.{id}: no story has this sentence now; the ids are in cast.json"));
+                // It may apply again, at another length or once its character is featured.
+                memory.sentences.extend(previous.remove_entry(id));
+            }
+        }
+        Ok(portraits)
+    }
+
+    fn own(&self) -> Vec<CharacterId> {
+        self.brief.own.iter().map(|own| own.who).collect()
+    }
+
+    /// Those whom the edits feature, and who are not among `people`.
+    fn added(&self, people: &[CharacterId]) -> Vec<CharacterId> {
+        self.featuring.iter().filter(|&(who, &wanted)| wanted && !people.contains(who)).map(|(who, _)| *who).collect()
+    }
+
+    /// Tells a life again with `tell` if the writer asked for another wording, or if it lacks a sentence they worked on.
+    fn retell(
+        &self,
+        who: CharacterId,
+        portrait: &mut Portrait,
+        memory: &Memory,
+        tell: impl Fn(u64, &[&str]) -> Portrait,
+    ) {
+        let pinned = self.edits.pinned(self.history, who);
+        let seed =
+            memory.rewordings.get(&who.index()).map(|&count| random::derive(self.brief.seed, "rewording", count));
+        if let Some(seed) = seed {
+            *portrait = tell(seed, &[]);
+        }
+        // A plot's line can be put back, as long as the plot is the same.
+        let story_of = |id: &str| {
+            id.rsplit_once('.').filter(|_| self.history.theme.has_plots()).map_or(id, |(plot, _)| plot).to_owned()
+        };
+        let missing = |portrait: &mut Portrait| {
+            pinned.iter().filter(|&&id| !portrait.lines_mut().any(|said| story_of(&said.id) == story_of(id))).count()
+        };
+        if missing(portrait) > 0 {
+            let mut around_pins = tell(seed.unwrap_or(self.brief.seed), &pinned);
+            if missing(&mut around_pins) < missing(portrait) {
+                *portrait = around_pins;
+            }
+        }
+    }
+
+    fn by_plots(
+        &self,
+        indexes: [&Index<'_>; 2],
+        memory: &Memory,
+    ) -> Result<(Vec<(CharacterId, Portrait)>, Vec<Matter>)> {
+        let (history, public, brief, own) = (self.history, self.public, self.brief, self.own());
+        // Drafts are judged with the names that they were given, so that renaming never rewords.
+        let account = |history, index, asked| Account {
+            stage: Stage { history, names: &self.original, trades: &self.trades },
+            index,
+            asked,
+        };
+        let (known, truth) =
+            (account(public, indexes[1], &brief.public_asked[..]), account(history, indexes[0], &brief.asked[..]));
+        let has_beats = !history.theme.beats.is_empty();
+        let beat_words = if has_beats { brief.words / 3 } else { 0 };
+        let mut planner =
+            Planner::new(&known, (!std::ptr::eq(history, public)).then_some(&truth), brief.words - beat_words);
+
+        let size = brief.size + brief.size.clamp(SPARE_LIVES.0, SPARE_LIVES.1);
+        let mut pool = ensemble::choose(public, size, &brief.eligible, &own, &brief.public_asked, &|who| {
+            ensemble::worth(public, who)
+        });
+        planner.consider(&pool)?;
+        let mut told = planner.tell_together(&pool, brief.seed);
+        let matters = told.iter_mut().flat_map(|(_, life)| std::mem::take(&mut life.matters)).collect();
+        let mut lives: BTreeMap<_, _> = told.into_iter().collect();
+        // Only a secret makes some what a goal asked for.
+        for goal in &brief.asked {
+            let people = || {
+                goal.matches
+                    .iter()
+                    .filter_map(|found| found.who)
+                    .filter(|who| brief.eligible.binary_search(who).is_ok())
+            };
+            let lacking = goal.needed.saturating_sub(people().filter(|who| lives.contains_key(who)).count());
+            let more: BTreeSet<_> = people().filter(|who| !pool.contains(who)).take(lacking).collect();
+            pool.extend(more);
+        }
+        let latecomers: Vec<_> =
+            pool.iter().filter(|who| !lives.contains_key(who)).copied().chain(self.added(&pool)).collect();
+        planner.consider(&latecomers)?;
+        lives.extend(latecomers.into_iter().map(|who| (who, planner.tell_apart(who, brief.seed, &[]))));
+
+        let everyone: Vec<_> = lives.keys().copied().collect();
+        let episodes = [beats::find(public, indexes[1], &everyone)?, beats::find(history, indexes[0], &everyone)?];
+        let merit = |who| {
+            let merit: f64 = lives[&who].merit + if episodes[1][&who].is_empty() { 0.0 } else { BEAT_MERIT };
+            // Squared, so that being somebody's relative does not outweigh having a story.
+            merit.clamp(0.5, 1000.0).powi(2)
+        };
+        pool.retain(|who| !lives[who].portrait.backstory.is_empty() && !own.contains(who));
+        let mut people = ensemble::choose(history, brief.size, &pool, &own, &brief.asked, &merit);
+        people.extend(self.added(&people));
+        let mut beat_usage = Usage::default();
+        let mut portraits = Vec::new();
+        for (who, life) in people.into_iter().filter_map(|who| Some((who, lives.remove(&who)?))) {
+            let mut portrait = life.portrait;
+            self.retell(who, &mut portrait, memory, |seed, pinned| planner.tell_apart(who, seed, pinned).portrait);
+            for (history, episodes, secret) in
+                [(public, &episodes[0], false), (history, &episodes[1], true)].into_iter().filter(|_| has_beats)
+            {
+                // A beat's ending needs this much room to be chosen at all.
+                let sitter =
+                    Sitter { history, who, episodes: &episodes[&who], defining: &[], words: beat_words.max(70) };
+                let (beats, used) = sitter.portray(&beat_usage, brief.seed, &self.edits.pinned(history, who));
+                portrait.add_beats(beats, secret);
+                beat_usage.absorb(&if secret { Usage::default() } else { used });
+            }
+            portraits.push((who, portrait));
+        }
+        Ok((portraits, matters))
+    }
+
+    fn by_beats(&self, index: &Index<'_>, memory: &Memory) -> Result<Vec<(CharacterId, Portrait)>> {
         let (history, brief) = (self.history, self.brief);
-        let own: Vec<_> = brief.own.iter().map(|own| own.who).collect();
-        let mut people = ensemble::choose(history, brief.size, &brief.eligible, &own, &brief.asked);
+        let mut people = ensemble::choose(history, brief.size, &brief.eligible, &self.own(), &brief.asked, &|who| {
+            ensemble::worth(history, who)
+        });
         let unedited = people.len();
-        let added: Vec<_> = self
-            .featuring
-            .iter()
-            .filter(|&(who, &wanted)| wanted && !people.contains(who))
-            .map(|(who, _)| *who)
-            .collect();
-        people.extend(added);
+        people.extend(self.added(&people));
         let episodes = beats::find(history, index, &people)?;
         let mut defining: BTreeMap<CharacterId, Vec<Vec<EventId>>> = BTreeMap::new();
         for found in brief.asked.iter().flat_map(|goal| &goal.matches) {
@@ -127,7 +298,6 @@ impl<'a> Teller<'a> {
             defining: defining.get(&who).map_or(&[], Vec::as_slice),
             words: brief.words,
         };
-
         let mut usage = Usage::default();
         let mut portraits = Vec::new();
         for (position, &who) in people.iter().enumerate() {
@@ -137,74 +307,15 @@ impl<'a> Teller<'a> {
             }
             portraits.push((who, portrait));
         }
-        portraits.retain(|(who, portrait)| self.featuring.get(who) != Some(&false) && !portrait.backstory.is_empty());
         for (who, portrait) in &mut portraits {
-            let prefix = format!("{}.", history.chronicle.labels.character(*who));
-            let kept = self
-                .edits
-                .sentences
-                .iter()
-                .filter(|(id, edit)| id.starts_with(&prefix) && (edit.lock || edit.text.is_some()));
-            let pinned: Vec<&str> = kept.map(|(id, _)| id.as_str()).collect();
-            let seed = memory.rewordings.get(&who.index()).map(|&count| random::derive(brief.seed, "rewording", count));
-            if let Some(seed) = seed {
-                *portrait = sitter(*who).portray(&usage, seed, &[]).0;
-            }
-            let missing = |portrait: &mut Portrait| {
-                pinned.iter().filter(|&&id| !portrait.lines_mut().any(|said| said.id == id)).count()
-            };
-            if missing(portrait) > 0 {
-                let (mut around_pins, _) = sitter(*who).portray(&usage, seed.unwrap_or(brief.seed), &pinned);
-                if missing(&mut around_pins) < missing(portrait) {
-                    *portrait = around_pins;
-                }
-            }
+            self.retell(*who, portrait, memory, |seed, pinned| sitter(*who).portray(&usage, seed, pinned).0);
         }
-        self.edit_sentences(&mut portraits, memory);
         Ok(portraits)
-    }
-
-    fn edit_sentences(&mut self, portraits: &mut [(CharacterId, Portrait)], memory: &mut Memory) {
-        let mut previous = std::mem::take(&mut memory.sentences);
-        for (who, portrait) in portraits {
-            let story: Vec<_> = portrait.backstory.iter().flat_map(Said::people).chain([*who]).collect();
-            for said in portrait.lines_mut() {
-                let edit = self.edits.sentences.get(&said.id);
-                if let Some(locked) = previous.get(&said.id).filter(|_| edit.is_some_and(|edit| edit.lock)) {
-                    *said = Said { paragraph: said.paragraph, ..locked.clone() };
-                }
-                memory.sentences.insert(said.id.clone(), said.clone());
-                if let Some(text) = edit.and_then(|edit| edit.text.as_ref()) {
-                    said.pieces = recognise(text, &story, [&self.names, &self.original]);
-                }
-            }
-            let is_cut = |said: &Said| {
-                self.edits
-                    .sentences
-                    .get(&said.id)
-                    .and_then(|edit| edit.text.as_ref())
-                    .is_some_and(|text| text.trim().is_empty())
-            };
-            portrait.backstory.retain(|said| !is_cut(said));
-            portrait.voice.retain(|said| !is_cut(said));
-            for line in [&mut portrait.summary, &mut portrait.public_summary, &mut portrait.epithet, &mut portrait.want]
-            {
-                line.take_if(|said| is_cut(said));
-            }
-        }
-        for id in self.edits.sentences.keys() {
-            if !memory.sentences.contains_key(id) {
-                self.unapplied
-                    .push(format!("sentences.{id}: no story has this sentence now; the ids are in cast.json"));
-                // It may apply again, at another length or once its character is featured.
-                memory.sentences.extend(previous.remove_entry(id));
-            }
-        }
     }
 
     /// Puts it all into words. `cited` are further events to give evidence for.
     pub fn cast(&self, portraits: &[(CharacterId, Portrait)], cited: &[EventId]) -> Cast {
-        let mut cast = self.stage().assemble(portraits, &self.brief.labels, cited);
+        let mut cast = self.stage().assemble(&self.public_stage(), portraits, &self.brief.labels, cited);
         for sentence in cast.characters.iter_mut().flat_map(|character| character.sentences_mut()) {
             if let Some(edit) = self.edits.sentences.get(&sentence.id) {
                 (sentence.edited, sentence.locked) = (edit.text.is_some(), edit.lock);

@@ -12,6 +12,7 @@ use crate::story::value::{Roles, Scope, Value};
 const ADULT_AGE: i64 = 16;
 
 /// One way in which a kind of quest fits a life.
+#[derive(Clone)]
 pub(super) struct Case<'a> {
     pub id: String,
     pub kind: &'a Kind,
@@ -51,7 +52,7 @@ impl<'a> Case<'a> {
         let (giver, Bound::Event(deed)) = (found.who?, found.role("deed")?) else { return None };
         let character = |role: &str| if let Bound::Character(who) = found.role(role)? { Some(who) } else { None };
         let may_be_away = |who| kind.away.iter().any(|role| character(role) == Some(who));
-        if found.characters().any(|who| history.is_alive(who) && is_away(history, who) && !may_be_away(who)) {
+        if found.characters().any(|who| history.is_alive(who) && !history.is_here(who) && !may_be_away(who)) {
             return None;
         }
         Some(Self {
@@ -64,9 +65,4 @@ impl<'a> Case<'a> {
             events: found.events,
         })
     }
-}
-
-pub(super) fn is_away(history: &History<'_>, who: CharacterId) -> bool {
-    let own = history[who].events.iter().rev().filter(|&&id| history[id].subject == Some(who));
-    own.map(|&id| history.action_name(id)).find(|action| matches!(*action, "exile" | "return")) == Some("exile")
 }

@@ -58,7 +58,7 @@ impl Kind {
             faults.add("match", "a quest needs a pattern, such as \"self lend debtor as=deed\"");
             return None;
         }
-        let pattern = Compiler::pattern(name, &written.clauses, faults)?;
+        let pattern = compiler.pattern(name, &written.clauses, faults)?;
         let mut roles: Vec<&str> = pattern.role_names().collect();
         check(&written, &roles, faults);
         let condition = compiler.template("if", &written.condition, &roles, faults);

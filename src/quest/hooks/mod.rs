@@ -4,6 +4,7 @@
 //! them are kept, so featuring someone rewords nothing.
 
 mod case;
+mod deal;
 mod kind;
 mod wording;
 mod written;
@@ -14,31 +15,24 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use crate::chronicle::{CharacterId, EventId};
+use crate::chronicle::CharacterId;
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, unknown};
 use crate::quest::outline::Outline;
 use crate::sift::Index;
-use crate::story::compose::Usage;
+use crate::story::Matter;
 use crate::story::render::Stage;
 use crate::story::theme::{Theme, ThemeFile};
-use case::Case;
+use deal::{Quest, Table};
+use wording::Terms;
 
-const MOST_A_GIVER: usize = 3;
 /// A kind gives this many quests at most, or one for every `ADULTS_A_QUEST` if that is more.
 const MOST_A_KIND: usize = 7;
 const ADULTS_A_QUEST: usize = 10;
 /// This many are kept, or two for each featured character if that is more.
 const POOL: usize = 96;
-
-struct Quest<'a> {
-    case: Case<'a>,
-    outline: Outline,
-    /// The id of the quest that it is a sequel to, which was dealt before it.
-    after: Option<String>,
-    /// It is the first of its kind.
-    leads: bool,
-}
+/// Among more adults than this, a theme has too few speeches for each giver to have their own.
+const SMALL_TOWN: usize = 150;
 
 /// Reports the faults in the `quests` of each of a theme's files.
 pub(crate) fn check(theme: &Theme, layers: &[(Document, ThemeFile)]) -> Result<()> {
@@ -59,84 +53,58 @@ pub(crate) fn check(theme: &Theme, layers: &[(Document, ThemeFile)]) -> Result<(
     Error::all(errors.collect::<Vec<_>>())
 }
 
-/// The quests that the living could give today.
-pub(crate) fn grow(stage: &Stage<'_>, index: &Index<'_>, featured: &[CharacterId], seed: u64) -> Result<Vec<Outline>> {
-    let file = &stage.history.theme.file;
+/// The quests that the living could give today. The stages and indexes are of the true history and the public one,
+/// and `matters` are what the stories are about, each of which gets a quest if one fits.
+pub(crate) fn grow(
+    stages: [&Stage<'_>; 2],
+    indexes: [&Index<'_>; 2],
+    featured: &[CharacterId],
+    matters: &[Matter],
+    seed: u64,
+) -> Result<Vec<Outline>> {
+    let history = stages[0].history;
     // `check` reported any faults when the theme was loaded.
-    let kinds = kind::compile(file, file, &mut Faults::default());
-    let adults = case::adults(stage.history);
-    let cases = kinds.iter().map(|kind| case::find(kind, stage.history, index, &adults, seed));
+    let kinds = kind::compile(&history.theme.file, &history.theme.file, &mut Faults::default());
+    let adults = case::adults(history);
+    let find = |side: usize| {
+        kinds
+            .iter()
+            .map(|kind| case::find(kind, stages[side].history, indexes[side], &adults, seed))
+            .collect::<Result<Vec<_>>>()
+    };
     let rounds = MOST_A_KIND.max(adults.len() / ADULTS_A_QUEST);
-    let mut quests = deal(cases.collect::<Result<_>>()?, rounds, stage, seed);
+    let (mut table, mut true_cases) = (Table::default(), find(0)?);
+    if history.theme.has_plots() {
+        let terms = |is_secret| Terms { seed, is_secret: Some(is_secret), must_be_new: adults.len() <= SMALL_TOWN };
+        let ids =
+            |cases: &[Vec<case::Case<'_>>]| cases.iter().flatten().map(|case| case.id.clone()).collect::<BTreeSet<_>>();
+        let public_cases = find(1)?;
+        let (public_ids, true_ids) = (ids(&public_cases), ids(&true_cases));
+        table.deal(public_cases, matters.iter().filter(|matter| !matter.is_secret), rounds, stages[1], terms(false));
+        true_cases.iter_mut().for_each(|cases| cases.retain(|case| !public_ids.contains(&case.id)));
+        table.deal(true_cases, matters.iter().filter(|matter| matter.is_secret), rounds, stages[0], terms(true));
+        // Someone who secretly knows the answer does not ask the question.
+        table.quests.retain(|quest| true_ids.contains(&quest.case.id));
+    } else {
+        table.deal(
+            true_cases,
+            std::iter::empty(),
+            rounds,
+            stages[0],
+            Terms { seed, is_secret: None, must_be_new: false },
+        );
+    }
 
-    let featured: BTreeSet<_> = featured.iter().collect();
+    let (mut quests, featured) = (table.quests, BTreeSet::from_iter(featured));
     quests.sort_by_key(|quest| !(quest.leads || featured.contains(&quest.case.giver)));
     quests.truncate(POOL.max(2 * featured.len()));
     let mut kept = BTreeSet::new();
     quests.retain(|quest| {
         quest.after.as_ref().is_none_or(|earlier| kept.contains(earlier)) && kept.insert(quest.case.id.clone())
     });
-    quests.sort_by_key(|quest| quest.case.giver);
+    // The quest of a giver's story comes first, and that of a secret story before that of its public side.
+    quests.sort_by_key(|quest| (quest.case.giver, std::cmp::Reverse(quest.of_story)));
     Ok(link(quests))
-}
-
-/// Lets the kinds take a case each in turn, so that the rare ones are not crowded out.
-fn deal<'a>(cases: Vec<Vec<Case<'a>>>, rounds: usize, stage: &Stage<'_>, seed: u64) -> Vec<Quest<'a>> {
-    let (sequels, openers): (Vec<_>, Vec<_>) =
-        cases.into_iter().partition(|cases| cases.first().is_some_and(|case| case.kind.after.is_some()));
-    let mut sequels_by_matter: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for case in sequels.into_iter().flatten() {
-        sequels_by_matter.entry((case.kind.after.as_ref(), case.giver, case.deed)).or_default().push(case);
-    }
-    let mut decks: Vec<_> = openers.into_iter().map(Vec::into_iter).collect();
-    let mut table = Table::default();
-    for round in 0..rounds {
-        for deck in &mut decks {
-            if !deck.any(|case| table.take(case, None, round == 0, stage, seed)) {
-                continue;
-            }
-            while let Some(Quest { case: last, .. }) = table.quests.last() {
-                let (id, kind) = (last.id.clone(), last.kind);
-                let sequels = sequels_by_matter.remove(&(Some(&kind.name), last.giver, last.deed));
-                let mut sequels = sequels.into_iter().flatten();
-                if !sequels.any(|case| table.take(case, Some(id.clone()), round == 0, stage, seed)) {
-                    break;
-                }
-            }
-        }
-    }
-    table.quests
-}
-
-/// The quests dealt so far.
-#[derive(Default)]
-struct Table<'a> {
-    quests: Vec<Quest<'a>>,
-    by_giver: BTreeMap<CharacterId, Vec<usize>>,
-    matters: BTreeSet<(&'a str, EventId)>,
-    usage: Usage,
-}
-
-impl<'a> Table<'a> {
-    /// Adds the case, unless it repeats another, its giver has enough, or it cannot be worded.
-    fn take(&mut self, case: Case<'a>, after: Option<String>, leads: bool, stage: &Stage<'_>, seed: u64) -> bool {
-        let own = self.by_giver.entry(case.giver).or_default();
-        let repeats = |&earlier: &usize| {
-            let earlier = &self.quests[earlier].case;
-            let same_person = case.counterpart.is_some() && earlier.counterpart == case.counterpart;
-            earlier.kind.name == case.kind.name || after.is_none() && (earlier.deed == case.deed || same_person)
-        };
-        let matter = (case.kind.name.as_str(), case.deed);
-        if own.len() >= MOST_A_GIVER || own.iter().any(repeats) || self.matters.contains(&matter) {
-            return false;
-        }
-        let Some((outline, usage)) = wording::outline(&case, stage, &self.usage, seed) else { return false };
-        self.usage.absorb(&usage);
-        self.matters.insert(matter);
-        own.push(self.quests.len());
-        self.quests.push(Quest { case, outline, after, leads });
-        true
-    }
 }
 
 /// Writes in each quest's prerequisites and exclusions.

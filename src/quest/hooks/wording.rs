@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rand::RngExt;
 use serde_json::{Map, json};
 
-use super::case::{Case, is_away};
+use super::case::Case;
 use super::written::{Regiment, Weights};
 use crate::chronicle::{CharacterId, EventId};
 use crate::quest::outline::{Entry, Outline};
@@ -21,6 +21,8 @@ use crate::story::value::{Scope, Value};
 const SPREAD: f64 = 0.07;
 /// How much of a choice's weights is its own leaning; the rest is its quest's.
 const LEANING: f64 = 0.75;
+/// Anyone may say a sentence of this many words.
+const SHORT_SENTENCE: usize = 4;
 
 struct Writer<'a> {
     stage: &'a Stage<'a>,
@@ -28,20 +30,37 @@ struct Writer<'a> {
     composer: Composer<'a>,
     events: BTreeSet<EventId>,
     named: BTreeSet<CharacterId>,
+    /// The longer sentences of the giver's speech, as keys of a `Usage`.
+    spoken: Vec<u64>,
+}
+
+/// How a case is to be worded.
+#[derive(Clone, Copy)]
+pub(super) struct Terms {
+    pub seed: u64,
+    /// Whether the quest is secret, if its history decides that and not its events.
+    pub is_secret: Option<bool>,
+    /// No sentence of its speech may be one that another giver says.
+    pub must_be_new: bool,
 }
 
 /// The quest and the wording that it used up. `None` if some part of it cannot be said of this case, or if the giver
 /// would have to name the doer of something that they do not know of.
-pub(super) fn outline(case: &Case<'_>, stage: &Stage<'_>, usage: &Usage, seed: u64) -> Option<(Outline, Usage)> {
-    let (kind, history) = (case.kind, stage.history);
+pub(super) fn outline(case: &Case<'_>, stage: &Stage<'_>, usage: &Usage, terms: Terms) -> Option<(Outline, Usage)> {
+    let (kind, history, seed) = (case.kind, stage.history, terms.seed);
     let mut writer = Writer {
         stage,
         scope: Scope::new(history, Some(case.giver), &case.roles),
         composer: Composer::new(usage, random::stream(seed, &case.id, 1)),
         events: case.events.iter().copied().chain([case.deed]).collect(),
         named: BTreeSet::new(),
+        spoken: Vec::new(),
     };
     let mut outline = writer.ask(case)?;
+    if terms.must_be_new && writer.spoken.iter().any(|&sentence| usage.of(sentence) > 0) {
+        return None;
+    }
+    writer.spoken.iter().for_each(|&sentence| writer.composer.usage.note(sentence));
     let texts: Vec<_> = kind.endings.iter().map(|ending| writer.sentence(&ending.text)).collect::<Option<_>>()?;
     let mut unknown = writer.events.iter().filter(|&&id| !history.knows(case.giver, id));
     if unknown.any(|&id| history[id].subject.is_some_and(|doer| writer.named.contains(&doer))) {
@@ -58,13 +77,17 @@ pub(super) fn outline(case: &Case<'_>, stage: &Stage<'_>, usage: &Usage, seed: u
         Some(json!({ "id": ending.id, "text": text, "outcome": outcome, "regiments": regiments }))
     });
     let choices: Vec<_> = choices.collect::<Option<_>>()?;
+    if terms.is_secret == Some(false) {
+        writer.events = writer.events.iter().filter_map(|&id| history.in_public(id)).collect();
+    }
+    let is_secret = terms.is_secret.unwrap_or_else(|| writer.events.iter().any(|&id| history.is_secret(id)));
     let extra = [
         ("id", json!(case.id)),
         ("kind", json!(kind.name)),
         ("giver", json!(label(&case.giver))),
         ("involves", json!(involves)),
         ("events", writer.events.iter().map(|id| id.index()).collect()),
-        ("secret", json!(writer.events.iter().any(|&id| history.is_secret(id)))),
+        ("secret", json!(is_secret)),
         ("regiments", json!(regiments)),
         ("choices", json!(choices)),
     ];
@@ -94,6 +117,11 @@ impl Writer<'_> {
         let offering = Scope { it: Some(Value::Word(&reward)), ..self.scope };
         let speech: Vec<_> = kind.says.iter().map(|part| self.composer.say(part, offering)).collect::<Option<_>>()?;
         speech.iter().for_each(|said| self.note(said));
+        for sentence in speech.iter().flat_map(Said::sentences) {
+            let words = sentence.words().to_lowercase();
+            let words: Vec<_> = english::words(&words).collect();
+            self.spoken.extend((words.len() > SHORT_SENTENCE).then(|| Usage::key(("spoken", words))));
+        }
         let speech = self.stage.passage(View::Voice(giver), speech.iter());
         let mut outline = Outline {
             name: self.sentence(&kind.title)?,
@@ -128,10 +156,10 @@ impl Writer<'_> {
     /// Describes `who` by their kinship to the giver or else their trade, and then by their `part` in the quest.
     fn person(&self, who: CharacterId, giver: CharacterId, part: Option<String>) -> Entry {
         let Stage { history, names, trades } = self.stage;
-        let kin = history.kinship(giver, who, None).and_then(|(kind, _)| self.stage.kin_word(kind, who));
+        let kin = history.kinship(giver, who, None).and_then(|(kind, _)| self.stage.kin_word(giver, who, kind));
         let kin = kin.map(|word| format!("{}'s {word}", names.people[giver.index()].given));
         let trade = trades[who.index()].as_ref().map(|(trade, _)| english::mend_articles(&format!("a {trade}")));
-        let at_home = history.is_alive(who) && !is_away(history, who);
+        let at_home = history.is_here(who);
         Entry {
             name: names.people[who.index()].full.clone(),
             description: kin.or(trade).into_iter().chain(part).collect::<Vec<_>>().join(", "),

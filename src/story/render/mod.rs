@@ -1,13 +1,15 @@
 //! Turns composed sentences into text: agreement, spacing and links.
 
 mod people;
+mod pronouns;
 
 use super::cast::{Link, Sentence, Wording};
-use super::english::{self, Subject};
+use super::english::{self, Clause};
 use super::history::History;
 use super::names::Names;
 use super::piece::{Form, Piece, Said};
 use crate::chronicle::{CharacterId, EventId, Pronouns};
+use pronouns::Mention;
 
 /// Whose point of view the words take.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +44,9 @@ struct Narrator<'a> {
     recent: Vec<CharacterId>,
     /// Whom "she", "he" and "they" would be taken to mean.
     salient: [Option<CharacterId>; 3],
+    /// Each reference so far to anyone but a speaker, and how many sentences are finished.
+    mentions: Vec<Mention>,
+    count: usize,
     line: Line,
 }
 
@@ -51,8 +56,14 @@ struct Line {
     /// The theme's words since the last name.
     pending: String,
     topic: Option<CharacterId>,
-    agreement: Subject,
-    verb_follows: bool,
+    clause: Clause,
+    /// The last words ended a sentence.
+    stopped: bool,
+    opens_paragraph: bool,
+    /// The sentence's subject is yet to come, and could be taken for the owner's pronoun.
+    rival_leads: bool,
+    /// The name now being given stands where a trade can be put to it.
+    may_introduce: bool,
     anchor: Option<EventId>,
     /// A fragment, such as an epithet, keeps its first letter as written.
     fragment: bool,
@@ -61,20 +72,20 @@ struct Line {
 impl Stage<'_> {
     pub fn passage<'s>(&self, view: View, passage: impl Iterator<Item = &'s Said> + Clone) -> Vec<Sentence> {
         let mut narrator = Narrator::new(self, view, passage.clone().flat_map(Said::people).collect());
-        passage.map(|said| narrator.sentence(said, false)).collect()
+        passage.map(|said| narrator.sentences(said)).collect()
     }
 
     pub fn sentence(&self, view: View, said: &Said) -> Sentence {
-        Narrator::new(self, view, said.people().collect()).sentence(said, false)
+        Narrator::new(self, view, said.people().collect()).sentences(said)
     }
 
     pub fn fragment(&self, view: View, said: &Said) -> Sentence {
         Narrator::new(self, view, said.people().collect()).sentence(said, true)
     }
 
-    /// The theme's word for this kind of kin, as it applies to `who`.
-    pub fn kin_word(&self, kind: &str, who: CharacterId) -> Option<&str> {
-        Some(&self.history.theme.file.kin.get(kind)?[self.gender(who)])
+    /// The theme's word for what `other` is to `who`, as their `kind` of kin.
+    pub fn kin_word(&self, who: CharacterId, other: CharacterId, kind: &str) -> Option<String> {
+        self.history.kin_words(who, other, kind)?.into_iter().nth(self.gender(other))
     }
 
     fn gender(&self, who: CharacterId) -> usize {
@@ -96,14 +107,52 @@ impl<'a> Narrator<'a> {
         company.extend(own);
         let mut salient = [None; 3];
         introduced.iter().for_each(|&who| salient[stage.gender(who)] = Some(who));
-        Self { stage, view, own, company, introduced, recent: Vec::new(), salient, line: Line::default() }
+        let beside = own.filter(|&own| view == View::Beside(own));
+        let mentions =
+            beside.map(|who| Mention { who, sentence: 0, is_subject: true, is_pronoun: false }).into_iter().collect();
+        Self {
+            stage,
+            view,
+            own,
+            company,
+            introduced,
+            recent: Vec::new(),
+            salient,
+            mentions,
+            count: 1,
+            line: Line::default(),
+        }
+    }
+
+    /// A line that may hold several sentences, as one.
+    fn sentences(&mut self, said: &Said) -> Sentence {
+        let parts = if self.stage.history.theme.has_plots() { said.sentences() } else { Vec::new() };
+        let Some((first, rest)) = parts.split_first().filter(|_| parts.len() > 1) else {
+            return self.sentence(said, false);
+        };
+        let mut whole = self.sentence(first, false);
+        for part in rest {
+            let Sentence { wording, events, mentions, .. } = self.sentence(part, false);
+            whole.wording.text.push(' ');
+            let start = whole.wording.text.chars().count();
+            whole.wording.text += &wording.text;
+            whole
+                .wording
+                .links
+                .extend(wording.links.into_iter().map(|Link(from, to, id)| Link(start + from, start + to, id)));
+            whole.events.extend(events);
+            whole.mentions.extend(mentions.into_iter().filter(|id| !whole.mentions.contains(id)).collect::<Vec<_>>());
+        }
+        whole.events.sort_unstable();
+        whole.events.dedup();
+        whole
     }
 
     fn sentence(&mut self, said: &Said, fragment: bool) -> Sentence {
         let Said { id, facts, paragraph, secret, .. } = said.clone();
         let events = said.events.iter().map(|event| event.index()).collect();
         let sentence = Sentence { id, events, facts, paragraph, secret, ..Sentence::default() };
-        self.line = Line { sentence, anchor: said.anchor, fragment, ..Line::default() };
+        self.line = Line { sentence, anchor: said.anchor, fragment, opens_paragraph: paragraph, ..Line::default() };
         if paragraph {
             self.salient = [None; 3];
         }
@@ -114,11 +163,14 @@ impl<'a> Narrator<'a> {
         {
             self.salient[self.stage.gender(own)] = None;
         }
+        let is_rival =
+            |other| self.own.is_some_and(|own| own != other && self.stage.gender(own) == self.stage.gender(other));
+        self.line.rival_leads = subject_after_opening_words(said).is_some_and(is_rival);
         let names = self.stage.names;
         for (index, piece) in said.pieces.iter().enumerate() {
             match piece {
                 Piece::Text(text) | Piece::Figure(text) => self.words(text),
-                Piece::Verb(verb) => self.words(&english::agree(verb, self.line.agreement)),
+                Piece::Verb(verb) => self.words(&english::agree(verb, self.line.clause.subject)),
                 Piece::Gendered(who, words) => self.words(&words[self.stage.gender(*who)]),
                 Piece::Verbatim(text) => self.exact(text, None),
                 Piece::Settlement => self.exact(&names.settlement, None),
@@ -126,26 +178,10 @@ impl<'a> Narrator<'a> {
                 Piece::Item(item) => self.words(&names.items[item.index()]),
                 Piece::Place(place) => self.words(&names.places[place.index()]),
                 Piece::Landmark(event) => self.words(names.landmarks.get(event).map_or("", String::as_str)),
-                Piece::Person(who, form) => {
-                    let next =
-                        if let Some(Piece::Text(next)) = said.pieces.get(index + 1) { next.as_str() } else { "" };
-                    let leads = self.line.pending.trim().is_empty() && self.line.sentence.wording.text.is_empty();
-                    match form {
-                        Form::Either if leads || english::starts_with_verb(next) => {
-                            self.person(*who, Form::They, false)
-                        }
-                        Form::Either => self.person(*who, Form::Them, false),
-                        Form::Whose if self.own == Some(*who) => self.person(*who, Form::Their, false),
-                        Form::Whose => {
-                            self.introduce(*who, true);
-                            self.words("'s");
-                            self.salient[self.stage.gender(*who)] = Some(*who);
-                        }
-                        _ => self.person(*who, *form, next.starts_with("'s")),
-                    }
-                }
+                Piece::Person(who, form) => self.refer(*who, *form, &said.pieces[index + 1..]),
             }
         }
+        self.count += 1;
         self.line.pending.truncate(self.line.pending.trim_end().len());
         self.flush();
         if let Some(own) = self.own.filter(|&own| self.line.topic == Some(own)) {
@@ -159,22 +195,30 @@ impl<'a> Narrator<'a> {
 
     fn words(&mut self, text: &str) {
         let line = &mut self.line;
-        let awaited = line.verb_follows && !text.trim().is_empty();
-        line.verb_follows &= !awaited;
-        let text = if awaited { english::agree_first_verb(text, line.agreement) } else { text.to_owned() };
+        let text = line.clause.follow(text);
         // Optional parts leave stray spaces and commas behind.
-        for letter in text.chars() {
+        for (index, letter) in text.chars().enumerate() {
             let at_start = line.pending.is_empty() && line.sentence.wording.text.is_empty();
             if matches!(letter, ',' | '.' | ';' | ':' | '?' | '!') {
                 line.pending.truncate(line.pending.trim_end_matches([' ', ',']).len());
             }
-            if !(at_start && matches!(letter, ' ' | ',') || letter == ' ' && line.pending.ends_with(' ')) {
-                let opens = if at_start {
-                    !line.fragment
+            let so_far = if line.pending.is_empty() { &line.sentence.wording.text } else { &line.pending };
+            // The stop of "D.A." also ends the sentence.
+            if index == 0 && letter == '.' && so_far.ends_with('.') {
+                line.stopped = true;
+            } else if !(at_start && matches!(letter, ' ' | ',') || letter == ' ' && line.pending.ends_with(' ')) {
+                let opens = if at_start { !line.fragment } else { line.stopped && line.pending.ends_with(' ') };
+                // A capital goes after an opening quotation mark.
+                let opens = opens
+                    || !line.fragment
+                        && line.sentence.wording.text.is_empty()
+                        && ["\"", "“"].contains(&line.pending.as_str());
+                if opens {
+                    line.pending.extend(letter.to_uppercase())
                 } else {
-                    [". ", "? ", "! "].iter().any(|stop| line.pending.ends_with(stop))
-                };
-                if opens { line.pending.extend(letter.to_uppercase()) } else { line.pending.push(letter) }
+                    line.pending.push(letter)
+                }
+                line.stopped = english::ends_with_stop(&line.pending) || line.stopped && letter == ' ';
             }
         }
     }
@@ -187,7 +231,8 @@ impl<'a> Narrator<'a> {
     /// Adds text that must not be tidied, linking it if it names someone else.
     fn exact(&mut self, text: &str, named: Option<CharacterId>) {
         self.flush();
-        self.line.verb_follows = false;
+        self.line.clause.pass_name();
+        self.line.stopped = false;
         let Sentence { wording: Wording { text: whole, links }, mentions, .. } = &mut self.line.sentence;
         if let Some(who) = named.filter(|&who| Some(who) != self.own) {
             let (start, id) = (whole.chars().count(), self.stage.history.chronicle.labels.character(who));
@@ -213,4 +258,18 @@ fn subject_after_opening_clause(said: &Said) -> Option<CharacterId> {
         .filter_map(|(index, piece)| if let Piece::Person(who, _) = piece { Some((index, *who)) } else { None });
     let (index, who) = people.nth(1)?;
     matches!(&said.pieces[index - 1], Piece::Text(text) if text == ", ").then_some(who)
+}
+
+/// The second person in the sentence, if the first is in its opening words and the second is the subject after them.
+fn subject_after_opening_words(said: &Said) -> Option<CharacterId> {
+    let mut people = said.pieces.iter().enumerate().filter(|(_, piece)| matches!(piece, Piece::Person(..)));
+    let ((first, _), (second, &Piece::Person(who, form))) = (people.next()?, people.next()?) else { return None };
+    let opening = text_of(&said.pieces[..first]).to_lowercase();
+    let is_subject = form == Form::They || english::opens_predicate(&text_of(&said.pieces[second + 1..]));
+    (is_subject && english::opens_time_clause(&opening)).then_some(who)
+}
+
+/// The theme's words at the start of `pieces`.
+fn text_of(pieces: &[Piece]) -> String {
+    pieces.iter().map_while(|piece| if let Piece::Text(text) = piece { Some(text.as_str()) } else { None }).collect()
 }

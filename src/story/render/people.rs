@@ -1,18 +1,49 @@
 //! How a person is spoken of: by a pronoun where that is clear, and else by name, with an introduction the first time.
 
-use super::{Narrator, View};
+use super::pronouns::Mention;
+use super::{Narrator, View, text_of};
 use crate::chronicle::{CharacterId, EventId};
-use crate::story::english::Subject;
-use crate::story::piece::Form;
-
-const PRONOUNS: [[&str; 5]; 3] = [
-    ["she", "her", "her", "hers", "herself"],
-    ["he", "him", "his", "his", "himself"],
-    ["they", "them", "their", "theirs", "themself"],
-];
+use crate::story::english::{self, Clause, FIRST_PERSON, POSSESSIVE, PRONOUNS, Subject};
+use crate::story::piece::{Form, Piece};
 
 impl<'a> Narrator<'a> {
-    pub fn person(&mut self, who: CharacterId, form: Form, possessive: bool) {
+    /// Speaks of `who`, before the `rest` of the sentence.
+    pub fn refer(&mut self, who: CharacterId, form: Form, rest: &[Piece]) {
+        let has_plots = self.stage.history.theme.has_plots();
+        let next = text_of(if has_plots { rest } else { &rest[..rest.len().min(1)] });
+        let leads = self.line.pending.trim().is_empty() && self.line.sentence.wording.text.is_empty();
+        let possessive = next.starts_with(POSSESSIVE);
+        let has_verb = english::opens_predicate(&next) || next == " " && matches!(rest.get(1), Some(Piece::Verb(_)));
+        let is_first = !self.mentions.iter().any(|mention| mention.sentence == self.count && mention.is_subject);
+        let opens = leads || english::opens_clause(&self.line.pending) || is_first && self.line.pending.ends_with(", ");
+        let acts =
+            !possessive && (has_verb && !english::takes_object(&self.line.pending) || opens && next.starts_with(' '));
+        let form = match form {
+            Form::Either if if has_plots { acts } else { leads || english::starts_with_verb(&next) } => Form::They,
+            Form::Either if has_plots && possessive => Form::Named,
+            Form::Either => Form::Them,
+            Form::Whose if has_plots || self.own == Some(who) => Form::Their,
+            form => form,
+        };
+        let is_subject =
+            form == Form::They || acts && matches!(form, Form::Introduced | Form::Named | Form::Full | Form::Given);
+        self.line.may_introduce = !has_plots || is_subject || next.starts_with(['.', ',']);
+        if form == Form::Whose {
+            self.introduce(who, true);
+            self.words(POSSESSIVE);
+            self.salient[self.stage.gender(who)] = Some(who);
+        } else {
+            self.person(who, form, possessive, None);
+        }
+        if is_subject && has_plots {
+            self.mentions.last_mut().into_iter().filter(|last| last.who == who).for_each(|last| last.is_subject = true);
+            if form != Form::They && self.own != Some(who) {
+                self.line.clause.close();
+            }
+        }
+    }
+
+    fn person(&mut self, who: CharacterId, form: Form, possessive: bool, relative: Option<CharacterId>) {
         let gender = self.stage.gender(who);
         let is_own = self.own == Some(who);
         let case =
@@ -22,8 +53,8 @@ impl<'a> Narrator<'a> {
             None if speaking && !matches!(form, Form::Full | Form::Given) => {
                 Some(if self.line.topic.is_some() { "me" } else { "I" })
             }
-            Some(case) if speaking => Some(["I", "me", "my", "mine", "myself"][case]),
-            Some(case) if self.pronoun_is_clear(who, form) => Some(PRONOUNS[gender][case]),
+            Some(case) if speaking => Some(FIRST_PERSON[case]),
+            Some(case) if self.pronoun_is_clear(who, form, relative) => Some(PRONOUNS[gender][case]),
             _ => None,
         };
         match pronoun {
@@ -34,44 +65,22 @@ impl<'a> Narrator<'a> {
             None => self.introduce(who, possessive || form == Form::Their),
         }
         if pronoun.is_none() && matches!(form, Form::Their | Form::Theirs) {
-            self.words("'s");
+            self.words(POSSESSIVE);
         }
         if form == Form::They || pronoun == Some("I") || is_own && case.is_none() {
-            self.line.agreement = match pronoun {
+            self.line.clause = Clause::new(match pronoun {
                 Some("they") => Subject::They,
                 Some("I") => Subject::I,
                 _ => Subject::Singular,
-            };
-            self.line.verb_follows = true;
+            });
         }
         if !matches!(form, Form::Their | Form::Theirs) {
             self.line.topic.get_or_insert(who);
         }
         if !speaking {
             self.salient[gender] = Some(who);
+            self.mentions.push(Mention { who, sentence: self.count, is_subject: false, is_pronoun: pronoun.is_some() });
         }
-    }
-
-    fn pronoun_is_clear(&self, who: CharacterId, form: Form) -> bool {
-        let gender = self.stage.gender(who);
-        if form == Form::Themself {
-            return true;
-        }
-        if !self.introduced.contains(&who) {
-            return false;
-        }
-        let in_mind = self.salient[gender] == Some(who);
-        if self.own == Some(who) {
-            // "Edith struck her" cannot mean Edith.
-            let struck = form == Form::Them && self.line.topic.is_some() && self.line.topic == self.salient[gender];
-            return in_mind || struck || self.line.topic == Some(who) || matches!(self.view, View::Beside(_));
-        }
-        let rival = self.own.is_some_and(|own| self.stage.gender(own) == gender && self.view != View::Voice(own));
-        // "She found Edith and struck her" cannot mean herself.
-        let acts = self.line.topic == self.own
-            || self.line.topic.is_none_or(|topic| topic == who) && matches!(self.view, View::Beside(_));
-        let just_named = self.recent.last() == Some(&who) && self.line.sentence.wording.links.len() == 1;
-        form == Form::Their || form == Form::Them && acts && just_named || in_mind && !rival
     }
 
     fn name(&mut self, who: CharacterId, form: Form) {
@@ -88,23 +97,24 @@ impl<'a> Narrator<'a> {
     }
 
     /// Names `who` by what they are to the story's owner or to someone already met, or else by their trade.
-    pub fn introduce(&mut self, who: CharacterId, possessive: bool) {
+    fn introduce(&mut self, who: CharacterId, possessive: bool) {
         let (stage, anchor) = (self.stage, self.line.anchor);
         let Some(own) = self.own else { return self.name(who, Form::Named) };
         let kin = |to| {
-            stage
-                .history
-                .kinship(to, who, anchor)
-                .and_then(|(kind, events)| Some((kind, stage.kin_word(kind, who)?, events)))
+            let (kind, events) = stage.history.kinship(to, who, anchor)?;
+            let word = stage.kin_word(to, who, kind)?;
+            let is_late =
+                kind == "spouse" && stage.history.theme.has_plots() && stage.history.outlived(to, who, anchor);
+            Some((kind, if is_late { english::late(&word) } else { word }, events))
         };
         let known = self.introduced.contains(&who);
         if let Some((kind, word, events)) = kin(own).filter(|(kind, ..)| !known || *kind == "parent") {
             self.cite(events);
-            self.person(own, Form::Their, false);
+            self.person(own, Form::Their, false, Some(who));
             self.words(" ");
             if kind == "parent" {
                 self.introduced.push(who);
-                return self.exact(word, Some(who));
+                return self.exact(&word, Some(who));
             }
             self.words(&format!("{word} "));
             return self.name(who, Form::Given);
@@ -121,17 +131,17 @@ impl<'a> Narrator<'a> {
             .find_map(|&other| Some((other, kin(other)?)));
         if let Some((word, event)) = self.standing(own, who) {
             self.cite([event]);
-            self.person(own, Form::Their, false);
+            self.person(own, Form::Their, false, Some(who));
             self.words(&format!(" {word} "));
         } else if let Some((other, (_, word, events))) =
             of_another.filter(|(other, _)| stage.history.kinship(own, *other, anchor).is_none())
         {
             self.cite(events);
             if self.line.topic == Some(other) && stage.gender(other) != stage.gender(own) {
-                self.person(other, Form::Their, false);
+                self.person(other, Form::Their, false, Some(who));
             } else {
                 self.name(other, Form::Named);
-                self.words("'s");
+                self.words(POSSESSIVE);
             }
             self.words(&format!(" {word} "));
             return self.name(who, Form::Given);
@@ -140,6 +150,7 @@ impl<'a> Narrator<'a> {
             && let Some((before, after)) =
                 stage.history.theme.file.introduction.as_ref().and_then(|form| form.split_once("NAME"))
             && !possessive
+            && self.line.may_introduce
             && self.matters(own, who)
             && matches!(self.view, View::About(_))
             && self.line.sentence.mentions.is_empty()

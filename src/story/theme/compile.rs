@@ -1,26 +1,29 @@
 //! Turns theme files into a `Theme`, reporting each fault in the file where it stands.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::calls::{self, base_name};
-use super::template::{Node, PRONOUNS, Template};
+use super::template::{Node, PRONOUNS, ROLE_STEPS, Template};
 use super::written::{WrittenBeat, set_list};
-use super::{Beat, Choices, Theme, ThemeFile};
+use super::{Beat, Choices, Theme, ThemeFile, lint};
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, suggest, unknown};
 use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
 const MAX_SLIPS_SOUGHT: usize = 1000;
-const KIN: [&str; 8] = ["parent", "child", "sibling", "spouse", "grandparent", "grandchild", "aunt", "niece"];
+const KIN: [&str; 9] =
+    ["parent", "child", "sibling", "half-sibling", "spouse", "grandparent", "grandchild", "aunt", "niece"];
 
 /// Parses templates and patterns, and checks what they refer to.
 pub(crate) struct Compiler {
     /// Phrases' names, without their variants' suffixes.
     phrases: BTreeSet<String>,
+    /// The actions of each class.
+    classes: BTreeMap<String, Vec<String>>,
     next_id: u32,
 }
 
@@ -31,7 +34,16 @@ impl Theme {
         layers.iter().for_each(|(_, layer)| file.merge(layer.clone()));
         let mut compiler = Compiler::new(&file, 0);
         let calendar = file.calendar.clone().unwrap_or_default();
-        let mut theme = Self { file, calendar, names: <_>::default(), phrases: <_>::default(), beats: Vec::new() };
+        let mut theme = Self {
+            file,
+            calendar,
+            names: <_>::default(),
+            phrases: <_>::default(),
+            beats: Vec::new(),
+            plots: Vec::new(),
+            voices: <_>::default(),
+            misfits: Vec::new(),
+        };
         let mut errors = Vec::new();
         for (index, (document, layer)) in layers.iter().enumerate() {
             let mut faults = Faults::default();
@@ -42,7 +54,14 @@ impl Theme {
             }
             errors.extend(document.report(faults).err());
         }
-        Error::all(errors).map(|()| theme)
+        Error::all(errors)?;
+        for (document, layer) in layers {
+            let mut faults = Faults::default();
+            lint::check(&theme, layer, &mut faults);
+            let report = document.report(faults).err().map(|error| error.to_string()).unwrap_or_default();
+            theme.misfits.extend(report.lines().map(str::to_owned));
+        }
+        Ok(theme)
     }
 
     /// A list or phrase that nothing asks for, and that is named nearly as an inherited one, was meant to replace it.
@@ -87,6 +106,17 @@ impl Theme {
             self.phrases
                 .insert(name.clone(), compiler.choices(&format!("phrases.{name}"), texts, &PHRASE_ROLES, faults));
         }
+        for (name, guards) in &layer.voices {
+            self.voices.insert(name.clone(), compiler.template(&format!("voices.{name}"), guards, &["self"], faults));
+        }
+        // A voice without guards would hide those that a later theme adds.
+        self.voices.sort_by_cached_key(|_, guards| guards.nodes.is_empty());
+        for (name, written) in &layer.plots {
+            self.plots.retain(|plot| plot.name != *name);
+            let compile =
+                |written| faults.within(&format!("plots.{name}"), |faults| compiler.plot(name, written, faults));
+            self.plots.extend(written.as_ref().and_then(compile));
+        }
         for (name, written) in &layer.beats {
             self.beats.retain(|beat| beat.name != *name);
             let compile =
@@ -99,7 +129,14 @@ impl Theme {
 impl Compiler {
     /// Numbers templates from `first_id`.
     pub fn new(file: &ThemeFile, first_id: u32) -> Self {
-        Self { phrases: file.phrases.keys().map(|name| base_name(name).to_owned()).collect(), next_id: first_id }
+        let mut classes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (action, meaning) in file.actions.iter().filter(|(action, _)| !action.contains('.')) {
+            for class in meaning.classes.iter().flatten() {
+                classes.entry(class.clone()).or_default().push(action.clone());
+            }
+        }
+        let phrases = file.phrases.keys().map(|name| base_name(name).to_owned()).collect();
+        Self { phrases, classes, next_id: first_id }
     }
 
     pub fn choices(&mut self, field: &str, texts: &[String], roles: &[&str], faults: &mut Faults) -> Choices {
@@ -116,13 +153,11 @@ impl Compiler {
             {
                 faults.add(field, unknown("phrase", name, &self.phrases));
             }
-            if let Node::Slot(path) | Node::Call(Some(path), _) | Node::Gendered(path, _) | Node::Guard(_, path, _) =
-                node
-            {
-                let arguments = path.steps.iter().filter(|(step, _)| step == "until:" || step == "age-of:");
+            if let Some(path) = node.path() {
+                let arguments = path.steps.iter().filter(|(step, _)| ROLE_STEPS.contains(&step.as_str()));
                 let named = arguments.map(|(_, role)| role).chain([&path.role]);
                 named
-                    .filter(|role| *role != "here" && !roles.contains(&role.as_str()))
+                    .filter(|role| !matches!(role.as_str(), "here" | "room") && !roles.contains(&role.as_str()))
                     .for_each(|role| faults.add(field, unknown("role", role, roles)));
             }
         });
@@ -130,8 +165,10 @@ impl Compiler {
     }
 
     /// Reads a `match`: its texts are one sequence, and its objects further clauses.
-    pub fn pattern(name: &str, clauses: &[Value], faults: &mut Faults) -> Option<Arc<Archetype>> {
-        let (sequence, mut all): (Vec<_>, Vec<_>) = clauses.iter().cloned().partition(Value::is_string);
+    pub fn pattern(&self, name: &str, clauses: &[Value], faults: &mut Faults) -> Option<Arc<Archetype>> {
+        let mut clauses = clauses.to_vec();
+        clauses.iter_mut().for_each(|clause| self.spell_out_classes(clause, faults));
+        let (sequence, mut all): (Vec<_>, Vec<_>) = clauses.into_iter().partition(Value::is_string);
         if !sequence.is_empty() {
             all.insert(0, json!({ "sequence": sequence }));
         }
@@ -140,16 +177,42 @@ impl Compiler {
         faults.within("match", read).map(Arc::new)
     }
 
+    /// Turns each `@harm` in a pattern into `wound|cheat|...`.
+    fn spell_out_classes(&self, clause: &mut Value, faults: &mut Faults) {
+        match clause {
+            Value::String(text) if text.contains('@') => {
+                let spell_out = |part: &str| {
+                    let Some(class) = part.strip_prefix('@') else { return part.to_owned() };
+                    let name = class.trim_end_matches([' ', '|']);
+                    let Some(actions) = self.classes.get(name) else {
+                        faults.add("match", unknown("class of action", name, self.classes.keys()));
+                        return class.to_owned();
+                    };
+                    actions.join("|") + &class[name.len()..]
+                };
+                *text = text.split_inclusive([' ', '|']).map(spell_out).collect();
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.spell_out_classes(item, faults)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.spell_out_classes(field, faults)),
+            _ => {}
+        }
+    }
+
+    /// Reports the roles that a template could not use.
+    pub(super) fn check_roles(roles: &[&str], faults: &mut Faults) {
+        for role in roles.iter().filter(|role| PRONOUNS.contains(role) || **role == "here") {
+            faults.add("match", format!("`{role}` means something else in a template; give the role another name"));
+        }
+    }
+
     fn beat(&mut self, name: &str, written: &WrittenBeat, faults: &mut Faults) -> Option<Beat> {
         let pattern =
-            if written.clauses.is_empty() { None } else { Some(Self::pattern(name, &written.clauses, faults)?) };
+            if written.clauses.is_empty() { None } else { Some(self.pattern(name, &written.clauses, faults)?) };
         let mut roles: Vec<&str> = pattern.as_ref().map_or(vec!["self"], |pattern| pattern.role_names().collect());
         for role in written.per.iter().filter(|role| !roles.contains(&role.as_str())) {
             faults.add("per", unknown("role", role, &roles));
         }
-        for role in roles.iter().filter(|role| PRONOUNS.contains(role) || **role == "here") {
-            faults.add("match", format!("`{role}` means something else in a template; give the role another name"));
-        }
+        Self::check_roles(&roles, faults);
         if written.gather.is_some() {
             roles.extend(["count", "first", "last"]);
         }

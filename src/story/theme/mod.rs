@@ -2,6 +2,8 @@
 
 mod calls;
 mod compile;
+mod lint;
+mod plot;
 pub(crate) mod template;
 mod written;
 
@@ -11,6 +13,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 pub(crate) use compile::Compiler;
+pub(crate) use plot::Plot;
 pub(crate) use written::{Calendar, Meaning, Part, ThemeFile};
 
 use crate::chronicle::{Event, PlaceId, Vocabulary};
@@ -28,6 +31,11 @@ pub(crate) struct Theme {
     pub names: IndexMap<String, Choices>,
     pub phrases: FxHashMap<String, Choices>,
     pub beats: Vec<Beat>,
+    pub plots: Vec<Plot>,
+    /// Each voice's guards.
+    pub voices: IndexMap<String, Template>,
+    /// What is likely to read wrongly, though the theme can be used: a line for each, with its place.
+    pub misfits: Vec<String>,
 }
 
 pub(crate) struct Beat {
@@ -49,19 +57,31 @@ pub(crate) struct Beat {
 }
 
 impl Theme {
+    /// A theme without plots is told exactly as format 1 told it, so that stored runs keep their words.
+    pub fn has_plots(&self) -> bool {
+        !self.plots.is_empty()
+    }
+
     /// The list of names that is called `list`, in any spelling.
     pub fn name_list(&self, list: &str) -> Option<&Choices> {
         self.names.get(list).or_else(|| Some(&self.names[find_name(list, self.names.keys())?]))
     }
 
-    /// The variants of a phrase that suit `event`, the most particular first.
-    pub fn variants(&self, name: &str, event: Option<&Event>, vocabulary: &Vocabulary) -> Vec<&Choices> {
+    /// The variants of a phrase that suit `event` and `voice`, the most particular first.
+    pub fn variants(
+        &self,
+        name: &str,
+        event: Option<&Event>,
+        voice: Option<&str>,
+        vocabulary: &Vocabulary,
+    ) -> Vec<&Choices> {
         let action = event.map(|event| vocabulary.action_name(event.action));
         let detail = event.and_then(|event| event.detail).map(|detail| vocabulary.detail_name(detail));
         let keys = [
             action.zip(detail).map(|(action, detail)| format!("{name}.{action}.{detail}")),
             action.map(|action| format!("{name}.{action}")),
             detail.map(|detail| format!("{name}.{detail}")),
+            voice.map(|voice| format!("{name}.{voice}")),
             Some(name.to_owned()),
         ];
         keys.iter().flatten().filter_map(|key| self.phrases.get(key)).collect()
@@ -74,9 +94,16 @@ impl Theme {
         Some(particular.and_then(|key| self.file.actions.get(&key)).unwrap_or(general))
     }
 
-    /// A place with its preposition: "at the ford".
+    /// The event's action, and the classes that it is in.
+    pub fn kinds<'a>(&'a self, event: &Event, vocabulary: &'a Vocabulary) -> Vec<&'a str> {
+        let action = vocabulary.action_name(event.action);
+        let meanings = self.file.actions.get(action).into_iter().chain(self.meaning(event, vocabulary));
+        meanings.flat_map(|meaning| meaning.classes.iter().flatten()).map(String::as_str).chain([action]).collect()
+    }
+
+    /// A place with its preposition: "at the ford". With more districts than places, some share one.
     pub fn whereabouts(&self, place: PlaceId) -> Option<&str> {
-        self.file.places.get(place.index()).map(String::as_str)
+        Some(&self.file.places[place.index().checked_rem(self.file.places.len())?])
     }
 
     /// Those of `actions` that the theme has no `line` for.

@@ -1,72 +1,21 @@
 //! The phrase language of themes. `docs/themes.md` describes it for writers.
 
 use crate::input::unknown;
+use crate::story::english;
 
 const MAX_NESTING: usize = 16;
 
 /// What can follow a dot. Those ending in `:` take an argument.
-const STEPS: &[&str] = &[
-    "subject",
-    "object",
-    "indirect",
-    "other",
-    "cause",
-    "also",
-    "about",
-    "root",
-    "effect:",
-    "place",
-    "at",
-    "item",
-    "house",
-    "against",
-    "detail",
-    "action",
-    "secret",
-    "hidden",
-    "name",
-    "during",
-    "season",
-    "year",
-    "day",
-    "age",
-    "age-of:",
-    "ago",
-    "gap",
-    "steps",
-    "until:",
-    "unborn",
-    "told",
-    "fresh",
-    "alive",
-    "full",
-    "given",
-    "they",
-    "them",
-    "their",
-    "theirs",
-    "themself",
-    "birth",
-    "death",
-    "mother",
-    "father",
-    "spouse",
-    "wedding",
-    "marriages",
-    "children",
-    "living-children",
-    "last:",
-    "count:",
-    "met",
-    "kin",
-    "latest",
-    "whose",
-    "next",
-    "th",
-    "times",
-    "span",
-    "digits",
-];
+const STEPS: &str = "subject object indirect other cause also about root effect: then: next: before: after: place at \
+    item house against detail motive action is: lot: secret hidden knower name during season year day age age-of: ago \
+    gap steps until: unborn told fresh alive here temper voice full given they them their theirs themself birth death \
+    mother father spouse wedding marriages children living-children first: last: count: first-got: last-got: \
+    count-got: from: to: with: count-from: count-to: met kin kin-of: relation knows: latest holder whose next th times \
+    span digits";
+/// The steps whose argument is a role. That of any other, but for `lot:`, is a kind of event.
+pub(crate) const ROLE_STEPS: [&str; 6] = ["until:", "age-of:", "before:", "after:", "kin-of:", "knows:"];
+/// The steps that ask how the story is being told, and say nothing of the history.
+const TELLING_STEPS: [&str; 7] = ["gap", "steps", "told", "fresh", "met", "voice", "lot:"];
 
 /// Short for `self.they` and so on.
 pub(super) const PRONOUNS: [&str; 5] = ["they", "them", "their", "theirs", "themself"];
@@ -77,6 +26,13 @@ pub(crate) struct Path {
     pub role: String,
     /// Each step's name and argument.
     pub steps: Vec<(String, String)>,
+}
+
+impl Path {
+    /// Whether a guard on it checks something in the log.
+    pub fn is_of_history(&self) -> bool {
+        self.role != "room" && !self.steps.iter().any(|(step, _)| TELLING_STEPS.contains(&step.as_str()))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -105,6 +61,21 @@ pub(crate) enum Node {
     Guard(bool, Path, Test),
     /// `{?else}`: only when no other choice can be said.
     Else,
+    /// `{+proud}`: notes that this choice was taken.
+    Mark(String),
+    /// `{?+proud}`, or with `!`, its opposite.
+    Marked(bool, String),
+}
+
+impl Node {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Slot(path) | Self::Call(Some(path), _) | Self::Gendered(path, _) | Self::Guard(_, path, _) => {
+                Some(path)
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -191,7 +162,7 @@ impl Parser<'_> {
                 }
                 '}' => return Err("a `}` has no `{`; remove it, or write `\\\\}` for the sign itself".to_owned()),
                 '*' => {
-                    let end = self.rest.find(|letter: char| !letter.is_alphabetic()).unwrap_or(self.rest.len());
+                    let end = self.rest.len() - self.rest.trim_start_matches(english::is_in_word).len();
                     let verb = self.rest[..end].to_owned();
                     self.rest = &self.rest[end..];
                     Node::Verb(verb)
@@ -230,6 +201,9 @@ fn slot(inside: &str) -> Result<Node, String> {
     if let Some(guard) = inside.strip_prefix('?') {
         return self::guard(guard);
     }
+    if let Some(mark) = inside.strip_prefix('+') {
+        return Ok(Node::Mark(mark.trim().to_owned()));
+    }
     if let Some((argument, phrase)) = inside.split_once('@') {
         let argument = (!argument.trim().is_empty()).then(|| path(argument)).transpose()?;
         return Ok(Node::Call(argument, phrase.trim().to_owned()));
@@ -247,6 +221,9 @@ fn guard(text: &str) -> Result<Node, String> {
         return Ok(Node::Else);
     }
     let (wanted, text) = text.strip_prefix('!').map_or((true, text), |rest| (false, rest));
+    if let Some(mark) = text.strip_prefix('+') {
+        return Ok(Node::Marked(wanted, mark.trim().to_owned()));
+    }
     let Some(at) = text.find(['<', '>', '=']) else { return Ok(Node::Guard(wanted, path(text)?, Test::Exists)) };
     let right = text[at + 1..].trim();
     let number = || right.parse().map_err(|_| format!("`{right}` in `{{?{text}}}` should be a whole number"));
@@ -265,8 +242,8 @@ fn path(text: &str) -> Result<Path, String> {
     let (role, pronoun) = if PRONOUNS.contains(&role) { ("self", Some(role)) } else { (role, None) };
     let step = |word: &str| {
         let end = word.find(':').map_or(word.len(), |colon| colon + 1);
-        if !STEPS.contains(&&word[..end]) {
-            return Err(format!("in `{{{text}}}`: {}", unknown("step", &word[..end], STEPS)));
+        if !STEPS.split(' ').any(|known| known == &word[..end]) {
+            return Err(format!("in `{{{text}}}`: {}", unknown("step", &word[..end], STEPS.split(' '))));
         }
         Ok((word[..end].to_owned(), word[end..].to_owned()))
     };

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::plot::WrittenPlot;
 use crate::input::same_name;
-
 use crate::story::cast::Tone;
 
 /// The names, places, calendar and phrasing in which a history is told. What a theme gives replaces, key by key,
@@ -31,8 +31,8 @@ pub(crate) struct ThemeFile {
     /// The map's districts, each with its preposition: `at the ford`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub places: Vec<String>,
-    /// Words for kin, for she, he and they: `parent`, `child`, `sibling`, `spouse`, `grandparent`, `grandchild`, `aunt`
-    /// and `niece`.
+    /// Words for kin, for she, he and they: `parent`, `child`, `sibling`, `spouse`, `grandparent`, `grandchild`, `aunt`,
+    /// `niece` and `half-sibling`.
     pub kin: IndexMap<String, [String; 3]>,
     /// How a stranger is first named, from `NAME` and `TRADE`: `NAME the TRADE`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +45,16 @@ pub(crate) struct ThemeFile {
     /// that everyone's story agrees.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub facts: Vec<String>,
-    /// The episodes that a life can be told by. `null` removes one that is inherited.
+    /// What a phrase must be to fit the sentences that call it.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub grammar: IndexMap<String, Grammar>,
+    /// Ways of speaking, each with its guards. A person has the first whose guards hold.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub voices: IndexMap<String, String>,
+    /// The stories that a life can be told by, one a life. `null` removes one that is inherited.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub plots: IndexMap<String, Option<WrittenPlot>>,
+    /// Episodes that are chosen and worded each on its own. `null` removes one that is inherited.
     pub beats: IndexMap<String, Option<WrittenBeat>>,
     /// The kinds of quest that unfinished business gives rise to. `null` removes one that is inherited.
     pub quests: IndexMap<String, Value>,
@@ -88,6 +97,30 @@ pub(crate) struct Meaning {
     pub makes: Option<[String; 2]>,
     /// Those words can introduce a name: "her mentor Ada".
     pub introduces: bool,
+    /// The classes that it belongs to, such as `harm`, which a plot can name in place of an action.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub classes: Option<Vec<String>>,
+    /// It says that its object did the deed that it is `about`, which may be false.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alleges: Option<bool>,
+}
+
+/// The part that a phrase plays in a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Grammar {
+    /// A bare noun, which can follow "a" or "Carl's".
+    Noun,
+    /// A noun with its own article, or a name.
+    #[serde(rename = "noun phrase")]
+    NounPhrase,
+    /// A predicate without its subject.
+    #[serde(rename = "verb phrase")]
+    VerbPhrase,
+    /// Where, when or how.
+    Adverbial,
+    /// A subject and its verb, with no capital or full stop.
+    Clause,
 }
 
 /// Where in a backstory a beat goes.
@@ -162,7 +195,18 @@ impl ThemeFile {
             set_list(&mut self.names, &list, names);
         }
         self.kin.extend(later.kin);
-        self.actions.extend(later.actions);
+        for (action, mut meaning) in later.actions {
+            // A theme that only gives an action another weight does not take it out of the plots.
+            if let Some(earlier) = self.actions.get(&action) {
+                meaning.classes = meaning.classes.or(earlier.classes.clone());
+                meaning.alleges = meaning.alleges.or(earlier.alleges);
+            }
+            self.actions.insert(action, meaning);
+        }
+        self.grammar.extend(later.grammar);
+        self.voices.extend(later.voices);
+        self.plots.extend(later.plots);
+        self.plots.retain(|_, plot| plot.is_some());
         self.phrases.extend(later.phrases);
         self.beats.extend(later.beats);
         self.beats.retain(|_, beat| beat.is_some());

@@ -46,7 +46,14 @@ pub(super) type Agenda = BinaryHeap<Reverse<(i32, Step, Matter)>>;
 
 impl World {
     /// Brings a matter up again within so many years. It lapses if `who` is then dead, away or under age.
-    pub(super) fn after(&mut self, years: Range<i32>, step: Step, who: CharacterId, other: CharacterId, since: EventId) {
+    pub(super) fn after(
+        &mut self,
+        years: Range<i32>,
+        step: Step,
+        who: CharacterId,
+        other: CharacterId,
+        since: EventId,
+    ) {
         let due = self.day + 1 + self.random.random_range(years.start * YEAR..years.end * YEAR);
         self.agenda.push(Reverse((due, step, Matter { who, other, since })));
     }

@@ -197,11 +197,35 @@ impl Config {
             Action::SEIZE => kindness.is_on() && strife.is_on(),
             Action::SABOTAGE => households.is_on() && strife.is_on() && secrets.is_on(),
             Action::STRAY | Action::PART => households.is_on() && betrayal.is_on() && secrets.is_on(),
-            Action::VENTURE | Action::PROSPER | Action::FAIL | Action::REWARD | Action::COMPETE | Action::OUTDO
-            | Action::HIRE | Action::BLUNDER | Action::MEND | Action::RUIN | Action::REBUILD | Action::FORBID
-            | Action::DEFY | Action::OBEY | Action::TEND | Action::RALLY | Action::INVITE | Action::STAY
-            | Action::SQUANDER | Action::DISOWN | Action::FAVOUR | Action::CEDE | Action::PRANK | Action::COVER
-            | Action::RUN_AWAY | Action::FETCH | Action::PROMISE | Action::HONOUR | Action::RENEGE => households.is_on(),
+            Action::VENTURE
+            | Action::PROSPER
+            | Action::FAIL
+            | Action::REWARD
+            | Action::COMPETE
+            | Action::OUTDO
+            | Action::HIRE
+            | Action::BLUNDER
+            | Action::MEND
+            | Action::RUIN
+            | Action::REBUILD
+            | Action::FORBID
+            | Action::DEFY
+            | Action::OBEY
+            | Action::TEND
+            | Action::RALLY
+            | Action::INVITE
+            | Action::STAY
+            | Action::SQUANDER
+            | Action::DISOWN
+            | Action::FAVOUR
+            | Action::CEDE
+            | Action::PRANK
+            | Action::COVER
+            | Action::RUN_AWAY
+            | Action::FETCH
+            | Action::PROMISE
+            | Action::HONOUR
+            | Action::RENEGE => households.is_on(),
             _ => false,
         }
     }

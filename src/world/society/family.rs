@@ -91,7 +91,8 @@ impl World {
         }
         let legacy = self.deed(parent, Action::FAVOUR).to(heir).concerning(elder).motive(Detail::LOVE).emit();
         if self.chance(0.35 * self[heir].bent(Trait::Generosity)) {
-            let motive = self.strongest_motive(heir, &[(Trait::Honesty, Detail::HONESTY), (Trait::Loyalty, Detail::LOVE)]);
+            let motive =
+                self.strongest_motive(heir, &[(Trait::Honesty, Detail::HONESTY), (Trait::Loyalty, Detail::LOVE)]);
             self.deed(heir, Action::CEDE).to(elder).concerning(parent).because(legacy).motive(motive).emit();
         } else {
             self.estrange(elder, heir, legacy);

@@ -147,7 +147,8 @@ impl World {
 
     /// May mark a wedding or a peace with the gift of an heirloom.
     pub(super) fn give_token(&mut self, giver: CharacterId, to: CharacterId, occasion: EventId) {
-        let owed = self[giver].heirloom.filter(|&item| self[to].claim == Some(item) && self.hidden_theft(item).is_none());
+        let owed =
+            self[giver].heirloom.filter(|&item| self[to].claim == Some(item) && self.hidden_theft(item).is_none());
         let spare = self.rightful_heirloom(giver).filter(|_| self.has_empty_hands(to));
         if let Some(item) = owed.or(spare).filter(|_| owed.is_some() || self.chance(0.5)) {
             self.deed(giver, Action::GIVE).to(to).item(item).because(occasion).emit();

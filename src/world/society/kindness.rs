@@ -87,7 +87,11 @@ impl World {
 
     /// Returns whether someone pulled `who` out of `peril`.
     pub(super) fn find_rescuer(&mut self, who: CharacterId, peril: Detail, cause: Option<EventId>) -> bool {
-        let Some(rescuer) = self.enemy_nearby(who).or_else(|| self.acquaintance(who)).filter(|&rescuer| self.age(rescuer) < 62) else { return false };
+        let Some(rescuer) =
+            self.enemy_nearby(who).or_else(|| self.acquaintance(who)).filter(|&rescuer| self.age(rescuer) < 62)
+        else {
+            return false;
+        };
         let dares = self.chance(self.rates.kindness.0 * (0.2 + 0.5 * self[rescuer].bent(Trait::Courage)));
         if dares {
             let grudge = self[rescuer].tie(who, Feeling::Grudge).or(self[who].tie(rescuer, Feeling::Grudge));

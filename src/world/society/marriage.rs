@@ -13,7 +13,8 @@ impl World {
     /// A parent may forbid a courtship, and then `child` must choose.
     pub(super) fn forbid(&mut self, child: CharacterId, beloved: CharacterId, courtship: EventId) {
         let Some(parent) = self.parent_at_home(child).filter(|_| self.age(child) < 30) else { return };
-        if !self.chance(0.15 + 0.25 * self[parent].bent(Trait::Pride)) || !self[child].pass(TurningPoint::ForbiddenMatch)
+        if !self.chance(0.15 + 0.25 * self[parent].bent(Trait::Pride))
+            || !self[child].pass(TurningPoint::ForbiddenMatch)
         {
             return;
         }
@@ -72,9 +73,11 @@ impl World {
             return;
         };
         if self[who].pass(TurningPoint::Affair) {
-            let motives = [(Trait::Passion, Detail::LOVE), (Trait::Pride, Detail::PRIDE), (Trait::Curiosity, Detail::WEARINESS)];
+            let motives =
+                [(Trait::Passion, Detail::LOVE), (Trait::Pride, Detail::PRIDE), (Trait::Curiosity, Detail::WEARINESS)];
             let motive = self.strongest_motive(who, &motives);
-            let affair = self.deed(who, Action::STRAY).to(spouse).concerning(lover).motive(motive).secretly(true).emit();
+            let affair =
+                self.deed(who, Action::STRAY).to(spouse).concerning(lover).motive(motive).secretly(true).emit();
             self.after(0..5, Step::Suspicion, spouse, who, affair);
         }
     }

@@ -197,7 +197,13 @@ impl World {
     }
 
     /// `pressure` is the meeting at which they were made to.
-    pub(super) fn confess(&mut self, who: CharacterId, index: u32, occasion: Option<Detail>, pressure: Option<EventId>) {
+    pub(super) fn confess(
+        &mut self,
+        who: CharacterId,
+        index: u32,
+        occasion: Option<Detail>,
+        pressure: Option<EventId>,
+    ) {
         let Secret { wrong, scapegoat, .. } = self.secrets[index as usize];
         let cause = scapegoat.map_or(wrong.deed, |blame| blame.accusation);
         let draft = self.deed(who, Action::CONFESS).concerning(wrong.victim).about(wrong.deed).because(cause);

@@ -15,8 +15,7 @@ impl World {
     /// `who` stakes all that they have on a scheme, perhaps with a friend's money, or again after a `failure`.
     pub(super) fn begin_venture(&mut self, who: CharacterId, failure: Option<EventId>) {
         let daring = 0.3 * (self[who].bent(Trait::Curiosity) + self[who].bent(Trait::Diligence));
-        if !self.is_working(who)
-            || failure.is_none() && !(self.chance(daring) && self[who].pass(TurningPoint::Venture))
+        if !self.is_working(who) || failure.is_none() && !(self.chance(daring) && self[who].pass(TurningPoint::Venture))
         {
             return;
         }

@@ -40,7 +40,8 @@ impl World {
     /// A neighbour goes after them.
     fn run_away(&mut self, child: CharacterId) {
         let Some(finder) = self.acquaintance(child) else { return };
-        let motive = self.strongest_motive(child, &[(Trait::Curiosity, Detail::AMBITION), (Trait::Wrath, Detail::ANGER)]);
+        let motive =
+            self.strongest_motive(child, &[(Trait::Curiosity, Detail::AMBITION), (Trait::Wrath, Detail::ANGER)]);
         let flight = self.deed(child, Action::RUN_AWAY).motive(motive).emit();
         let fetching = self.deed(finder, Action::FETCH).to(child).because(flight).emit();
         self.feel(child, Feeling::Gratitude, finder, 7, fetching);

@@ -1,0 +1,116 @@
+//! Decides which cases become quests.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::case::Case;
+use super::wording::{self, Terms};
+use crate::chronicle::{CharacterId, EventId};
+use crate::quest::outline::Outline;
+use crate::story::Matter;
+use crate::story::compose::Usage;
+use crate::story::render::Stage;
+
+const MOST_A_GIVER: usize = 3;
+
+pub(super) struct Quest<'a> {
+    pub case: Case<'a>,
+    pub outline: Outline,
+    /// The id of the quest that it is a sequel to, which was dealt before it.
+    pub after: Option<String>,
+    /// It is the first of its kind.
+    pub leads: bool,
+    /// If it takes up its giver's story, whether that story is a secret one.
+    pub of_story: Option<bool>,
+}
+
+/// The quests dealt so far.
+#[derive(Default)]
+pub(super) struct Table<'a> {
+    pub quests: Vec<Quest<'a>>,
+    by_giver: BTreeMap<CharacterId, Vec<usize>>,
+    matters: BTreeSet<(&'a str, EventId)>,
+    /// The cases that wait for a quest of some kind, by one giver about one deed.
+    sequels: BTreeMap<(Option<&'a String>, CharacterId, EventId), Vec<Case<'a>>>,
+    usage: Usage,
+}
+
+impl<'a> Table<'a> {
+    /// Gives each story a quest on its own matter, and then lets the kinds take a case each in turn, so that the rare
+    /// ones are not crowded out. `cases` are by kind.
+    pub fn deal<'m>(
+        &mut self,
+        cases: Vec<Vec<Case<'a>>>,
+        stories: impl Iterator<Item = &'m Matter>,
+        rounds: usize,
+        stage: &Stage<'_>,
+        terms: Terms,
+    ) {
+        let (sequels, openers): (Vec<_>, Vec<_>) =
+            cases.into_iter().partition(|cases| cases.first().is_some_and(|case| case.kind.after.is_some()));
+        self.sequels.clear();
+        for case in sequels.into_iter().flatten() {
+            self.sequels.entry((case.kind.after.as_ref(), case.giver, case.deed)).or_default().push(case);
+        }
+        let mut by_giver: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        openers.iter().flatten().for_each(|case| by_giver.entry(case.giver).or_default().push(case));
+        for story in stories {
+            let mut cases = by_giver.remove(&story.who).unwrap_or_default();
+            cases.retain(|case| closeness(case, story) > 0);
+            cases.sort_by_key(|case| std::cmp::Reverse(closeness(case, story)));
+            let first = self.quests.len();
+            if cases.into_iter().any(|case| self.take_with_sequels(case.clone(), false, stage, terms)) {
+                self.quests[first].of_story = Some(story.is_secret);
+            }
+        }
+        let mut decks: Vec<_> = openers.into_iter().map(Vec::into_iter).collect();
+        for round in 0..rounds {
+            for deck in &mut decks {
+                deck.any(|case| self.take_with_sequels(case, round == 0, stage, terms));
+            }
+        }
+    }
+
+    fn take_with_sequels(&mut self, case: Case<'a>, leads: bool, stage: &Stage<'_>, terms: Terms) -> bool {
+        if !self.take(case, None, leads, stage, terms) {
+            return false;
+        }
+        while let Some(Quest { case: last, .. }) = self.quests.last() {
+            let (id, kind) = (last.id.clone(), last.kind);
+            let mut sequels = self.sequels.remove(&(Some(&kind.name), last.giver, last.deed)).into_iter().flatten();
+            if !sequels.any(|case| self.take(case, Some(id.clone()), leads, stage, terms)) {
+                break;
+            }
+        }
+        true
+    }
+
+    /// Adds the case, unless it repeats another, its giver has enough, or it cannot be worded.
+    fn take(&mut self, case: Case<'a>, after: Option<String>, leads: bool, stage: &Stage<'_>, terms: Terms) -> bool {
+        let own = self.by_giver.entry(case.giver).or_default();
+        let repeats = |&earlier: &usize| {
+            let earlier = &self.quests[earlier].case;
+            let same_person = case.counterpart.is_some() && earlier.counterpart == case.counterpart;
+            // A secret quest may be the true side of a public one.
+            let same_matter = terms.is_secret != Some(true) && (earlier.deed == case.deed || same_person);
+            earlier.kind.name == case.kind.name || after.is_none() && same_matter
+        };
+        let matter = (case.kind.name.as_str(), case.deed);
+        // Public quests leave room for a secret one, whether or not there is any.
+        let most = MOST_A_GIVER - usize::from(terms.is_secret == Some(false));
+        if own.len() >= most || own.iter().any(repeats) || self.matters.contains(&matter) {
+            return false;
+        }
+        let Some((outline, usage)) = wording::outline(&case, stage, &self.usage, terms) else { return false };
+        self.usage.absorb(&usage);
+        self.matters.insert(matter);
+        own.push(self.quests.len());
+        self.quests.push(Quest { case, outline, after, leads, of_story: None });
+        true
+    }
+}
+
+/// How nearly a case is about the same matter as a story: by its events most, and then by whom it concerns.
+fn closeness(case: &Case<'_>, story: &Matter) -> usize {
+    let shared = case.events.iter().filter(|id| story.events.contains(id)).count();
+    2 * shared + usize::from(case.counterpart.is_some_and(|who| story.people.contains(&who)))
+}

@@ -1,0 +1,146 @@
+//! Verbs are written for "she", and made to agree with "they" and "I".
+
+use super::{is_in_word, words};
+
+/// Words that may stand between a subject and its verb.
+const ADVERBS: &str = "still never now also always sometimes often seldom only alone no longer then perhaps afterwards \
+    nowadays rarely already just simply";
+/// Words after which a verb may have another subject.
+const SUBORDINATORS: &str = "who whom whose which that what how why where when while until till since because if as \
+    before after though although unless whether whenever so";
+/// The verbs that can be told from nouns without a star.
+const AUXILIARIES: &str = "is was has does isn't wasn't hasn't doesn't";
+const COMMON_PASTS: &str = "had would could did will can came went took gave got made said told saw found left ran \
+    stood sat fell kept knew lost brought put set swore threw struck spoke sent paid lent met lay began grew held";
+/// Verbs whose `e` belongs to the stem, though they end as "goes", "catches" or "carries" do.
+const STEMS_IN_E: &str = "shoe hoe toe tiptoe canoe ache cache die lie tie vie untie belie underlie axe finesse";
+
+fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// What a verb must agree with.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Subject {
+    #[default]
+    Singular,
+    They,
+    I,
+}
+
+/// `verb`, which is written for "she", as it goes with `subject`.
+pub(crate) fn agree(verb: &str, subject: Subject) -> String {
+    if let Some((verb, not)) = ["n't", "n’t"].iter().find_map(|not| Some((verb.strip_suffix(not)?, not))) {
+        let verb = agree(verb, subject);
+        return if verb == "am" { "am not".to_owned() } else { verb + not };
+    }
+    let stem = verb.strip_suffix('s').filter(|stem| !stem.ends_with('s')).unwrap_or(verb);
+    match (subject, verb) {
+        (Subject::Singular, _) | (Subject::I, "was") => verb.to_owned(),
+        (Subject::I, "is") => "am".to_owned(),
+        (_, "is") => "are".to_owned(),
+        (_, "was") => "were".to_owned(),
+        (_, "has") => "have".to_owned(),
+        _ if among(STEMS_IN_E, stem) => stem.to_owned(),
+        _ if verb.ends_with("ies") => format!("{}y", &verb[..verb.len() - 3]),
+        _ if ["sses", "shes", "ches", "xes", "zzes", "oes"].iter().any(|ending| verb.ends_with(ending)) => {
+            verb[..verb.len() - 2].to_owned()
+        }
+        _ => stem.to_owned(),
+    }
+}
+
+/// Follows the words after a subject, and makes its verbs agree: the first, and an auxiliary after "and" or "but".
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clause {
+    pub subject: Subject,
+    awaits: Awaits,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Awaits {
+    #[default]
+    Nothing,
+    FirstVerb,
+    Conjunction,
+    FurtherVerb,
+}
+
+impl Clause {
+    pub fn new(subject: Subject) -> Self {
+        Self { subject, awaits: Awaits::FirstVerb }
+    }
+
+    /// Stops looking for verbs, since somebody else has become the subject.
+    pub fn close(&mut self) {
+        self.awaits = Awaits::Nothing;
+    }
+
+    /// Steps over a name, which is no verb.
+    pub fn pass_name(&mut self) {
+        if self.awaits != Awaits::Nothing {
+            self.awaits = Awaits::Conjunction;
+        }
+    }
+
+    /// The next words of the clause, as they should be written.
+    pub fn follow(&mut self, text: &str) -> String {
+        if self.subject == Subject::Singular {
+            return text.to_owned();
+        }
+        let mut agreed = String::new();
+        for part in text.split_inclusive(|letter| !is_in_word(letter)) {
+            let word = part.trim_end_matches(|letter| !is_in_word(letter));
+            agreed += &self.word(word);
+            agreed += &part[word.len()..];
+            if part.ends_with(['.', ';', ':', '?', '!']) {
+                self.awaits = Awaits::Nothing;
+            }
+        }
+        agreed
+    }
+
+    fn word(&mut self, word: &str) -> String {
+        if word.is_empty() || self.awaits == Awaits::Nothing || among(ADVERBS, word) {
+            return word.to_owned();
+        }
+        let is_verb =
+            self.awaits == Awaits::FirstVerb || self.awaits == Awaits::FurtherVerb && among(AUXILIARIES, word);
+        self.awaits = match word {
+            "and" | "but" => Awaits::FurtherVerb,
+            _ if among(SUBORDINATORS, word) => Awaits::Nothing,
+            _ => Awaits::Conjunction,
+        };
+        if is_verb { agree(word, self.subject) } else { word.to_owned() }
+    }
+}
+
+/// Whether a name straight after `text` would be the subject of a new clause.
+pub(crate) fn opens_clause(text: &str) -> bool {
+    text.trim_end().ends_with([';', ':'])
+        || words(text).next_back().is_some_and(|word| among("when while until because if though but where that", word))
+}
+
+/// Whether a name straight after `text` is the object of a preposition.
+pub(crate) fn takes_object(text: &str) -> bool {
+    text.ends_with(' ') && words(text).next_back().is_some_and(|word| among("to of with from on at by against", word))
+}
+
+/// Whether `text` begins a sentence with a clause of time, whose subject is not the sentence's.
+pub(crate) fn opens_time_clause(text: &str) -> bool {
+    let words: Vec<_> = words(text).collect();
+    matches!(words[..], [first] if among("when while before after", first))
+        || matches!(words[..], ["the", "year" | "spring" | "summer" | "autumn" | "winter"])
+}
+
+/// Whether `text`, which follows a name, goes on with that person's verb.
+pub(crate) fn opens_predicate(text: &str) -> bool {
+    let verb = text.strip_prefix(' ').and_then(|text| words(text).find(|word| !among(ADVERBS, word)));
+    verb.is_some_and(|verb| verb.ends_with("ed") || among(AUXILIARIES, verb) || among(COMMON_PASTS, verb))
+}
+
+/// The narrower test that themes without plots were written to.
+pub(crate) fn starts_with_verb(text: &str) -> bool {
+    let word = text.strip_prefix(' ').and_then(|text| text.split([' ', ',', '.']).next());
+    word.is_some_and(|word| among("had has was is would could did most sat fed went took", word))
+}

@@ -1,0 +1,129 @@
+//! Finds the ways in which plots fit a life. No wording is decided here.
+
+use std::collections::BTreeMap;
+
+use super::Account;
+use crate::chronicle::{CharacterId, EventId};
+use crate::error::Result;
+use crate::random;
+use crate::sift::{Bound, Match};
+use crate::story::compose::{Composer, Usage};
+use crate::story::english;
+use crate::story::history::History;
+use crate::story::theme::Plot;
+use crate::story::value::{Roles, Scope, Value};
+
+/// A long life can fit one plot in hundreds of ways, which differ little.
+const MOST_A_PLOT: usize = 5;
+/// The least weight of a plot that may follow another.
+const SEQUEL_WEIGHT: f64 = 6.0;
+
+/// One way in which a plot fits a life.
+pub(super) struct Case<'a> {
+    pub plot: &'a Plot,
+    pub roles: Roles,
+    pub deed: Option<EventId>,
+    /// The events of the match, in order.
+    pub events: Vec<EventId>,
+    /// Everyone in a role except the story's owner.
+    pub people: Vec<CharacterId>,
+    /// What the plot's `if` and `not` clauses established, and the events and fates that the `if` looked at.
+    pub facts: Vec<String>,
+    pub checked: Vec<EventId>,
+    pub accounted: Vec<CharacterId>,
+    pub is_secret: bool,
+}
+
+/// The cases of each of `people`. Those that are also `wanted` are never left out for being too many.
+pub(super) fn find<'a>(
+    account: &Account<'a>,
+    people: &[CharacterId],
+    wanted: &BTreeMap<CharacterId, Vec<Case<'_>>>,
+) -> Result<BTreeMap<CharacterId, Vec<Case<'a>>>> {
+    let history = account.stage.history;
+    let mut cases: BTreeMap<_, Vec<_>> = people.iter().map(|&who| (who, Vec::new())).collect();
+    for plot in &history.theme.plots {
+        let mut matches = match &plot.pattern {
+            Some(pattern) => account.index.all_matches_for(pattern, people)?,
+            None => people.iter().map(|&who| Match { who: Some(who), roles: Vec::new(), events: Vec::new() }).collect(),
+        };
+        for of_one in matches.chunk_by_mut(|first, second| first.who == second.who) {
+            let Some((who, own)) = of_one[0].who.and_then(|who| Some((who, cases.get_mut(&who)?))) else { continue };
+            // A fixed shuffle, so that the few that are kept are spread over the life.
+            of_one.sort_by_cached_key(|found| {
+                found.events.iter().fold(0, |all, id| random::derive(all, "", id.index() as u64))
+            });
+            let wanted: Vec<_> =
+                wanted.get(&who).into_iter().flatten().filter(|case| case.plot.name == plot.name).collect();
+            let mut kept = [0, 0];
+            for found in &*of_one {
+                let kept = &mut kept[usize::from(found.events.iter().any(|&id| history.is_secret(id)))];
+                if (*kept < MOST_A_PLOT || wanted.iter().any(|case| case.events == found.events))
+                    && let Some(case) = Case::new(plot, who, found, history)
+                {
+                    *kept += 1;
+                    own.push(case);
+                }
+            }
+        }
+    }
+    Ok(cases)
+}
+
+/// The best later plot among `cases` that is about the same people as `first`, and no others.
+pub(super) fn sequel<'a>(first: &Case<'_>, cases: &'a [Case<'a>]) -> Option<&'a Case<'a>> {
+    let follows = |case: &&Case<'_>| {
+        case.plot.weight >= SEQUEL_WEIGHT
+            && case.plot.group != first.plot.group
+            && case.events.first() > first.events.last()
+            && (first.is_secret || !case.is_secret)
+            && !case.people.is_empty()
+            && case.people.iter().all(|who| first.people.contains(who))
+    };
+    cases.iter().filter(follows).max_by(|first, second| first.plot.weight.total_cmp(&second.plot.weight))
+}
+
+impl<'a> Case<'a> {
+    fn new(plot: &'a Plot, who: CharacterId, found: &Match, history: &History<'_>) -> Option<Self> {
+        let roles: Roles = found.roles.iter().map(|(role, bound)| (role.clone(), Value::from(*bound))).collect();
+        let (unused, scope) = (Usage::default(), Scope::new(history, Some(who), &roles));
+        let mut composer = Composer::new(&unused, random::stream(0, "conditions", 0));
+        let mut facts = composer.establish(&plot.condition, scope)?;
+        facts.extend(plot.absent.iter().map(|pattern| format!("not {}", with_ids(pattern, scope))));
+        let events = found.events.clone();
+        Some(Self {
+            plot,
+            deed: if let Some(Bound::Event(deed)) = found.role("deed") { Some(deed) } else { events.last().copied() },
+            people: found.characters().skip(1).collect(),
+            is_secret: events.iter().chain(&composer.checked).any(|&id| history.is_secret(id)),
+            checked: composer.checked,
+            accounted: composer.thread.accounted,
+            facts,
+            events,
+            roles,
+        })
+    }
+
+    pub fn is_same(&self, other: &Case<'_>) -> bool {
+        self.plot.name == other.plot.name && self.roles == other.roles
+    }
+
+    /// The start of its sentences' ids.
+    pub fn id(&self, history: &History<'_>, who: CharacterId, is_secret: bool) -> String {
+        let (who, secret) = (history.chronicle.labels.character(who), if is_secret { ".secret" } else { "" });
+        let deed = self.deed.map_or(String::new(), |deed| format!(".{}", deed.index()));
+        format!("{who}{secret}.{}{deed}", self.plot.name)
+    }
+}
+
+/// `pattern` with an id in place of each role: `c4 repay c9 cause=e812`.
+fn with_ids(pattern: &str, scope: Scope<'_>) -> String {
+    let is_in_name = |letter: char| english::is_in_word(letter) || letter.is_numeric() || matches!(letter, '-' | '_');
+    let parts = pattern.split_inclusive(|letter| !is_in_name(letter)).enumerate().map(|(index, part)| {
+        let word = part.trim_end_matches(|letter| !is_in_name(letter));
+        // The action and the fields' names may be spelled as a role is.
+        let role = scope.role(word).filter(|_| index != 1 && !part.ends_with(['=', '|']));
+        role.and_then(|value| scope.id_of(value)).map_or(part.to_owned(), |id| id + &part[word.len()..])
+    });
+    parts.collect()
+}

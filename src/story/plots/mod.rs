@@ -1,0 +1,276 @@
+//! Tells each life by one plot, choosing plots and drafts for the whole cast together.
+//!
+//! Everyone is first told from the public history, so that no hidden fact can change a public word. Only then are
+//! stories that rest on a secret told, from the true history, for those to whom they matter more.
+
+mod case;
+mod draft;
+mod page;
+mod score;
+
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+use super::Asked;
+use super::compose::Usage;
+use super::portrait::Portrait;
+use super::render::Stage;
+use crate::chronicle::{CharacterId, EventId};
+use crate::error::Result;
+use crate::random;
+use crate::sift::Index;
+use case::Case;
+use draft::{Draft, Recipe};
+
+/// How many of a life's likeliest plots are drafted, how often each, and how often the best of them again.
+const PLOTS_DRAFTED: usize = 4;
+const DRAFTS_A_PLOT: u64 = 2;
+const FURTHER_DRAFTS: u64 = 5;
+/// What a plot gains by telling what a goal asked for, or by holding a sentence that the writer has worked on.
+const ASKED_FOR: f64 = 7.0;
+const PINNED: f64 = 1e6;
+/// A secret story takes the place of a public one that is no more than this much better.
+const SECRET_APPEAL: f64 = 1.0;
+
+/// One version of the history, public or true, with all that is needed to tell it.
+pub(crate) struct Account<'a> {
+    pub stage: Stage<'a>,
+    pub index: &'a Index<'a>,
+    pub asked: &'a [Asked],
+}
+
+/// What a story is about, for a quest to take up.
+pub(crate) struct Matter {
+    pub who: CharacterId,
+    pub events: Vec<EventId>,
+    pub people: Vec<CharacterId>,
+    pub is_secret: bool,
+}
+
+pub(super) struct Life {
+    pub portrait: Portrait,
+    /// The score of its best story.
+    pub merit: f64,
+    /// What its public story is about, and then any secret one.
+    pub matters: Vec<Matter>,
+}
+
+/// The plots that fit each life in one account.
+struct Shelf<'a> {
+    account: &'a Account<'a>,
+    is_true: bool,
+    cases: BTreeMap<CharacterId, Vec<Case<'a>>>,
+    /// Who has been told as each goal asked.
+    served: Vec<BTreeSet<CharacterId>>,
+}
+
+/// The best draft of a life.
+struct Story<'a> {
+    case: &'a Case<'a>,
+    recipe: Recipe<'a>,
+    draft: Draft,
+    score: f64,
+}
+
+pub(super) struct Planner<'a> {
+    public: Shelf<'a>,
+    /// `None` if the history has no secrets.
+    truth: Option<Shelf<'a>>,
+    words: usize,
+    /// What the public stories have used up, and what all of them have.
+    public_usage: Usage,
+    usage: Usage,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(public: &'a Account<'a>, truth: Option<&'a Account<'a>>, words: usize) -> Self {
+        let shelf = |account: &'a Account<'a>, is_true| Shelf {
+            account,
+            is_true,
+            cases: BTreeMap::new(),
+            served: vec![BTreeSet::new(); account.asked.len()],
+        };
+        let (public, truth) = (shelf(public, false), truth.map(|truth| shelf(truth, true)));
+        Self { public, truth, words, public_usage: Usage::default(), usage: Usage::default() }
+    }
+
+    /// Finds the plots that fit these lives. It must come before they are told.
+    pub fn consider(&mut self, people: &[CharacterId]) -> Result<()> {
+        let public = case::find(self.public.account, people, &BTreeMap::new())?;
+        if let Some(truth) = &mut self.truth {
+            truth.cases.extend(case::find(truth.account, people, &public)?);
+        }
+        self.public.cases.extend(public);
+        Ok(())
+    }
+
+    /// Tells all of `people`, each avoiding what those before have used. Those with most to tell go first.
+    pub fn tell_together(&mut self, people: &[CharacterId], seed: u64) -> Vec<(CharacterId, Life)> {
+        let promise = |planner: &Self, who| {
+            let cases = planner.public.cases[&who].iter();
+            let best =
+                cases.map(|case| planner.public.promise(who, case, &planner.public_usage, &[])).fold(0.0, f64::max);
+            // Positive floats order as their bits do.
+            (best.to_bits(), who)
+        };
+        let mut waiting: BinaryHeap<_> = people.iter().map(|&who| promise(self, who)).collect();
+        let mut lives = Vec::new();
+        while let Some((_, who)) = waiting.pop() {
+            let now = promise(self, who);
+            if waiting.peek().is_some_and(|next| now < *next) {
+                waiting.push(now);
+                continue;
+            }
+            let (life, is_true, used) = self.tell_in_public(who, seed, &[]);
+            self.public_usage.absorb(&used);
+            life.matters.iter().for_each(|matter| self.public.serve(matter));
+            lives.push((who, life, is_true));
+        }
+        self.usage = self.public_usage.clone();
+        if let Some(truth) = &mut self.truth {
+            lives.iter().flat_map(|(_, life, _)| &life.matters).for_each(|matter| truth.serve(matter));
+        }
+        for (who, life, is_true) in &mut lives {
+            let used = self.add_secrets(*who, life, *is_true, seed, &[]);
+            self.usage.absorb(&used);
+            self.truth.iter_mut().for_each(|truth| life.matters.iter().for_each(|matter| truth.serve(matter)));
+        }
+        lives.into_iter().map(|(who, life, _)| (who, life)).collect()
+    }
+
+    /// Tells one life without using anything up, by the plot that has the `pinned` sentence ids if one does.
+    pub fn tell_apart(&self, who: CharacterId, seed: u64, pinned: &[&str]) -> Life {
+        let (mut life, is_true, _) = self.tell_in_public(who, seed, pinned);
+        self.add_secrets(who, &mut life, is_true, seed, pinned);
+        life
+    }
+
+    /// Also returns whether the true history bears the story out, and what it used up.
+    fn tell_in_public(&self, who: CharacterId, seed: u64, pinned: &[&str]) -> (Life, bool, Usage) {
+        let (shelf, usage) = (&self.public, &self.public_usage);
+        let Some(story) = shelf.best_story(who, &|_| true, self.words, usage, seed, pinned) else {
+            return (Life { portrait: Portrait::default(), merit: 0.0, matters: Vec::new() }, false, Usage::default());
+        };
+        let is_true = self.truth.as_ref().is_none_or(|truth| truth.bears_out(who, &story, usage));
+        let (matter, merit) = (story.matter(who, false), story.score);
+        let (portrait, used) = page::surround(shelf.account.stage.history, story, usage);
+        (Life { portrait, merit, matters: vec![matter] }, is_true, used)
+    }
+
+    fn add_secrets(&self, who: CharacterId, life: &mut Life, is_true: bool, seed: u64, pinned: &[&str]) -> Usage {
+        let Some(truth) = &self.truth else { return Usage::default() };
+        let history = truth.account.stage.history;
+        let may_tell = |case: &Case<'_>| !is_true || case.is_secret;
+        let is_pinned = |story: &Story<'_>| story.score > PINNED / 2.0;
+        let story = truth.best_story(who, &may_tell, self.words, &self.usage, seed, pinned);
+        let mut used = Usage::default();
+        if let Some(story) =
+            story.filter(|story| !is_true || is_pinned(story) || story.score + SECRET_APPEAL > life.merit)
+        {
+            life.merit = story.score;
+            life.matters.push(story.matter(who, true));
+            let secret;
+            (secret, used) = page::surround(history, story, &self.usage);
+            life.portrait.lay_over(secret);
+        }
+        life.portrait.rumours.extend(page::secret_rumour(history, who, seed, &self.usage, &mut used));
+        used
+    }
+}
+
+impl Shelf<'_> {
+    /// The goals that these events would tell `who` as.
+    fn goals_met(&self, who: CharacterId, events: &[EventId]) -> impl Iterator<Item = usize> {
+        self.account.asked.iter().enumerate().filter_map(move |(index, goal)| {
+            let tells = |defining: &[EventId]| {
+                let told = defining.iter().filter(|id| events.contains(id)).count();
+                told > 0 && told >= defining.len().min(events.len()).div_ceil(2)
+            };
+            goal.matches_of(who).any(|found| tells(&found.events)).then_some(index)
+        })
+    }
+
+    fn serve(&mut self, matter: &Matter) {
+        for goal in self.goals_met(matter.who, &matter.events).collect::<Vec<_>>() {
+            self.served[goal].insert(matter.who);
+        }
+    }
+
+    /// What a case is worth before it is drafted.
+    fn promise(&self, who: CharacterId, case: &Case<'_>, usage: &Usage, pinned: &[&str]) -> f64 {
+        let is_wanted = |goal: usize| {
+            self.served[goal].len() < self.account.asked[goal].needed.max(1) || self.served[goal].contains(&who)
+        };
+        let mut worth = score::of_case(self.account.stage.history, case, usage);
+        if self.goals_met(who, &case.events).any(is_wanted) {
+            worth += ASKED_FOR;
+        }
+        if !pinned.is_empty() {
+            let id = case.id(self.account.stage.history, who, self.is_true);
+            worth += PINNED
+                * pinned.iter().filter(|pin| pin.rsplit_once('.').is_some_and(|(of, _)| of == id)).count() as f64;
+        }
+        worth
+    }
+
+    fn best_story(
+        &self,
+        who: CharacterId,
+        may_tell: &dyn Fn(&Case<'_>) -> bool,
+        words: usize,
+        usage: &Usage,
+        seed: u64,
+        pinned: &[&str],
+    ) -> Option<Story<'_>> {
+        let (stage, cases) = (&self.account.stage, &self.cases[&who]);
+        let mut ranked: Vec<_> = cases
+            .iter()
+            .filter(|case| may_tell(case))
+            .map(|case| (self.promise(who, case, usage, pinned), case))
+            .collect();
+        ranked.sort_by(|first, second| second.0.total_cmp(&first.0));
+        let attempt = |(promise, case): (f64, _), number: u64| {
+            let seed = random::derive(random::derive(seed, "plot", who.index() as u64), "draft", number);
+            let recipe = Recipe::new(who, case::sequel(case, cases), self.is_true, seed, words);
+            let (recipe, draft, sentences) = draft::within(stage, case, recipe, words, usage)?;
+            let score = promise + score::of_draft(stage, case, &recipe, &draft, &sentences, usage);
+            Some((promise, Story { case, recipe, draft, score }))
+        };
+        let better = |first: &(f64, Story<'_>), second: &(f64, Story<'_>)| first.1.score.total_cmp(&second.1.score);
+        let mut best: Option<(f64, Story<'_>)> = None;
+        let mut drafted: Vec<&str> = Vec::new();
+        for (promise, case) in ranked {
+            let is_hopeless = best.as_ref().is_some_and(|(_, best)| best.score > promise + score::MOST_GAINED);
+            if is_hopeless
+                || drafted.len() >= PLOTS_DRAFTED && best.as_ref().is_some_and(|(_, best)| best.score > promise - 3.0)
+            {
+                break;
+            }
+            if drafted.iter().filter(|name| **name == case.plot.name).count() < 2
+                && let Some(story) =
+                    (0..DRAFTS_A_PLOT).filter_map(|number| attempt((promise, case), number)).max_by(better)
+            {
+                drafted.push(&case.plot.name);
+                best = best.into_iter().chain([story]).max_by(better);
+            }
+        }
+        let chosen = best.as_ref().map(|(promise, story)| (*promise, story.case))?;
+        let further = (DRAFTS_A_PLOT..DRAFTS_A_PLOT + FURTHER_DRAFTS).filter_map(|number| attempt(chosen, number));
+        best.into_iter().chain(further).max_by(better).map(|(_, story)| story)
+    }
+
+    /// Whether the same recipe gives the same words here. It does not if the story claims what a secret makes false.
+    fn bears_out(&self, who: CharacterId, story: &Story<'_>, usage: &Usage) -> bool {
+        let own = |public: &Case<'_>| self.cases[&who].iter().find(|case| case.is_same(public));
+        let sequel = story.recipe.sequel.and_then(own);
+        let recipe = Recipe { sequel, ..story.recipe };
+        let again = own(story.case).and_then(|case| draft::compose(self.account.stage.history, case, &recipe, usage));
+        let pieces = |draft: &Draft| draft.sentences.iter().map(|said| said.pieces.clone()).collect::<Vec<_>>();
+        again.is_some_and(|again| pieces(&again) == pieces(&story.draft))
+    }
+}
+
+impl Story<'_> {
+    fn matter(&self, who: CharacterId, is_secret: bool) -> Matter {
+        Matter { who, events: self.case.events.clone(), people: self.case.people.clone(), is_secret }
+    }
+}

@@ -1,0 +1,186 @@
+//! What stands beside a story: byname, look, manner, want, fear, spoken lines and rumours.
+
+use super::draft::ground;
+use super::{Story, score};
+use crate::chronicle::{CharacterId, EventId};
+use crate::random;
+use crate::story::compose::{Composer, Usage};
+use crate::story::history::History;
+use crate::story::piece::{Piece, Said};
+use crate::story::portrait::{Portrait, Rumour};
+use crate::story::theme::Choices;
+use crate::story::value::{Roles, Scope, Thread, Value, person};
+
+const PLOT_LINES: usize = 2;
+const VOICE_LINES: usize = 3;
+const RUMOURS: usize = 2;
+/// How often to try for a line that nobody has had.
+const TRIES: usize = 6;
+/// Gossip is drawn from this many of the latest events, and from none that weighs less.
+const RECENT_EVENTS: usize = 1500;
+const GOSSIP_WEIGHT: f64 = 2.0;
+/// Nobody gossips about what happened before this age.
+const REMEMBERS_FROM: i64 = 7;
+
+/// Says the lines of one page.
+struct Page<'a> {
+    history: &'a History<'a>,
+    who: CharacterId,
+    roles: &'a Roles,
+    events: &'a [EventId],
+    is_secret: bool,
+    cast_usage: &'a Usage,
+    composer: Composer<'a>,
+    /// What the story left behind: its marks, and whose fate it gave.
+    thread: Thread,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Plot(&'a Choices),
+    Phrase(&'a str, Value<'static>),
+}
+
+/// The story with its page, and all that they use up. A secret story has only the lines that its plot gives.
+pub(super) fn surround(history: &History<'_>, story: Story<'_>, usage: &Usage) -> (Portrait, Usage) {
+    let Story { case, recipe, draft, .. } = story;
+    let (who, plot, is_secret) = (recipe.who, case.plot, recipe.is_secret);
+    let thread = Thread { marks: draft.thread.marks, accounted: draft.thread.accounted, ..Thread::default() };
+    let mut page = Page {
+        roles: &case.roles,
+        events: &case.events,
+        thread,
+        ..Page::new(history, who, is_secret, recipe.seed, usage)
+    };
+    page.composer.usage = draft.usage;
+    score::note(case, &draft.sentences, &mut page.composer.usage);
+    let own = |name| Source::Phrase(name, person(who));
+    let mut portrait = Portrait { summary: page.line("summary", Source::Plot(&plot.summary)), ..Portrait::default() };
+    let key = case.id(history, who, is_secret).split_off(history.chronicle.labels.character(who).len());
+    for number in 1..=PLOT_LINES {
+        let line = page.new_line(&format!("voice{key}.{number}"), Source::Plot(&plot.voice));
+        portrait.voice.extend(line.filter(|said| said.events.iter().all(|&id| history.knows(who, id))));
+    }
+    if !is_secret {
+        portrait.epithet = page.new_line("epithet", Source::Plot(&plot.epithet));
+    }
+    if history.is_alive(who) {
+        if !is_secret {
+            portrait.look = page.fresh_line("look", own("look"));
+            portrait.manner = page.fresh_line("manner", own("manner"));
+            for number in portrait.voice.len() + 1..=VOICE_LINES {
+                portrait.voice.extend(page.new_line(&format!("voice.{number}"), own("small-talk")));
+            }
+            portrait.rumours = page.rumours(gossip(history, who, recipe.seed), RUMOURS);
+        }
+        page.thread.present = true;
+        page.thread.accounted.push(who);
+        let mut feeling = |key, choices, phrase| {
+            let of_plot = page.fresh_line(key, Source::Plot(choices));
+            of_plot.or_else(|| if is_secret { None } else { page.fresh_line(key, own(phrase)) })
+        };
+        (portrait.want, portrait.fear) = (feeling("want", &plot.want, "wants"), feeling("fear", &plot.fear, "fears"));
+    }
+    (Portrait { backstory: draft.sentences, ..portrait }, page.composer.usage)
+}
+
+/// Somebody else's secret that `who` could pass on.
+pub(super) fn secret_rumour(
+    history: &History<'_>,
+    who: CharacterId,
+    seed: u64,
+    usage: &Usage,
+    used: &mut Usage,
+) -> Vec<Rumour> {
+    if !history.is_alive(who) {
+        return Vec::new();
+    }
+    let learned = history[who].events.iter().rev().filter_map(|&id| history[id].about);
+    let deeds = learned.filter(|&deed| {
+        history.is_secret(deed) && history.knows(who, deed) && history[deed].characters().all(|other| other != who)
+    });
+    let mut page = Page::new(history, who, true, random::derive(seed, "secret rumour", who.index() as u64), usage);
+    let rumours = page.rumours(deeds.collect(), 1);
+    used.absorb(&page.composer.usage);
+    rumours
+}
+
+/// The open events among others that `who` might talk of, likeliest first.
+fn gossip(history: &History<'_>, who: CharacterId, seed: u64) -> Vec<EventId> {
+    let acquaintances: Vec<_> = history[who].events.iter().flat_map(|&id| history[id].characters()).collect();
+    let family = history.family(who);
+    let recent = (0..history.chronicle.events.len()).rev().take(RECENT_EVENTS).map(EventId::new);
+    let mut talk: Vec<_> = recent
+        .filter(|&id| history.weight(id) >= GOSSIP_WEIGHT && !history.is_secret(id))
+        .filter(|&id| history.span(history[who].born, history[id].day) >= REMEMBERS_FROM)
+        .filter(|&id| history[id].characters().all(|other| other != who && !family.contains(&other)))
+        .filter(|&id| history[id].subject.is_some_and(|doer| history.is_alive(doer)))
+        // A charge stops going round once the truth is out.
+        .filter(|&id| !history.alleges(id) || history[id].about.is_some_and(|deed| history.is_secret(deed)))
+        .collect();
+    talk.sort_by_cached_key(|&id| {
+        let is_near = history[id].characters().any(|other| acquaintances.contains(&other));
+        let appeal = history.weight(id) + 3.0 * f64::from(u8::from(is_near) + u8::from(history.alleges(id)));
+        let luck = random::derive(seed, "gossip", id.index() as u64) % 1000;
+        std::cmp::Reverse((appeal * luck as f64) as u64)
+    });
+    talk.truncate(8 * RUMOURS);
+    talk
+}
+
+impl<'a> Page<'a> {
+    fn new(history: &'a History<'a>, who: CharacterId, is_secret: bool, seed: u64, cast_usage: &'a Usage) -> Self {
+        const NO_ROLES: &Roles = &Vec::new();
+        let composer = Composer::new(cast_usage, random::stream(seed, "page", 0));
+        Self { history, who, roles: NO_ROLES, events: &[], is_secret, cast_usage, composer, thread: Thread::default() }
+    }
+
+    fn line(&mut self, key: &str, source: Source<'_>) -> Option<Said> {
+        self.composer.thread = self.thread.clone();
+        let scope = Scope::new(self.history, Some(self.who), self.roles);
+        let (mut said, events) = match source {
+            Source::Plot(choices) => (self.composer.say(choices, scope)?, self.events),
+            Source::Phrase(name, it) => (self.composer.say_phrase(name, it, scope)?, &[][..]),
+        };
+        said.id = format!("{}.{key}", self.history.chronicle.labels.character(self.who));
+        said.events.extend(events);
+        (!said.sentences().is_empty()).then(|| ground(self.history, said, self.who, events, self.is_secret))
+    }
+
+    /// A line that nobody in the cast has had.
+    fn new_line(&mut self, key: &str, source: Source<'_>) -> Option<Said> {
+        (0..TRIES).find_map(|_| {
+            let said = self.line(key, source)?;
+            // The same gossip about other people is another rumour.
+            let about: Vec<_> = said.people().filter(|&who| who != self.who && key.starts_with("rumour")).collect();
+            let gendered = said.pieces.iter().any(|piece| matches!(piece, Piece::Gendered(..)));
+            let key = Usage::key((
+                "line",
+                said.words().to_lowercase().split_whitespace().collect::<Vec<_>>(),
+                about,
+                gendered,
+            ));
+            let is_new = self.cast_usage.of(key) + self.composer.usage.of(key) == 0;
+            self.composer.usage.note(key);
+            is_new.then_some(said)
+        })
+    }
+
+    /// A new line if one is left, and else one that has been used.
+    fn fresh_line(&mut self, key: &str, source: Source<'_>) -> Option<Said> {
+        self.new_line(key, source).or_else(|| self.line(key, source))
+    }
+
+    fn rumours(&mut self, events: Vec<EventId>, most: usize) -> Vec<Rumour> {
+        let mut rumours: Vec<Rumour> = Vec::new();
+        for event in events {
+            let is_alike = |told: &Rumour| self.history[told.event].action == self.history[event].action;
+            if rumours.len() < most && !rumours.iter().any(is_alike) {
+                let said =
+                    self.new_line(&format!("rumour.{}", event.index()), Source::Phrase("rumour", Value::Event(event)));
+                rumours.extend(said.map(|said| Rumour { said, event }));
+            }
+        }
+        rumours
+    }
+}

@@ -1,0 +1,126 @@
+//! How good a story is, in the units of a plot's weight.
+
+use std::collections::BTreeSet;
+
+use super::case::Case;
+use super::draft::{Draft, Extent, Recipe, count_words};
+use crate::chronicle::{CharacterId, EventId};
+use crate::story::cast::Sentence;
+use crate::story::compose::Usage;
+use crate::story::english;
+use crate::story::history::History;
+use crate::story::piece::Said;
+use crate::story::render::Stage;
+
+/// The most that `of_draft` can add.
+pub(super) const MOST_GAINED: f64 = 0.0;
+/// A reader keeps this many other people, and this many figures, in mind.
+const COMFORTABLE: usize = 3;
+/// An event of this weight between two people changes what a story about them can say.
+const WEIGHTY: f64 = 4.0;
+/// A run of this many words is recognised when it comes again: within a story, and in another.
+const ECHO: usize = 3;
+const PHRASE: usize = 5;
+
+/// A case's weight, less what the cast has already had of its plot and its events.
+pub(super) fn of_case(history: &History<'_>, case: &Case<'_>, usage: &Usage) -> f64 {
+    let plot = case.plot;
+    let uses = |key| f64::from(usage.of(key));
+    let (same_plot, same_group) = (uses(Usage::key(("plot", &plot.name))), uses(Usage::key(("group", &plot.group))));
+    let retold = case.events.iter().map(|id| uses(Usage::key(("event", id)))).fold(0.0, f64::max);
+    let touches_living = case.people.iter().any(|&who| history.is_here(who));
+    // The roots keep a large cast from being driven to its weakest plots.
+    plot.weight - 2.4 * same_plot.sqrt() - 0.7 * same_group.sqrt() - 1.2 * retold.min(3.0)
+        + 0.6 * f64::from(u8::from(touches_living))
+}
+
+/// Uses up a story that has been chosen.
+pub(super) fn note(case: &Case<'_>, sentences: &[Said], usage: &mut Usage) {
+    usage.note(Usage::key(("plot", &case.plot.name)));
+    usage.note(Usage::key(("group", &case.plot.group)));
+    case.events.iter().for_each(|id| usage.note(Usage::key(("event", id))));
+    for said in sentences {
+        let words = lower_words(said);
+        usage.note(Usage::key(("sentence", &words)));
+        words.windows(PHRASE).for_each(|phrase| usage.note(Usage::key(("phrase", phrase))));
+    }
+}
+
+/// What the wording takes from the case's worth. `sentences` are the draft as it reads.
+pub(super) fn of_draft(
+    stage: &Stage<'_>,
+    case: &Case<'_>,
+    recipe: &Recipe<'_>,
+    draft: &Draft,
+    sentences: &[Sentence],
+    usage: &Usage,
+) -> f64 {
+    let shortfall = match recipe.extent {
+        Extent::Unopened => 1.0,
+        Extent::Unended => 2.0,
+        Extent::Summary => 4.0,
+        _ => {
+            let short_of = |words: usize| words.saturating_sub(count_words(sentences)) as f64;
+            0.015 * short_of(100) + 0.04 * short_of(65) + 0.5 * short_of(33)
+        }
+    };
+    -shortfall
+        - crowding(stage, recipe.who, sentences)
+        - echoes(&draft.sentences, usage)
+        - omissions(stage.history, recipe.who, case, draft)
+}
+
+fn lower_words(said: &Said) -> Vec<String> {
+    english::words(&said.words()).map(str::to_lowercase).collect()
+}
+
+fn crowding(stage: &Stage<'_>, who: CharacterId, sentences: &[Sentence]) -> f64 {
+    let others: BTreeSet<_> = sentences.iter().flat_map(|sentence| &sentence.mentions).collect();
+    let words = sentences.iter().flat_map(|sentence| sentence.wording.text.split(' '));
+    let figures = words.filter(|word| english::is_figure(word)).count();
+    let (mut repeats, mut names) = (0, 0);
+    for Sentence { wording, mentions, .. } in sentences {
+        let own = wording.text.matches(&stage.names.people[who.index()].given).count();
+        repeats += own.saturating_sub(1) + wording.links.len() - mentions.len();
+        names += own + wording.links.len();
+    }
+    let excess = |count: usize, bound| count.saturating_sub(bound) as f64;
+    1.5 * excess(others.len(), COMFORTABLE)
+        + excess(figures, COMFORTABLE)
+        + 0.9 * repeats as f64
+        + 0.25 * excess(names, sentences.len() + 1)
+}
+
+fn echoes(sentences: &[Said], usage: &Usage) -> f64 {
+    let lines: Vec<_> = sentences.iter().map(lower_words).collect();
+    let (mut seen, mut cost) = (BTreeSet::new(), 0.0);
+    for words in &lines {
+        cost += 0.5 * words.windows(ECHO).filter(|&run| !seen.insert(run)).count() as f64;
+        let worn = words.windows(PHRASE).filter(|&phrase| usage.of(Usage::key(("phrase", phrase))) > 0).count();
+        cost += 0.6 * worn as f64 / words.len().max(1) as f64;
+        if words.len() > ECHO {
+            cost += 1.2 * f64::from(usage.of(Usage::key(("sentence", words)))).sqrt();
+        }
+    }
+    cost
+}
+
+/// The cost of what passed between the story's people and is left out. It is most where that came last, since the
+/// ending cannot be true without it.
+fn omissions(history: &History<'_>, who: CharacterId, case: &Case<'_>, draft: &Draft) -> f64 {
+    let cited = draft.sentences.iter().flat_map(|said| &said.events);
+    let known: BTreeSet<EventId> = cited.chain(&case.events).chain(&draft.checked).copied().collect();
+    let named: BTreeSet<_> = draft.sentences.iter().flat_map(Said::people).filter(|&other| other != who).collect();
+    let left_out = |id: &EventId| history.weight(*id) >= WEIGHTY && !history.is_secret(*id) && !known.contains(id);
+    let cost = |other| {
+        let last_known = history.between(who, other).rfind(|id| known.contains(id)).or(case.events.last().copied());
+        let costs = history.between(who, other).filter(left_out).map(|id| match id {
+            _ if Some(id) > last_known => 6.0,
+            _ if Some(&id) > case.events.first() => 1.0,
+            _ => 0.4,
+        });
+        costs.sum::<f64>().min(8.0)
+    };
+    let untold_exile = history[who].departure.is_some_and(|exile| history.is_alive(who) && !known.contains(&exile));
+    named.into_iter().map(cost).sum::<f64>() + if untold_exile { 4.0 } else { 0.0 }
+}
