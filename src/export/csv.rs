@@ -35,8 +35,13 @@ pub(super) fn write_characters(index: &Index, path: &Path) -> Result<()> {
         ("want", &|who| Reader::Writer.text(who.want.as_ref()).to_owned()),
         ("public_summary", &|who| Reader::Player.summary(who).to_owned()),
         ("public_backstory", &|who| Reader::Player.plain_backstory(who).join("\n\n")),
-        ("public_want", &|who| Reader::Player.text(who.want.as_ref()).to_owned()),
+        ("public_want", &|who| Reader::Player.want(who).to_owned()),
         ("model_backstory", &|who| prose::polished(who).unwrap_or_default().join("\n\n")),
+        ("look", &|who| Reader::Writer.text(who.look.as_ref()).to_owned()),
+        ("manner", &|who| Reader::Writer.text(who.manner.as_ref()).to_owned()),
+        ("fear", &|who| Reader::Writer.fear(who).to_owned()),
+        ("public_fear", &|who| Reader::Player.fear(who).to_owned()),
+        ("speech", &|who| who.speech.clone().unwrap_or_default()),
     ];
     let others = index.cast.characters.iter().filter(|character| !character.featured);
     write_table(path, columns, index.featured().chain(others))
@@ -75,8 +80,15 @@ pub(super) fn write_sentences(index: &Index, path: &Path) -> Result<()> {
             ("backstory", &who.backstory),
             ("want", who.want.as_slice()),
             ("voice", &who.voice),
+            ("public_backstory", &who.public_backstory),
+            ("public_want", who.public_want.as_slice()),
+            ("fear", who.fear.as_slice()),
+            ("public_fear", who.public_fear.as_slice()),
+            ("look", who.look.as_slice()),
+            ("manner", who.manner.as_slice()),
         ];
-        parts.into_iter().flat_map(move |(part, sentences)| sentences.iter().map(move |sentence| (who, part, sentence)))
+        let rumours = who.rumours.iter().map(move |rumour| (who, if rumour.is_true { "rumour" } else { "false_rumour" }, &rumour.sentence));
+        parts.into_iter().flat_map(move |(part, sentences)| sentences.iter().map(move |sentence| (who, part, sentence))).chain(rumours)
     });
     write_table(path, columns, rows)
 }

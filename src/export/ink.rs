@@ -11,7 +11,7 @@ use super::prose::{Reader, one_line};
 use super::quests::Quest;
 use crate::error::Result;
 use crate::output;
-use crate::story::cast::{Character, Sentence};
+use crate::story::cast::Character;
 
 /// Words that make a line a statement.
 const KEYWORDS: [&str; 7] = ["else", "TODO", "VAR", "CONST", "LIST", "INCLUDE", "EXTERNAL"];
@@ -61,13 +61,20 @@ impl Script<'_> {
     fn life(&mut self, character: &Character, knot: &str) -> io::Result<()> {
         writeln!(self.file, "\n// {}\n=== {knot} ===", one_line(&character.name))?;
         self.by_reader(|reader| reader.plain_backstory(character))?;
-        let lines = |reader: Reader, sentences: &[Sentence]| {
-            sentences.iter().filter_map(|line| reader.reads(line)).map(|wording| wording.text.clone()).collect()
+        let texts = |reader: Reader, stitch| -> Vec<&str> {
+            match stitch {
+                "look" => [&character.look, &character.manner].map(|line| reader.text(line.as_ref())).into(),
+                "want" => vec![reader.want(character)],
+                "fear" => vec![reader.fear(character)],
+                "voice" => character.voice.iter().map(|line| reader.text(Some(line))).collect(),
+                _ => character.rumours.iter().map(|rumour| reader.text(Some(&rumour.sentence))).collect(),
+            }
         };
-        for (stitch, sentences) in [("want", character.want.as_slice()), ("voice", &character.voice)] {
-            if !sentences.is_empty() {
+        for stitch in ["look", "want", "fear", "voice", "rumours"] {
+            let lines = |reader| texts(reader, stitch).into_iter().filter(|text| !text.is_empty()).map(str::to_owned).collect::<Vec<_>>();
+            if !lines(Reader::Writer).is_empty() {
                 writeln!(self.file, "= {stitch}")?;
-                self.by_reader(|reader| lines(reader, sentences))?;
+                self.by_reader(lines)?;
             }
         }
         if self.gives(character) { self.offers(character) } else { Ok(()) }

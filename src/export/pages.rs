@@ -3,8 +3,8 @@
 use super::book::Index;
 use super::prose::{self, Reader, one_line};
 use super::quests::Quest;
-use crate::story::cast::{Character, Sentence, Tone, Wording};
-use crate::words::capitalised;
+use crate::story::cast::{Character, Rumour, Sentence, Tone, Wording};
+use crate::words::{article, capitalised};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target<'a> {
@@ -35,10 +35,22 @@ impl Pages<'_> {
         if public != full {
             blocks.push(quotation("Without the secrets", public));
         }
-        blocks.extend(character.want.iter().map(|want| format!("**Wants:** {}", self.sentence(want))));
+        let lines = [
+            ("Look", &character.look),
+            ("Manner", &character.manner),
+            ("Wants", &character.want),
+            ("Seems to want", &character.public_want),
+            ("Fears", &character.fear),
+            ("Seems to fear", &character.public_fear),
+        ];
+        blocks.extend(lines.into_iter().filter_map(|(label, line)| Some(format!("**{label}:** {}", self.sentence(line.as_ref()?)))));
         let voice =
             character.voice.iter().map(|line| format!("“{}”{}", self.wording(&line.wording), mark(line.secret)));
         blocks.push(list("Says", voice));
+        let rumours = character.rumours.iter().map(|Rumour { sentence, is_true }| {
+            format!("“{}” *({is_true})*{}", self.wording(&sentence.wording), mark(sentence.secret))
+        });
+        blocks.push(list("Rumours", rumours));
         // Kinship needs no reasons, and is listed under the family.
         let ties = character.relationships.iter().filter(|tie| tie.tone != Tone::Kin).map(|tie| {
             let (other, reason) = (self.person(&tie.with), self.wording(&tie.reason));
@@ -57,6 +69,7 @@ impl Pages<'_> {
             labelled(["Parents", "Siblings", "Married", "Children"], kin.map(|ids| self.people(ids))),
         ));
         blocks.push(list("Quests", self.index.quests_given_by(character).map(|quest| self.quest_link(quest))));
+        blocks.push(section("**Also in the record**", self.events(&character.record)));
         join(blocks)
     }
 
@@ -113,7 +126,9 @@ impl Pages<'_> {
 
     fn particulars(&self, character: &Character) -> String {
         let age = format!("{} {}", if character.alive { "aged" } else { "died aged" }, character.age);
-        let archetypes = character.archetypes.join(", ");
+        let (stories, kinds): (Vec<_>, Vec<_>) = character.archetypes.iter().cloned().partition(|name| character.part_of.contains(name));
+        let stories = stories.iter().map(|story| format!("part of {} {story}", article(story)));
+        let archetypes = kinds.into_iter().chain(stories).collect::<Vec<_>>().join(", ");
         let parts =
             [character.trade.as_deref().unwrap_or_default(), &age, &character.dates, &character.pronouns, &archetypes];
         capitalised(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "))

@@ -23,9 +23,21 @@ impl Reader {
         sentence.and_then(|sentence| self.reads(sentence)).map_or("", |wording| &wording.text)
     }
 
+    /// `line`, or its `public` side for one who may not read it.
+    fn either<'a>(self, line: &'a Option<Sentence>, public: &'a Option<Sentence>) -> &'a str {
+        line.iter().chain(public).find_map(|line| self.reads(line)).map_or("", |wording| &wording.text)
+    }
+
     pub fn summary(self, character: &Character) -> &str {
-        let summary = character.summary.iter().chain(&character.public_summary).find_map(|line| self.reads(line));
-        summary.map_or("", |wording| &wording.text)
+        self.either(&character.summary, &character.public_summary)
+    }
+
+    pub fn want(self, character: &Character) -> &str {
+        self.either(&character.want, &character.public_want)
+    }
+
+    pub fn fear(self, character: &Character) -> &str {
+        self.either(&character.fear, &character.public_fear)
     }
 
     /// The backstory's paragraphs, with each sentence written by `write`.
@@ -33,7 +45,8 @@ impl Reader {
         let join = |paragraph: &[Sentence]| {
             paragraph.iter().filter_map(|sentence| self.reads(sentence)).map(&write).collect::<Vec<_>>().join(" ")
         };
-        paragraphs(character).map(join).filter(|paragraph| !paragraph.is_empty()).collect()
+        let story = if self == Self::Player { character.public_story() } else { &character.backstory };
+        story.chunk_by(|_, next| !next.paragraph).map(join).filter(|paragraph| !paragraph.is_empty()).collect()
     }
 
     pub fn plain_backstory(self, character: &Character) -> Vec<String> {

@@ -126,6 +126,11 @@ pub(crate) struct Character {
 }
 
 impl Character {
+    /// The story that players are told, once any secret sentences in it are left out.
+    pub fn public_story(&self) -> &[Sentence] {
+        if self.public_backstory.is_empty() { &self.backstory } else { &self.public_backstory }
+    }
+
     /// The backstory, and every line that stands beside it.
     pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
         let Self { summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear, .. } = self;

@@ -113,7 +113,7 @@ fn public(sentence: &Sentence) -> Option<String> {
 
 impl From<&Character> for Person {
     fn from(character: &Character) -> Self {
-        let paragraphs = character.backstory.chunk_by(|_, next| !next.paragraph);
+        let paragraphs = character.public_story().chunk_by(|_, next| !next.paragraph);
         let past = paragraphs.map(|sentences| sentences.iter().filter_map(public).collect::<Vec<_>>().join(" "));
         Self {
             name: character.name.clone(),

@@ -45,10 +45,14 @@ impl Theme {
             misfits: Vec::new(),
         };
         let mut errors = Vec::new();
+        // A phrase can use the roles of the plot that calls it. Faulty patterns are reported with their plots.
+        let plots = layers.iter().flat_map(|(_, layer)| layer.plots.values().flatten());
+        let patterns: Vec<_> = plots.filter_map(|plot| compiler.pattern("", &plot.clauses, &mut Faults::default())).collect();
+        let plot_roles = patterns.iter().flat_map(|pattern| pattern.role_names().skip(1)).map(str::to_owned).collect();
         for (index, (document, layer)) in layers.iter().enumerate() {
             let mut faults = Faults::default();
             theme.check_for_slips(layer, &mut faults);
-            theme.add_layer(layer, &mut compiler, &mut faults);
+            theme.add_layer(layer, &plot_roles, &mut compiler, &mut faults);
             if index + 1 == layers.len() {
                 calls::check(&theme, &mut faults);
             }
@@ -84,7 +88,7 @@ impl Theme {
         }
     }
 
-    fn add_layer(&mut self, layer: &ThemeFile, compiler: &mut Compiler, faults: &mut Faults) {
+    fn add_layer(&mut self, layer: &ThemeFile, plot_roles: &BTreeSet<String>, compiler: &mut Compiler, faults: &mut Faults) {
         if let Some(calendar) = &layer.calendar {
             faults.require_range("calendar.steps", calendar.steps, 1, 1_000_000);
         }
@@ -102,10 +106,6 @@ impl Theme {
         for (list, names) in &layer.names {
             set_list(&mut self.names, list, compiler.choices(&format!("names.{list}"), names, &[], faults));
         }
-        for (name, texts) in &layer.phrases {
-            self.phrases
-                .insert(name.clone(), compiler.choices(&format!("phrases.{name}"), texts, &PHRASE_ROLES, faults));
-        }
         for (name, guards) in &layer.voices {
             self.voices.insert(name.clone(), compiler.template(&format!("voices.{name}"), guards, &["self"], faults));
         }
@@ -116,6 +116,11 @@ impl Theme {
             let compile =
                 |written| faults.within(&format!("plots.{name}"), |faults| compiler.plot(name, written, faults));
             self.plots.extend(written.as_ref().and_then(compile));
+        }
+        let roles: Vec<_> = PHRASE_ROLES.into_iter().chain(plot_roles.iter().map(String::as_str)).collect();
+        for (name, texts) in &layer.phrases {
+            self.phrases
+                .insert(name.clone(), compiler.choices(&format!("phrases.{name}"), texts, &roles, faults));
         }
         for (name, written) in &layer.beats {
             self.beats.retain(|beat| beat.name != *name);

@@ -70,7 +70,7 @@ export class Book {
   /** The rarest first, since those say most about someone. @param {Character} character */
   archetypesOf(character) {
     const count = (/** @type {string} */ archetype) => this.bearers.get(archetype)?.length ?? 0;
-    return [...character.archetypes].sort((one, other) => count(one) - count(other));
+    return character.archetypes.filter((name) => !character.part_of?.includes(name)).sort((one, other) => count(one) - count(other));
   }
 
   /** @param {string} archetype */

@@ -70,8 +70,9 @@ function holdsAll(text, terms) {
 
 /** @param {Character} character */
 function passages(character) {
-  const { summary, backstory = [], want, voice = [], relationships = [] } = character;
-  return [summary, ...backstory, want, ...voice, ...relationships.map((tie) => tie.reason)].flatMap((words) => words?.text ?? []);
+  const { summary, backstory = [], public_backstory: believed = [], look, manner, want, fear, voice = [], relationships = [] } = character;
+  const reasons = relationships.map((tie) => tie.reason);
+  return [summary, ...backstory, ...believed, look, manner, want, fear, ...voice, ...reasons].flatMap((words) => words?.text ?? []);
 }
 
 /** @param {Book} book @param {Character} character */

@@ -17,20 +17,30 @@ export function personView(book, id = "") {
 /** @param {Book} book @param {Character} character */
 export function lifeOf(book, character) {
   const notes = new Notes(book, character);
-  const { summary, backstory = [], want, voice = [], relationships = [] } = character;
+  const { summary, backstory = [], public_backstory: believed, voice = [], rumours = [], record = [], relationships = [] } = character;
   const events = book.eventsOf.get(character.id) ?? [];
   const told = backstory.length > 0;
+  /** @param {(Sentence | undefined)[]} sentences @param {Sentence} [seeming] what people take it to be */
+  const lines = (sentences, seeming) => sentences.some(Boolean) && [
+    html("p", "", joined(sentences.flatMap((sentence) => (sentence ? [notes.sentence(sentence)] : [])), " ")),
+    seeming && html("p", "", html("i", "", "As people see it: "), notes.sentence(seeming)),
+  ];
   return html("article", "leaf",
     opening(standing(character), fullName(character), summary && html("span", summary.secret ? "secret" : "", summary.text)),
     html("div", "text",
       told && html("div", "backstory", paragraphsOf(backstory).map((paragraph) => storyParagraph(paragraph, notes))),
       told && copyButton(backstory),
-      section(character.alive ? "Wants" : "Wanted", want && html("p", "", notes.sentence(want))),
+      section("What people believe", believed && paragraphsOf(believed).map((paragraph) => storyParagraph(paragraph, notes))),
+      section("In person", lines([character.look, character.manner])),
+      section(character.alive ? "Wants" : "Wanted", lines([character.want], character.public_want)),
+      section("Fears", lines([character.fear], character.public_fear)),
       section(character.alive ? "Says" : "Said", list("voice", voice.map((line) => html("p", "", notes.sentence(line))))),
+      section("Has heard", list("voice", rumours.map((rumour) => rumourEntry(rumour, notes)))),
       section("Relationships", list("ties", [...relationships.map((tie) => tie.tone !== "kin" && tieEntry(book, tie, notes)), kinEntry(book, relationships)])),
       section("Secrets", list("plain", character.secrets?.map((secret) => secretEntry(book, character, secret)))),
       section("Quests", list("plain", book.questsByGiver.get(character.id)?.map(questLine))),
       !relationships.length && section("To others", list("ties", regardFor(book, character))),
+      section("Also in the record", record.length > 0 && annals(book, book.events(record))),
       !told && section("In the record", annals(book, events) || html("p", "aside", "No story in this book touches this life."))),
     margin(book, character));
 }
@@ -42,6 +52,12 @@ function storyParagraph(paragraph, notes) {
     html("p", "", joined(paragraph.map((sentence) => notes.sentence(sentence)), " ")),
     polished && html("aside", "polished", html("p", "kicker", "Reworded by a language model · meaning unchecked"), html("p", "", polished)),
   ];
+}
+
+/** @param {Rumour} rumour @param {Notes} notes */
+function rumourEntry(rumour, notes) {
+  const verdict = rumour.true !== undefined && html("span", "aside", rumour.true ? "True" : "False");
+  return [html("p", "", notes.sentence(rumour)), verdict];
 }
 
 /** @param {Sentence[]} backstory */
@@ -108,12 +124,15 @@ function margin(book, character) {
   ), particulars([
     ["Life", joined([capitalised(character.dates), character.pronouns], " · ")],
     ["House", book.house(character)],
+    ["Voice", character.speech && capitalised(spaced(character.speech))],
     ["Parents", nameLinks(book.people(parents))],
     ["Siblings", nameLinks([...siblings])],
     ["Married", nameLinks(book.people(character.spouses))],
     ["Children", nameLinks(book.childrenOf(character))],
     ["Threads", book.threadsOf.get(id)?.map((thread) => line("thread", thread.id, thread.title))],
     ["Named in quests", book.questsAbout.get(id)?.map((quest) => line("quest", quest.id, quest.name))],
+    ["Has a part in", character.part_of?.map((name) => html("p", { title: book.meaning(name) },
+      capitalised(spaced(name)), secretMark(character.secret_archetypes?.includes(name))))],
     ["Archetypes", book.archetypesOf(character).map((name, place) => html("p", { title: book.meaning(name) },
       capitalised(spaced(name)), secretMark(character.secret_archetypes?.includes(name)),
       place < ARCHETYPES_EXPLAINED && html("span", "gloss", book.meaning(name))))],

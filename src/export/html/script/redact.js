@@ -15,9 +15,11 @@ export function redact(data) {
       title: cast.title,
       today: cast.today,
       characters,
-      featured: cast.featured,
+      // Secrets help to decide who comes first.
+      featured: characters.filter((character) => character.featured).map((character) => character.id),
       houses: cast.houses,
-      threads: cast.threads.map((thread) => ({ ...thread, events: known(thread.events) })).filter((thread) => thread.events.length),
+      threads: cast.threads.map((thread) => ({ ...thread, events: known(thread.events) }))
+        .filter((thread) => thread.events.length && !thread.secret),
       timeline: known(cast.timeline),
       evidence: Object.fromEntries(events.map(([id, event]) => [id, { ...event, causes: known(event.causes ?? []) }])),
     },
@@ -43,20 +45,28 @@ function redactCharacter(character, known) {
   };
   /** @param {Sentence[]} sentences */
   const allTold = (sentences) => sentences.flatMap((sentence) => told(sentence) ?? []);
-  const backstory = paragraphsOf(character.backstory ?? []).flatMap((paragraph) => {
+  const backstory = paragraphsOf(character.public_backstory ?? character.backstory ?? []).flatMap((paragraph) => {
     const [first, ...rest] = allTold(paragraph);
     // A model's rewrite cannot be taken apart, so it stays only if its whole paragraph does.
     const whole = paragraph.every((sentence) => !sentence.secret && !sentence.public);
     return first ? [{ ...first, paragraph: true, polished: whole ? paragraph[0].polished : undefined }, ...rest] : [];
   });
   // Fields are named one by one, so that a new one stays out until someone has thought about it.
-  const { id, name, pronouns, born, died, age, dates, alive, featured, house, trade, parents, spouses } = character;
+  const { id, name, pronouns, born, died, age, dates, alive, featured, house, trade, parents, spouses, speech } = character;
+  /** @param {string} archetype */
+  const isKnown = (archetype) => !character.secret_archetypes?.includes(archetype);
   return {
-    id, name, pronouns, born, died, age, dates, alive, featured, house, trade, parents, spouses, backstory,
-    archetypes: character.archetypes.filter((archetype) => !character.secret_archetypes?.includes(archetype)),
+    id, name, pronouns, born, died, age, dates, alive, featured, house, trade, parents, spouses, speech, backstory,
+    archetypes: character.archetypes.filter(isKnown),
+    part_of: character.part_of?.filter(isKnown),
     epithet: told(character.epithet),
     summary: told(character.summary) ?? told(character.public_summary),
-    want: told(character.want),
+    look: told(character.look),
+    manner: told(character.manner),
+    want: told(character.want) ?? told(character.public_want),
+    fear: told(character.fear) ?? told(character.public_fear),
+    rumours: allTold(character.rumours ?? []),
+    record: known(character.record ?? []),
     voice: allTold(character.voice ?? []),
     relationships: character.relationships?.filter((tie) => !tie.secret).map((tie) => ({ ...tie, events: known(tie.events) })),
   };

@@ -41,6 +41,7 @@ interface Character {
   featured: boolean;
   archetypes: string[];
   secret_archetypes?: string[];
+  part_of?: string[];
   house?: string;
   trade?: string;
   parents?: string[];
@@ -49,8 +50,17 @@ interface Character {
   summary?: Sentence;
   public_summary?: Sentence;
   backstory?: Sentence[];
+  public_backstory?: Sentence[];
+  look?: Sentence;
+  manner?: Sentence;
   want?: Sentence;
+  public_want?: Sentence;
+  fear?: Sentence;
+  public_fear?: Sentence;
+  speech?: string;
   voice?: Sentence[];
+  rumours?: Rumour[];
+  record?: number[];
   relationships?: Relationship[];
   secrets?: { event: number; known_by: string[] }[];
 }
@@ -72,6 +82,11 @@ interface Sentence extends Wording {
   polished?: string;
 }
 
+interface Rumour extends Sentence {
+  /** Left out once the secrets are. */
+  true?: boolean;
+}
+
 type Tone = "kin" | "love" | "warm" | "uneasy" | "hostile";
 
 interface Relationship {
@@ -88,6 +103,7 @@ interface Thread {
   kind: string;
   title: string;
   events: number[];
+  secret?: boolean;
 }
 
 interface Evidence extends Wording {
