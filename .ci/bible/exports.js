@@ -34,13 +34,13 @@ function choose(story, text) {
 test("ink plays each life as written, with the secrets and without", () => {
   const story = compileInk();
   for (const secrets of [true, false]) {
-    for (const { id, name, backstory = [], voice = [] } of featured) {
+    for (const { id, name, backstory = [], public_backstory: believed, voice = [] } of featured) {
       story.ResetState();
       story.variablesState["show_secrets"] = secrets;
       story.ContinueMaximally();
       const given = quests.filter((quest) => quest.giver === id);
       // With no quest to choose, the menu comes round again.
-      const expected = [...textsOf([...backstory, ...voice], secrets), given.length ? "" : cast.title];
+      const expected = [...textsOf([...((!secrets && believed) || backstory), ...voice], secrets), given.length ? "" : cast.title];
       assert.equal(choose(story, name), squeezed(expected.join(" ")));
       if (!given.length) continue;
       const open = given.filter((quest) => (secrets || !quest.secret) && !quest.prerequisites?.length);

@@ -112,8 +112,10 @@ test("no two names on the map overlap, and one can be chosen", async () => {
 /** Texts that are secret wherever they occur, since the same words may also tell of something public. */
 function secretTexts() {
   const wordings = [
-    ...featured.flatMap(({ backstory = [], voice = [], summary, want, relationships = [] }) =>
-      [...backstory, ...voice, summary ?? [], want ?? [], ...relationships.map(({ reason, secret }) => ({ ...reason, secret }))].flat()),
+    ...featured.flatMap((one) => [
+      one.backstory, one.public_backstory, one.voice, one.rumours, one.summary, one.public_summary, one.want, one.public_want, one.fear, one.public_fear,
+      one.relationships?.map(({ reason, events, secret }) => ({ ...reason, events, secret })),
+    ].flatMap((lines) => lines ?? [])),
     ...Object.values(cast.evidence),
     ...quests.map(({ description, secret }) => ({ text: description, secret })),
   ];
@@ -147,6 +149,6 @@ test("the switch hides every secret, from search and from a saved copy too", { s
   const source = readFileSync(copy, "utf8").replaceAll("\\u003c", "<");
   assert.deepEqual(hidden.filter((secret) => source.includes(JSON.stringify(secret).slice(1, -1))), []);
   await page.goto(`${pathToFileURL(copy)}#/person/${lead.id}`);
-  assert.deepEqual(await page.locator(".backstory .words").allTextContents(), textsOf(lead.backstory, false));
+  assert.deepEqual(await page.locator(".backstory .words").allTextContents(), textsOf(lead.public_backstory ?? lead.backstory, false));
   assert.equal(await secrets.count(), 0);
 });

@@ -14,11 +14,22 @@ assert quoted == told, f"the README should quote: {told}"
 PYTHON
 
 [ -x "$SHARED/tools/audit-run" ] || { echo "skipped: there is no reference checker in $SHARED"; exit; }
-for setting in revenge territorial-war haven badlands; do
+for setting in revenge territorial-war; do
   "$BYGONES" generate "$setting" --seed 1 --out "$runs/$setting" --quiet >/dev/null
   "$SHARED/tools/audit-run" "$runs/$setting"
 done
-for setting in village station; do
+for setting in village haven badlands station; do
   "$BYGONES" generate "$setting" --seed 1 --strict --out "$runs/$setting" --quiet >/dev/null
-  "$SHARED/tools/audit-run" "$runs/$setting" --prose
+  "$SHARED/tools/audit-run" "$runs/$setting" --prose --stories | tee "$runs/$setting.txt"
+done
+median=$(grep -oP 'median \K\d+' "$runs/village.txt")
+[ "$median" -ge 80 ] || { echo "the village's median story has $median words, under 80"; exit 1; }
+
+# A cast of 200 needs a larger town.
+echo '{ "world": { "rules": "society", "width": 34, "height": 34, "founders": 150 }, "cast": { "size": 200, "among": "living" }, "goals": [] }' >"$runs/town.json"
+"$BYGONES" generate "$runs/town.json" --from "$runs/village" --seed 1 --out "$runs/town" --quiet >/dev/null
+"$SHARED/tools/audit-run" "$runs/town" --prose --stories
+
+for case in "$SHARED"/cases/{names,they,prose}-*; do
+  "$case/check"
 done

@@ -87,8 +87,14 @@ pub(super) fn write_sentences(index: &Index, path: &Path) -> Result<()> {
             ("look", who.look.as_slice()),
             ("manner", who.manner.as_slice()),
         ];
-        let rumours = who.rumours.iter().map(move |rumour| (who, if rumour.is_true { "rumour" } else { "false_rumour" }, &rumour.sentence));
-        parts.into_iter().flat_map(move |(part, sentences)| sentences.iter().map(move |sentence| (who, part, sentence))).chain(rumours)
+        let rumours = who
+            .rumours
+            .iter()
+            .map(move |rumour| (who, if rumour.is_true { "rumour" } else { "false_rumour" }, &rumour.sentence));
+        parts
+            .into_iter()
+            .flat_map(move |(part, sentences)| sentences.iter().map(move |sentence| (who, part, sentence)))
+            .chain(rumours)
     });
     write_table(path, columns, rows)
 }

@@ -71,7 +71,9 @@ impl Script<'_> {
             }
         };
         for stitch in ["look", "want", "fear", "voice", "rumours"] {
-            let lines = |reader| texts(reader, stitch).into_iter().filter(|text| !text.is_empty()).map(str::to_owned).collect::<Vec<_>>();
+            let lines = |reader| {
+                texts(reader, stitch).into_iter().filter(|text| !text.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+            };
             if !lines(Reader::Writer).is_empty() {
                 writeln!(self.file, "= {stitch}")?;
                 self.by_reader(lines)?;

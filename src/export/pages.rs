@@ -43,7 +43,11 @@ impl Pages<'_> {
             ("Fears", &character.fear),
             ("Seems to fear", &character.public_fear),
         ];
-        blocks.extend(lines.into_iter().filter_map(|(label, line)| Some(format!("**{label}:** {}", self.sentence(line.as_ref()?)))));
+        blocks.extend(
+            lines
+                .into_iter()
+                .filter_map(|(label, line)| Some(format!("**{label}:** {}", self.sentence(line.as_ref()?)))),
+        );
         let voice =
             character.voice.iter().map(|line| format!("“{}”{}", self.wording(&line.wording), mark(line.secret)));
         blocks.push(list("Says", voice));
@@ -126,7 +130,8 @@ impl Pages<'_> {
 
     fn particulars(&self, character: &Character) -> String {
         let age = format!("{} {}", if character.alive { "aged" } else { "died aged" }, character.age);
-        let (stories, kinds): (Vec<_>, Vec<_>) = character.archetypes.iter().cloned().partition(|name| character.part_of.contains(name));
+        let (stories, kinds): (Vec<_>, Vec<_>) =
+            character.archetypes.iter().cloned().partition(|name| character.part_of.contains(name));
         let stories = stories.iter().map(|story| format!("part of {} {story}", article(story)));
         let archetypes = kinds.into_iter().chain(stories).collect::<Vec<_>>().join(", ");
         let parts =

@@ -66,6 +66,7 @@ struct Place {
 #[derive(Clone)]
 pub(crate) struct Composer<'a> {
     cast_usage: &'a Usage,
+    repeats: bool,
     pub usage: Usage,
     pub thread: Thread,
     random: Stream,
@@ -84,6 +85,7 @@ impl<'a> Composer<'a> {
     pub fn new(cast_usage: &'a Usage, random: Stream) -> Self {
         Self {
             cast_usage,
+            repeats: false,
             usage: Usage::default(),
             thread: Thread::default(),
             random,
@@ -94,6 +96,11 @@ impl<'a> Composer<'a> {
             checked: Vec::new(),
             followed: Vec::new(),
         }
+    }
+
+    /// One that can take only the choices that left this `usage`.
+    pub fn repeating(usage: &'a Usage) -> Self {
+        Self { repeats: true, ..Self::new(usage, random::stream(0, "repeating", 0)) }
     }
 
     /// Says one of `choices`, or nothing if none applies.
@@ -179,6 +186,7 @@ impl<'a> Composer<'a> {
 
     fn choose(&mut self, options: &[Template], scope: Scope<'_>, depth: u32) -> bool {
         let mut ranked: Vec<(f64, &Template)> = options.iter().map(|option| (self.staleness(option), option)).collect();
+        ranked.retain(|(_, option)| !self.repeats || self.cast_usage.of(option.id.into()) > 0);
         ranked.sort_by(|first, second| first.0.total_cmp(&second.0));
         ranked.into_iter().any(|(_, option)| self.expand(option, scope, depth))
     }

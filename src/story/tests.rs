@@ -54,7 +54,12 @@ fn theme(mut fields: Json) -> crate::Result<Theme> {
 
 /// `template` as the opening of Maud's story, with `it` the killing.
 fn say(template: &str, pronouns: Pronouns) -> Option<String> {
-    let (chronicle, theme) = (chronicle(), theme(json!({ "phrases": { "test": template } })).ok()?);
+    say_in(json!({}), template, pronouns)
+}
+
+/// As `say`, in a theme that has these `plots`.
+fn say_in(plots: Json, template: &str, pronouns: Pronouns) -> Option<String> {
+    let (chronicle, theme) = (chronicle(), theme(json!({ "plots": plots, "phrases": { "test": template } })).ok()?);
     let history = History::new(&chronicle, &theme, 30);
     let mut names = Names::new(&history, 0, &[]);
     for (who, name, pronouns) in [(FOE, "Corin Vane", Pronouns::He), (MAUD, "Maud Harrow", pronouns)] {
@@ -101,6 +106,29 @@ fn wording_introduces_by_relation_and_agrees_with_pronouns() {
         "Maud Harrow was nine when Corin Vane killed their father, and they still carry it and are an unhappy soul.";
     assert_eq!(say(template, Pronouns::She).unwrap(), she);
     assert_eq!(say(template, Pronouns::They).unwrap(), they);
+}
+
+#[test]
+fn in_a_plot_a_pronoun_stands_only_where_nobody_else_could_claim_it() {
+    let told = |template| say_in(json!({ "any": { "tells": "." } }), template, Pronouns::He).unwrap();
+    assert_eq!(
+        told(
+            "{they} found {it.subject.name} and struck {it.subject.them}. {it.subject.they} fell. {they} ran to {their} bed."
+        ),
+        "Maud Harrow found Corin Vane and struck him. Corin fell. Maud ran to his bed."
+    );
+    assert_eq!(
+        told("{they} waited. When {they} was nine, {it.subject.they} came."),
+        "Maud Harrow waited. When Maud was nine, Corin Vane came."
+    );
+}
+
+#[test]
+fn an_abbreviation_neither_doubles_a_stop_nor_starts_a_sentence() {
+    assert_eq!(
+        say("[The D.A.] knew. ask [the D.A.]. he will say.", Pronouns::She).unwrap(),
+        "The D.A. knew. Ask the D.A. He will say."
+    );
 }
 
 #[test]
@@ -156,7 +184,13 @@ fn numbers_are_words() {
 /// `BYGONES_FUZZ=100` runs a hundred times as many cases.
 #[test]
 fn no_template_panics_the_parser_or_the_teller() {
-    const PARTS: [&str; 32] = [
+    const PARTS: [&str; 38] = [
+        "{+a}",
+        "{?+a}",
+        "{?room>1}",
+        ". ",
+        "{it.lot:0}",
+        "{it.subject.with:kill+die.after:it}",
         "{",
         "}",
         "[",
@@ -198,6 +232,7 @@ fn no_template_panics_the_parser_or_the_teller() {
         if let Ok(template) = Template::parse(&text, &mut 0) {
             template.spelling(draws.random());
             said += usize::from(say(&text, Pronouns::They).is_some());
+            say_in(json!({ "any": { "tells": "." } }), &text, Pronouns::She);
         }
     }
     assert!(said > cases / 20, "only {said} were said");

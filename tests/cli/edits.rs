@@ -63,6 +63,28 @@ fn locked_and_replaced_sentences_outlast_rewording() {
 }
 
 #[test]
+fn a_cut_takes_with_it_what_leaned_on_it() {
+    let scratch = town();
+    let spared = json!({ "match": "self marry spouse as=deed", "weight": 900, "opens": "{self} is hard to please.",
+        "tells": ["{they} raised {their} hand to {spouse}. It shook.", "To {their} own surprise, {they} stopped."],
+        "ends": "{?spouse.alive}{they} *is glad of that." });
+    scratch.write("mine.json", json!({ "extends": "village", "plots": { "spared": spared } }).to_string());
+    let before = generate(&scratch, 1, "--cast 12 --theme mine.json");
+    let one = featured(&before).find(|one| list(&one["backstory"]).len() == 5).unwrap();
+    let ids: Vec<_> = list(&one["backstory"]).iter().map(|sentence| text(&sentence["id"])).collect();
+    let left = |edits: Value| {
+        let cast = retell(&scratch, json!({ "sentences": edits }), "");
+        let story = list(&character(&cast, text(&one["id"]))["backstory"]).iter();
+        story.map(|sentence| ids.iter().position(|id| sentence["id"] == *id).unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(left(json!({ ids[0]: { "text": "" } })), [1, 2, 3, 4]);
+    assert_eq!(left(json!({ ids[1]: { "text": "" }, ids[3]: { "lock": true } })), [0, 3, 4]);
+    assert_eq!(left(json!({ ids[1]: { "text": "" } })), [0]);
+    let warning = String::from_utf8(scratch.exits(0, "tell run").stderr).unwrap();
+    assert!(warning.contains(&format!("{}: leaned on", ids[3])), "{warning}");
+}
+
+#[test]
 fn edits_that_do_not_apply_are_reported_and_kept() {
     let scratch = town();
     generate(&scratch, 1, "--cast 3");

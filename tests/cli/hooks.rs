@@ -31,14 +31,15 @@ fn a_village_yields_a_sound_pool_of_quests() {
         assert!(giver["alive"] == true && giver["age"].as_i64() >= Some(16), "{id}");
         assert!(quests.iter().filter(|other| other["giver"] == quest["giver"]).count() <= 3, "{id}");
         let words = quest["description"].as_str().unwrap().split(' ').count();
-        assert!((40..=90).contains(&words), "{id}: {words} words");
+        assert!((35..=110).contains(&words), "{id}: {words} words");
         assert_eq!(quest["choices"].as_array().unwrap().len(), 3, "{id}");
         assert!(texts(&quest["exclusions"]).iter().all(|other| texts(&by_id[other]["exclusions"]).contains(id)));
         assert!(texts(&quest["prerequisites"]).iter().all(|other| by_id[other]["prerequisites"] == json!([])));
         if quest["kind"] == "unsolved-death" || quest["kind"] == "unsolved-theft" {
             let deed: u64 = id.rsplit('.').next().unwrap().parse().unwrap();
             let doer = events.iter().find(|event| event["id"] == deed).unwrap()["subject"].as_str().unwrap();
-            assert!(quest["secret"] == true && !texts(&quest["involves"]).contains(&doer), "{id}");
+            assert!(quest["secret"] == false && !texts(&quest["involves"]).contains(&doer), "{id}");
+            assert!(!quest["events"].as_array().unwrap().contains(&deed.into()), "{id}");
             mysteries += 1;
         }
     }

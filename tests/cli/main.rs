@@ -1,5 +1,6 @@
 //! The binary, driven as users drive it. One test program, because each more costs a link.
 
+mod claims;
 mod compare;
 mod director;
 mod edits;
@@ -12,12 +13,15 @@ mod help;
 mod hooks;
 mod limits;
 mod mock;
+mod names;
 mod play;
+mod plots;
 mod project;
 mod prose;
 mod quest;
 mod samples;
 mod saved_files;
+mod secrets;
 mod sift;
 mod stored;
 mod support;

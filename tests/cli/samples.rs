@@ -86,6 +86,8 @@ pub fn samples() -> (Scratch, Vec<Sample>) {
             "extends": ["village"], "names": { "settlements": ["Café"], "famine": ["the [Thin|Lean] Year"] },
             "calendar": { "steps": 4, "unit": ["a year", "years"] }, "actions": { "marry": { "weight": 9 } },
             "phrases": { "raiders": ["{?else}the {@folk}"], "folk": ["Danes"] }, "quests": { "dinner": kind },
+            "plots": { "lender": { "match": ["self @kindness other as=deed"], "weight": 9, "tells": ["{they} helped {other}."] } },
+            "grammar": { "folk": "noun" }, "voices": { "gruff": "{?self.age>80}" },
             "beats": { "wed": { "match": ["self marry spouse"], "says": ["{self} wed {spouse}."] } },
         })),
     ];

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::support::Scratch;
-use crate::town::{featured, list, texts};
+use crate::town::{featured, generate, list, sentences, text, texts, town};
 
 fn with_fixture(name: &str) -> Scratch {
     let scratch = Scratch::new();
@@ -43,6 +43,29 @@ fn a_run_of_format_1_is_told_again_with_its_people_words_and_edits() {
     assert!(featured(&after).any(|one| one["name"] == "Zoë Marsh" && one["pronouns"] == "they/them"));
     assert!(scratch.read("stored/backstories.md").contains("Nobody asked twice."));
     assert_eq!(scratch.read("stored/edits.json"), edits);
+}
+
+#[test]
+fn a_run_of_format_1_moves_to_plots_and_keeps_the_writers_sentences() {
+    let scratch = with_fixture("run-1");
+    let before = scratch.read_json("stored/cast.json");
+    scratch.run("tell stored --theme village");
+    let after = scratch.read_json("stored/cast.json");
+    assert!(featured(&after).all(|one| one["alive"] == false || one["look"].is_object()));
+    let worked_on: Vec<_> =
+        featured(&before).flat_map(sentences).filter(|one| one["edited"] == true || one["locked"] == true).collect();
+    assert!(!worked_on.is_empty());
+    for sentence in worked_on {
+        assert!(texts(&after).contains_key(text(&sentence["id"])), "{sentence}");
+    }
+    assert!(scratch.read("stored/backstories.md").contains("Nobody asked twice."));
+}
+
+#[test]
+fn a_theme_of_format_1_that_stands_alone_still_tells_new_histories() {
+    let scratch = town();
+    scratch.copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/run-1/theme.json"), "old.json");
+    assert_eq!(featured(&generate(&scratch, 1, "--cast 5 --theme old.json")).count(), 5);
 }
 
 #[test]

@@ -53,8 +53,19 @@ pub fn featured(cast: &Value) -> impl Iterator<Item = &Value> {
 }
 
 pub fn sentences(character: &Value) -> impl Iterator<Item = &Value> {
-    let beside = ["summary", "public_summary", "want", "epithet"].into_iter().filter_map(|key| character.get(key));
-    list(&character["backstory"]).iter().chain(list(&character["voice"])).chain(beside)
+    let beside =
+        ["summary", "public_summary", "want", "public_want", "fear", "public_fear", "epithet", "look", "manner"]
+            .into_iter()
+            .filter_map(|key| character.get(key));
+    ["backstory", "public_backstory", "voice", "rumours"]
+        .into_iter()
+        .flat_map(|key| list(&character[key]))
+        .chain(beside)
+}
+
+/// The sentences in `lines` as one text.
+pub fn joined(lines: &Value) -> String {
+    list(lines).iter().map(|sentence| text(&sentence["text"])).collect::<Vec<_>>().join(" ")
 }
 
 pub fn texts(cast: &Value) -> BTreeMap<&str, &str> {

@@ -96,6 +96,12 @@ pub(crate) fn grow(
     }
 
     let (mut quests, featured) = (table.quests, BTreeSet::from_iter(featured));
+    if history.theme.has_plots() {
+        // Someone whose story gives no quest would otherwise open with a matter that their page never mentions.
+        let with_story: BTreeSet<_> =
+            quests.iter().filter(|quest| quest.of_story.is_some()).map(|quest| quest.case.giver).collect();
+        quests.retain(|quest| with_story.contains(&quest.case.giver) || !featured.contains(&quest.case.giver));
+    }
     quests.sort_by_key(|quest| !(quest.leads || featured.contains(&quest.case.giver)));
     quests.truncate(POOL.max(2 * featured.len()));
     let mut kept = BTreeSet::new();

@@ -144,3 +144,23 @@ pub(crate) fn starts_with_verb(text: &str) -> bool {
     let word = text.strip_prefix(' ').and_then(|text| text.split([' ', ',', '.']).next());
     word.is_some_and(|word| among("had has was is would could did most sat fed went took", word))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn verbs_take_their_true_plural() {
+        let verbs = ["shoes", "aches", "doesn't", "goes", "carries", "unties", "catches", "passes", "isn't", "was"];
+        let plurals = ["shoe", "ache", "don't", "go", "carry", "untie", "catch", "pass", "aren't", "were"];
+        assert_eq!(verbs.map(|verb| agree(verb, Subject::They)), plurals);
+    }
+
+    #[test]
+    fn a_second_verb_agrees_unless_another_subject_may_have_come_between() {
+        let they = |text| Clause::new(Subject::They).follow(text);
+        assert_eq!(they(" still begs for bread and was never fed"), " still beg for bread and were never fed");
+        assert_eq!(they(" knows that it leaks and is rotten"), " know that it leaks and is rotten");
+        assert_eq!(they(" left, and the door was shut"), " left, and the door was shut");
+    }
+}

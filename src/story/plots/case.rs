@@ -95,7 +95,7 @@ impl<'a> Case<'a> {
             plot,
             deed: if let Some(Bound::Event(deed)) = found.role("deed") { Some(deed) } else { events.last().copied() },
             people: found.characters().skip(1).collect(),
-            is_secret: events.iter().chain(&composer.checked).any(|&id| history.is_secret(id)),
+            is_secret: events.iter().any(|&id| history.is_secret(id)),
             checked: composer.checked,
             accounted: composer.thread.accounted,
             facts,

@@ -41,8 +41,10 @@ pub(super) struct Recipe<'a> {
 
 pub(super) struct Draft {
     pub sentences: Vec<Said>,
-    /// What it has told, and whose fate it has given.
-    pub thread: Thread,
+    /// The marks that its choices left.
+    pub marks: Vec<String>,
+    /// Those whose death or exile is part of the story.
+    pub fated: Vec<CharacterId>,
     /// The events that its guards took into account.
     pub checked: Vec<EventId>,
     pub usage: Usage,
@@ -76,7 +78,8 @@ pub(super) fn within<'a>(
             continue;
         }
         let recipe = Recipe { extent, ..recipe };
-        let Some(draft) = compose(stage.history, case, &recipe, usage) else {
+        let composer = Composer::new(usage, random::stream(recipe.seed, "wording", 0));
+        let Some(draft) = compose(stage.history, case, &recipe, composer) else {
             if extent == WithSequel { continue } else { break }
         };
         let sentences = stage.passage(View::About(recipe.who), draft.sentences.iter());
@@ -94,12 +97,18 @@ pub(super) fn count_words(sentences: &[Sentence]) -> usize {
 }
 
 /// `None` if some line of the plot cannot be said of this case.
-pub(super) fn compose(history: &History<'_>, case: &Case<'_>, recipe: &Recipe<'_>, usage: &Usage) -> Option<Draft> {
+pub(super) fn compose(
+    history: &History<'_>,
+    case: &Case<'_>,
+    recipe: &Recipe<'_>,
+    composer: Composer<'_>,
+) -> Option<Draft> {
     let (who, extent) = (recipe.who, recipe.extent);
     let mut writer = Writer {
         history,
         recipe,
-        composer: Composer::new(usage, random::stream(recipe.seed, "wording", 0)),
+        composer,
+        fated: Vec::new(),
         sentences: Vec::new(),
         checked: Vec::new(),
         premise: Vec::new(),
@@ -117,8 +126,8 @@ pub(super) fn compose(history: &History<'_>, case: &Case<'_>, recipe: &Recipe<'_
     if extent < Extent::Unopened && history.is_here(who) && !goes_without {
         // A story can always start with what happened.
         writer.line(case, 1, &plot.opens, Part::Opening);
-        let Thread { now, told, fresh, .. } = &mut writer.composer.thread;
-        (*now, *told, *fresh) = Default::default();
+        let Thread { now, reached, told, fresh, .. } = &mut writer.composer.thread;
+        (*now, *reached, *told, *fresh) = Default::default();
     }
     let mut last = case;
     writer.tell(case)?;
@@ -153,6 +162,7 @@ struct Writer<'a> {
     composer: Composer<'a>,
     sentences: Vec<Said>,
     checked: Vec<EventId>,
+    fated: Vec<CharacterId>,
     /// The sentence ids of the last line that the plot cannot do without, and of the one that told the deed.
     premise: Vec<String>,
     turn: Vec<String>,
@@ -178,6 +188,7 @@ impl Writer<'_> {
                 if let Some(end) = history[who].death.or(history[who].departure).filter(is_end) {
                     self.composer.thread.accounted.extend((who != self.recipe.who).then_some(who));
                     self.checked.push(end);
+                    self.fated.push(who);
                 }
             }
         }
@@ -220,7 +231,7 @@ impl Writer<'_> {
         if thread.now != before {
             thread.reached = None;
         } else if let Some(reached) = reached.filter(|&id| thread.now < Some(self.history[id].day)) {
-            (thread.now, thread.reached) = (Some(self.history[reached].day), Some(reached));
+            (thread.now, thread.reached) = (Some(self.history[reached].day), Some((reached, before)));
         }
         self.add(case, number, said, part, !is_optional(choices));
         Some(())
@@ -289,7 +300,8 @@ impl Writer<'_> {
         let Composer { thread, usage, .. } = self.composer;
         (!self.sentences.is_empty()).then_some(Draft {
             sentences: self.sentences,
-            thread,
+            marks: thread.marks,
+            fated: self.fated,
             checked: self.checked,
             usage,
         })

@@ -11,7 +11,7 @@ mod score;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use super::Asked;
-use super::compose::Usage;
+use super::compose::{Composer, Usage};
 use super::portrait::Portrait;
 use super::render::Stage;
 use crate::chronicle::{CharacterId, EventId};
@@ -150,7 +150,7 @@ impl<'a> Planner<'a> {
         let Some(story) = shelf.best_story(who, &|_| true, self.words, usage, seed, pinned) else {
             return (Life { portrait: Portrait::default(), merit: 0.0, matters: Vec::new() }, false, Usage::default());
         };
-        let is_true = self.truth.as_ref().is_none_or(|truth| truth.bears_out(who, &story, usage));
+        let is_true = self.truth.as_ref().is_none_or(|truth| truth.bears_out(who, &story));
         let (matter, merit) = (story.matter(who, false), story.score);
         let (portrait, used) = page::surround(shelf.account.stage.history, story, usage);
         (Life { portrait, merit, matters: vec![matter] }, is_true, used)
@@ -239,7 +239,7 @@ impl Shelf<'_> {
         let mut best: Option<(f64, Story<'_>)> = None;
         let mut drafted: Vec<&str> = Vec::new();
         for (promise, case) in ranked {
-            let is_hopeless = best.as_ref().is_some_and(|(_, best)| best.score > promise + score::MOST_GAINED);
+            let is_hopeless = best.as_ref().is_some_and(|(_, best)| best.score > promise);
             if is_hopeless
                 || drafted.len() >= PLOTS_DRAFTED && best.as_ref().is_some_and(|(_, best)| best.score > promise - 3.0)
             {
@@ -258,14 +258,13 @@ impl Shelf<'_> {
         best.into_iter().chain(further).max_by(better).map(|(_, story)| story)
     }
 
-    /// Whether the same recipe gives the same words here. It does not if the story claims what a secret makes false.
-    fn bears_out(&self, who: CharacterId, story: &Story<'_>, usage: &Usage) -> bool {
+    /// Whether every choice that the story made can be made here too. It cannot if a secret makes one false.
+    fn bears_out(&self, who: CharacterId, story: &Story<'_>) -> bool {
         let own = |public: &Case<'_>| self.cases[&who].iter().find(|case| case.is_same(public));
-        let sequel = story.recipe.sequel.and_then(own);
-        let recipe = Recipe { sequel, ..story.recipe };
-        let again = own(story.case).and_then(|case| draft::compose(self.account.stage.history, case, &recipe, usage));
-        let pieces = |draft: &Draft| draft.sentences.iter().map(|said| said.pieces.clone()).collect::<Vec<_>>();
-        again.is_some_and(|again| pieces(&again) == pieces(&story.draft))
+        let recipe = Recipe { sequel: story.recipe.sequel.and_then(own), ..story.recipe };
+        let (history, composer) = (self.account.stage.history, Composer::repeating(&story.draft.usage));
+        let again = own(story.case).and_then(|case| draft::compose(history, case, &recipe, composer));
+        again.is_some_and(|again| again.sentences.len() >= story.draft.sentences.len())
     }
 }
 

@@ -20,7 +20,7 @@ const TRIES: usize = 6;
 const RECENT_EVENTS: usize = 1500;
 const GOSSIP_WEIGHT: f64 = 2.0;
 /// Nobody gossips about what happened before this age.
-const REMEMBERS_FROM: i64 = 7;
+const REMEMBERS_FROM: i64 = 14;
 
 /// Says the lines of one page.
 struct Page<'a> {
@@ -45,7 +45,7 @@ enum Source<'a> {
 pub(super) fn surround(history: &History<'_>, story: Story<'_>, usage: &Usage) -> (Portrait, Usage) {
     let Story { case, recipe, draft, .. } = story;
     let (who, plot, is_secret) = (recipe.who, case.plot, recipe.is_secret);
-    let thread = Thread { marks: draft.thread.marks, accounted: draft.thread.accounted, ..Thread::default() };
+    let thread = Thread { marks: draft.marks, accounted: draft.fated, ..Thread::default() };
     let mut page = Page {
         roles: &case.roles,
         events: &case.events,
@@ -111,16 +111,22 @@ fn gossip(history: &History<'_>, who: CharacterId, seed: u64) -> Vec<EventId> {
     let family = history.family(who);
     let recent = (0..history.chronicle.events.len()).rev().take(RECENT_EVENTS).map(EventId::new);
     let mut talk: Vec<_> = recent
-        .filter(|&id| history.weight(id) >= GOSSIP_WEIGHT && !history.is_secret(id))
+        .filter(|&id| {
+            (history.weight(id) >= GOSSIP_WEIGHT || history[id].cause.is_some_and(|cause| history.is_secret(cause)))
+                && !history.is_secret(id)
+        })
         .filter(|&id| history.span(history[who].born, history[id].day) >= REMEMBERS_FROM)
         .filter(|&id| history[id].characters().all(|other| other != who && !family.contains(&other)))
-        .filter(|&id| history[id].subject.is_some_and(|doer| history.is_alive(doer)))
+        .filter(|&id| {
+            history[id].characters().next().is_some_and(|who| history.is_alive(who) || history[who].death == Some(id))
+        })
         // A charge stops going round once the truth is out.
         .filter(|&id| !history.alleges(id) || history[id].about.is_some_and(|deed| history.is_secret(deed)))
         .collect();
     talk.sort_by_cached_key(|&id| {
         let is_near = history[id].characters().any(|other| acquaintances.contains(&other));
-        let appeal = history.weight(id) + 3.0 * f64::from(u8::from(is_near) + u8::from(history.alleges(id)));
+        let appeal =
+            history.weight(id).max(GOSSIP_WEIGHT) + 3.0 * f64::from(u8::from(is_near) + u8::from(history.alleges(id)));
         let luck = random::derive(seed, "gossip", id.index() as u64) % 1000;
         std::cmp::Reverse((appeal * luck as f64) as u64)
     });

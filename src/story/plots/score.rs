@@ -12,8 +12,6 @@ use crate::story::history::History;
 use crate::story::piece::Said;
 use crate::story::render::Stage;
 
-/// The most that `of_draft` can add.
-pub(super) const MOST_GAINED: f64 = 0.0;
 /// A reader keeps this many other people, and this many figures, in mind.
 const COMFORTABLE: usize = 3;
 /// An event of this weight between two people changes what a story about them can say.
@@ -29,8 +27,10 @@ pub(super) fn of_case(history: &History<'_>, case: &Case<'_>, usage: &Usage) -> 
     let (same_plot, same_group) = (uses(Usage::key(("plot", &plot.name))), uses(Usage::key(("group", &plot.group))));
     let retold = case.events.iter().map(|id| uses(Usage::key(("event", id)))).fold(0.0, f64::max);
     let touches_living = case.people.iter().any(|&who| history.is_here(who));
+    // A matter that is still fresh gives a game more to do, and the young a place in the cast.
+    let age = case.events.last().map_or(0, |&last| history.span(history[last].day, history.today)).min(40) as f64;
     // The roots keep a large cast from being driven to its weakest plots.
-    plot.weight - 2.4 * same_plot.sqrt() - 0.7 * same_group.sqrt() - 1.2 * retold.min(3.0)
+    plot.weight - 0.03 * age - 2.4 * same_plot.sqrt() - 0.7 * same_group.sqrt() - 1.2 * retold.min(3.0)
         + 0.6 * f64::from(u8::from(touches_living))
 }
 
@@ -46,7 +46,7 @@ pub(super) fn note(case: &Case<'_>, sentences: &[Said], usage: &mut Usage) {
     }
 }
 
-/// What the wording takes from the case's worth. `sentences` are the draft as it reads.
+/// What the wording takes from the case's worth, as a number below 0. `sentences` are the draft as it reads.
 pub(super) fn of_draft(
     stage: &Stage<'_>,
     case: &Case<'_>,
@@ -65,7 +65,7 @@ pub(super) fn of_draft(
         }
     };
     -shortfall
-        - crowding(stage, recipe.who, sentences)
+        - crowding(stage, recipe.who, &case.people, sentences)
         - echoes(&draft.sentences, usage)
         - omissions(stage.history, recipe.who, case, draft)
 }
@@ -74,7 +74,7 @@ fn lower_words(said: &Said) -> Vec<String> {
     english::words(&said.words()).map(str::to_lowercase).collect()
 }
 
-fn crowding(stage: &Stage<'_>, who: CharacterId, sentences: &[Sentence]) -> f64 {
+fn crowding(stage: &Stage<'_>, who: CharacterId, people: &[CharacterId], sentences: &[Sentence]) -> f64 {
     let others: BTreeSet<_> = sentences.iter().flat_map(|sentence| &sentence.mentions).collect();
     let words = sentences.iter().flat_map(|sentence| sentence.wording.text.split(' '));
     let figures = words.filter(|word| english::is_figure(word)).count();
@@ -84,8 +84,11 @@ fn crowding(stage: &Stage<'_>, who: CharacterId, sentences: &[Sentence]) -> f64 
         repeats += own.saturating_sub(1) + wording.links.len() - mentions.len();
         names += own + wording.links.len();
     }
+    let given = |who: CharacterId| &stage.names.people[who.index()].given;
+    let namesakes = people.iter().filter(|&&other| other != who && given(other) == given(who)).count();
     let excess = |count: usize, bound| count.saturating_sub(bound) as f64;
-    1.5 * excess(others.len(), COMFORTABLE)
+    4.0 * namesakes as f64
+        + 1.5 * excess(others.len(), COMFORTABLE)
         + excess(figures, COMFORTABLE)
         + 0.9 * repeats as f64
         + 0.25 * excess(names, sentences.len() + 1)

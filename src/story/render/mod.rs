@@ -47,6 +47,8 @@ struct Narrator<'a> {
     /// Each reference so far to anyone but a speaker, and how many sentences are finished.
     mentions: Vec<Mention>,
     count: usize,
+    /// Somebody has been introduced by their trade.
+    gave_trade: bool,
     line: Line,
 }
 
@@ -120,6 +122,7 @@ impl<'a> Narrator<'a> {
             salient,
             mentions,
             count: 1,
+            gave_trade: false,
             line: Line::default(),
         }
     }

@@ -100,11 +100,15 @@ impl<'a> Narrator<'a> {
     fn introduce(&mut self, who: CharacterId, possessive: bool) {
         let (stage, anchor) = (self.stage, self.line.anchor);
         let Some(own) = self.own else { return self.name(who, Form::Named) };
+        let tells_death =
+            stage.history[who].death.is_some_and(|death| self.line.sentence.events.contains(&death.index()));
         let kin = |to| {
             let (kind, events) = stage.history.kinship(to, who, anchor)?;
             let word = stage.kin_word(to, who, kind)?;
-            let is_late =
-                kind == "spouse" && stage.history.theme.has_plots() && stage.history.outlived(to, who, anchor);
+            let is_late = kind == "spouse"
+                && stage.history.theme.has_plots()
+                && !tells_death
+                && stage.history.outlived(to, who, anchor);
             Some((kind, if is_late { english::late(&word) } else { word }, events))
         };
         let known = self.introduced.contains(&who);
@@ -137,7 +141,9 @@ impl<'a> Narrator<'a> {
             of_another.filter(|(other, _)| stage.history.kinship(own, *other, anchor).is_none())
         {
             self.cite(events);
-            if self.line.topic == Some(other) && stage.gender(other) != stage.gender(own) {
+            if stage.history.theme.has_plots()
+                || self.line.topic == Some(other) && stage.gender(other) != stage.gender(own)
+            {
                 self.person(other, Form::Their, false, Some(who));
             } else {
                 self.name(other, Form::Named);
@@ -151,16 +157,23 @@ impl<'a> Narrator<'a> {
                 stage.history.theme.file.introduction.as_ref().and_then(|form| form.split_once("NAME"))
             && !possessive
             && self.line.may_introduce
+            && !(stage.history.theme.has_plots() && self.has_a_trade_like(own, trade))
             && self.matters(own, who)
             && matches!(self.view, View::About(_))
             && self.line.sentence.mentions.is_empty()
         {
             self.cite([*event]);
+            self.gave_trade = true;
             self.words(&before.replace("TRADE", trade));
             self.name(who, Form::Full);
             return self.words(&after.replace("TRADE", trade));
         }
         self.name(who, Form::Full);
+    }
+
+    /// A second trade in a story, or the owner's again, is one more thing to mix up.
+    fn has_a_trade_like(&self, own: CharacterId, trade: &str) -> bool {
+        self.gave_trade || self.stage.trades[own.index()].as_ref().is_some_and(|(own, _)| own == trade)
     }
 
     /// Whether `who` recurs in the life of `own`, and so is worth a word of introduction.

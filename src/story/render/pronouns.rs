@@ -31,13 +31,16 @@ impl Narrator<'_> {
     fn is_unrivalled(&self, who: CharacterId, form: Form, relative: Option<CharacterId>) -> bool {
         let (gender, is_own) = (self.stage.gender(who), self.own == Some(who));
         let alike = |mention: &&Mention| self.stage.gender(mention.who) == gender && Some(mention.who) != relative;
-        // A reader holds the last sentence in mind, and the story's owner for longer.
-        let last_own = self.mentions.iter().rfind(|mention| mention.who == who).filter(|_| is_own);
+        // A reader holds the last sentence in mind, and for longer the story's owner or a speaker's one topic.
+        let last_own =
+            self.mentions.iter().rfind(|mention| mention.who == who).filter(|_| is_own || self.is_only_one(who));
         let from = self.count.saturating_sub(1).min(last_own.map_or(usize::MAX, |mention| mention.sentence));
         let in_mind: Vec<_> = self.mentions.iter().filter(alike).filter(|mention| mention.sentence >= from).collect();
         let here = || in_mind.iter().filter(|mention| mention.sentence == self.count);
         let named_here = here().any(|mention| mention.who == who);
-        if !named_here && (self.line.rival_leads && is_own || self.line.opens_paragraph && form == Form::They) {
+        if !named_here
+            && (self.line.rival_leads && is_own || self.line.opens_paragraph && (form == Form::They || !is_own))
+        {
             return false;
         }
         if in_mind.iter().all(|mention| mention.who == who) {
@@ -63,6 +66,11 @@ impl Narrator<'_> {
             } else {
                 named_here && here().all(|mention| mention.who == who)
             }
+    }
+
+    fn is_only_one(&self, who: CharacterId) -> bool {
+        let View::Voice(speaker) = self.view else { return false };
+        self.company.iter().all(|&other| other == who || other == speaker)
     }
 
     /// The looser rule that themes without plots were written to.

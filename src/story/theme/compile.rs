@@ -14,6 +14,8 @@ use crate::input::{Document, suggest, unknown};
 use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
+/// The engine calls these itself.
+const PAGE_PHRASES: [&str; 8] = ["look", "manner", "wants", "fears", "small-talk", "rumour", "epitaph", "away"];
 const MAX_SLIPS_SOUGHT: usize = 1000;
 const KIN: [&str; 9] =
     ["parent", "child", "sibling", "half-sibling", "spouse", "grandparent", "grandchild", "aunt", "niece"];
@@ -47,7 +49,8 @@ impl Theme {
         let mut errors = Vec::new();
         // A phrase can use the roles of the plot that calls it. Faulty patterns are reported with their plots.
         let plots = layers.iter().flat_map(|(_, layer)| layer.plots.values().flatten());
-        let patterns: Vec<_> = plots.filter_map(|plot| compiler.pattern("", &plot.clauses, &mut Faults::default())).collect();
+        let patterns: Vec<_> =
+            plots.filter_map(|plot| compiler.pattern("", &plot.clauses, &mut Faults::default())).collect();
         let plot_roles = patterns.iter().flat_map(|pattern| pattern.role_names().skip(1)).map(str::to_owned).collect();
         for (index, (document, layer)) in layers.iter().enumerate() {
             let mut faults = Faults::default();
@@ -77,7 +80,8 @@ impl Theme {
                 faults.add(&format!("names.{list}"), format!("nothing uses this list; did you mean `{meant}`?"));
             }
         }
-        let inherited: BTreeSet<&str> = self.phrases.keys().map(|name| base_name(name)).collect();
+        let mut inherited: BTreeSet<&str> = self.phrases.keys().map(|name| base_name(name)).collect();
+        inherited.extend(PAGE_PHRASES.into_iter().filter(|name| layer.phrases.keys().any(|given| base_name(given) == *name)));
         let mut whole = None;
         for name in layer.phrases.keys().filter(|name| !inherited.contains(base_name(name))).take(MAX_SLIPS_SOUGHT) {
             if let Some(meant) = suggest(base_name(name), &inherited)
@@ -88,7 +92,13 @@ impl Theme {
         }
     }
 
-    fn add_layer(&mut self, layer: &ThemeFile, plot_roles: &BTreeSet<String>, compiler: &mut Compiler, faults: &mut Faults) {
+    fn add_layer(
+        &mut self,
+        layer: &ThemeFile,
+        plot_roles: &BTreeSet<String>,
+        compiler: &mut Compiler,
+        faults: &mut Faults,
+    ) {
         if let Some(calendar) = &layer.calendar {
             faults.require_range("calendar.steps", calendar.steps, 1, 1_000_000);
         }
@@ -119,8 +129,7 @@ impl Theme {
         }
         let roles: Vec<_> = PHRASE_ROLES.into_iter().chain(plot_roles.iter().map(String::as_str)).collect();
         for (name, texts) in &layer.phrases {
-            self.phrases
-                .insert(name.clone(), compiler.choices(&format!("phrases.{name}"), texts, &roles, faults));
+            self.phrases.insert(name.clone(), compiler.choices(&format!("phrases.{name}"), texts, &roles, faults));
         }
         for (name, written) in &layer.beats {
             self.beats.retain(|beat| beat.name != *name);

@@ -12,7 +12,8 @@ impl<'a> Scope<'a> {
             let living = history[who].entry.is_some() && history[who].born <= event.day;
             living.then(|| number(history.span(history[who].born, event.day)))
         };
-        let now = thread.now.filter(|&now| now <= event.day && thread.reached != Some(id));
+        let before = thread.reached.filter(|&(reached, _)| reached == id).map(|(_, before)| before);
+        let now = before.unwrap_or(thread.now).filter(|&now| now <= event.day);
         match step {
             "subject" => event.subject.map(person),
             "object" => event.object.map(person),

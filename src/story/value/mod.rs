@@ -77,8 +77,8 @@ pub(crate) struct Thread {
     /// The places that have been named, and would be tiresome again.
     pub places: Vec<PlaceId>,
     pub met: Vec<CharacterId>,
-    /// The event that moved `now` without a phrase of time, and so cannot be dated from it.
-    pub reached: Option<EventId>,
+    /// The event that moved `now` without a phrase of time, and the day before that, from which to date it.
+    pub reached: Option<(EventId, Option<i32>)>,
     /// How much the story can afford to add: `{?room}`.
     pub room: i64,
     /// The marks that its choices have left.
