@@ -67,8 +67,10 @@ impl Stage<'_> {
                 .get(id.index() + 1)
                 .is_some_and(|next| next.secret && [next.cause, next.also].contains(&Some(id)))
         };
-        for (&deed, knowers) in
-            history.secrets.iter().filter(|&(&deed, _)| history.weight(deed) > 0.0 && !is_lead_up(deed))
+        for (&deed, knowers) in history
+            .secrets
+            .iter()
+            .filter(|&(&deed, _)| history.weight(deed) > 0.0 && history.is_secret(deed) && !is_lead_up(deed))
         {
             let secret =
                 Secret { event: deed.index(), known_by: knowers.iter().map(|&who| ids.character(who)).collect() };

@@ -108,6 +108,13 @@ impl<'a> Composer<'a> {
         self.say_by(|composer| composer.choose(choices, scope, 0), scope, u32::MAX)
     }
 
+    /// As `say`, by one of the choices that the cast has not used at all.
+    pub fn say_unused(&mut self, choices: &[Template], scope: Scope<'_>) -> Option<Said> {
+        let unused: Vec<_> =
+            choices.iter().filter(|choice| self.cast_usage.of(choice.id.into()) == 0).cloned().collect();
+        self.say(&unused, scope)
+    }
+
     /// As `say`, for a sentence that the story can do without, and that is left out once the cast has worn it thin.
     pub fn say_aside(&mut self, choices: &[Template], scope: Scope<'_>) -> Option<Said> {
         self.say_by(|composer| composer.choose(choices, scope, 0), scope, WORN)

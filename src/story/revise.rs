@@ -39,7 +39,7 @@ pub(super) struct Reviser<'a> {
 }
 
 impl SentenceEdit {
-    fn is_cut(&self) -> bool {
+    pub(super) fn is_cut(&self) -> bool {
         self.text.as_ref().is_some_and(|text| text.trim().is_empty())
     }
 }

@@ -28,6 +28,8 @@ use crate::sift::Index;
 const SPARE_LIVES: (usize, usize) = (40, 200);
 /// What a life gains, in a plot's weight, by having one of a theme's beats beside its plot.
 const BEAT_MERIT: f64 = 6.0;
+/// What it loses by being in exile.
+const AWAY: f64 = 3.0;
 
 /// What is to be told.
 pub(crate) struct Brief {
@@ -171,9 +173,18 @@ impl<'a> Teller<'a> {
         self.brief.own.iter().map(|own| own.who).collect()
     }
 
-    /// Those whom the edits feature, and who are not among `people`.
+    /// Those whom the edits feature, and who are not among `people`. Another theme would choose another cast, so with
+    /// plots, that includes anyone with a sentence that the writer has locked or written.
     fn added(&self, people: &[CharacterId]) -> Vec<CharacterId> {
-        self.featuring.iter().filter(|&(who, &wanted)| wanted && !people.contains(who)).map(|(who, _)| *who).collect()
+        let mut wanted: BTreeSet<_> =
+            self.featuring.iter().filter(|(_, wanted)| **wanted).map(|(who, _)| *who).collect();
+        if self.history.theme.has_plots() && !self.edits.sentences.is_empty() {
+            let is_worked_on = |who: &CharacterId| {
+                self.edits.pinned(self.history, *who).iter().any(|id| !self.edits.sentences[*id].is_cut())
+            };
+            wanted.extend((0..self.history.lives.len()).map(CharacterId::new).filter(is_worked_on));
+        }
+        wanted.into_iter().filter(|who| !people.contains(who)).collect()
     }
 
     /// Tells a life again with `tell` if the writer asked for another wording, or if it lacks a sentence they worked on.
@@ -253,6 +264,8 @@ impl<'a> Teller<'a> {
         let episodes = [beats::find(public, indexes[1], &everyone)?, beats::find(history, indexes[0], &everyone)?];
         let merit = |who| {
             let merit: f64 = lives[&who].merit + if episodes[1][&who].is_empty() { 0.0 } else { BEAT_MERIT };
+            // A game has less use for someone whom the player cannot meet.
+            let merit = merit - if history.is_alive(who) && !history.is_here(who) { AWAY } else { 0.0 };
             // Squared, so that being somebody's relative does not outweigh having a story.
             merit.clamp(0.5, 1000.0).powi(2)
         };

@@ -36,6 +36,7 @@ fn field(event: &Value, name: &str) -> Found {
     match &event[name] {
         Value::String(word) => Found::Is(word.clone()),
         Value::Number(id) => Found::Is(format!("e{id}")),
+        Value::Array(ids) => Found::Is(format!("e{}", ids[0])),
         _ => Found::Nothing,
     }
 }
@@ -87,7 +88,9 @@ impl Log {
                 field(event, step)
             }
             "effect" => found(later.find(|later| later["cause"] == id || later["about"] == id)),
-            "then" => found(later.find(|later| ["cause", "about", "also"].iter().any(|link| later[link] == id))),
+            "then" => found(
+                later.find(|later| ["cause", "about", "also"].iter().any(|link| field(later, link) == id_of(event))),
+            ),
             "next" => found(later.find(|later| people(later) == people(event))),
             "after" => found((id > other()).then_some(event)),
             "before" => found((id < other()).then_some(event)),

@@ -13,7 +13,7 @@ fn the_cast_is_an_ensemble_around_what_was_asked_for() {
     let cast = generate(&scratch, 6, "--strict");
     let avenger = featured(&cast).find(|one| list(&one["archetypes"]).contains(&"blood-avenger".into())).unwrap();
     assert!(
-        list(&avenger["backstory"]).iter().any(|sentence| text(&sentence["id"]).contains(".avenged.")),
+        list(&avenger["backstory"]).iter().any(|sentence| text(&sentence["id"]).contains(".blood-avenger.")),
         "{avenger}"
     );
     let events = events(&scratch);

@@ -23,8 +23,9 @@ fn housemates<'a>(cast: &'a Value, name: &str) -> Vec<&'a str> {
 
 #[test]
 fn a_stated_family_name_is_shared_in_the_order_in_which_it_is_written() {
-    let (cast, warnings) =
-        cast_with(json!([{ "name": "Kim Minjun", "family": "Kim" }, { "name": "Anneke van der Berg" }]));
+    let (cast, warnings) = cast_with(
+        json!([{ "name": "Kim Minjun", "family": "Kim", "archetype": "orphan" }, { "name": "Anneke van der Berg", "alive": true }]),
+    );
     assert!(!warnings.contains("more than one way"), "{warnings}");
     let (kims, bergs) = (housemates(&cast, "Kim Minjun"), housemates(&cast, "Anneke van der Berg"));
     assert!(!kims.is_empty() && kims.iter().all(|name| name.starts_with("Kim ")), "{kims:?}");

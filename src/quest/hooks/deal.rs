@@ -54,6 +54,13 @@ impl<'a> Table<'a> {
         let mut by_giver: BTreeMap<_, Vec<_>> = BTreeMap::new();
         openers.iter().flatten().for_each(|case| by_giver.entry(case.giver).or_default().push(case));
         for story in stories {
+            let mut dealt = self.by_giver.get(&story.who).into_iter().flatten().copied();
+            if let Some(quest) = dealt
+                .find(|&quest| self.quests[quest].after.is_none() && closeness(&self.quests[quest].case, story) > 0)
+            {
+                self.quests[quest].of_story = Some(story.is_secret);
+                continue;
+            }
             let mut cases = by_giver.remove(&story.who).unwrap_or_default();
             cases.retain(|case| closeness(case, story) > 0);
             cases.sort_by_key(|case| std::cmp::Reverse(closeness(case, story)));
@@ -109,8 +116,8 @@ impl<'a> Table<'a> {
     }
 }
 
-/// How nearly a case is about the same matter as a story: by its events most, and then by whom it concerns.
+/// How nearly a case is about the same matter as a story: 0 if they share no event.
 fn closeness(case: &Case<'_>, story: &Matter) -> usize {
     let shared = case.events.iter().filter(|id| story.events.contains(id)).count();
-    2 * shared + usize::from(case.counterpart.is_some_and(|who| story.people.contains(&who)))
+    2 * shared + usize::from(shared > 0 && case.counterpart.is_some_and(|who| story.people.contains(&who)))
 }

@@ -56,7 +56,7 @@ pub(super) fn outline(case: &Case<'_>, stage: &Stage<'_>, usage: &Usage, terms: 
         named: BTreeSet::new(),
         spoken: Vec::new(),
     };
-    let mut outline = writer.ask(case)?;
+    let mut outline = writer.ask(case, terms.must_be_new)?;
     if terms.must_be_new && writer.spoken.iter().any(|&sentence| usage.of(sentence) > 0) {
         return None;
     }
@@ -111,11 +111,13 @@ fn weigh(case: &Case<'_>, age: i64, seed: u64) -> Weights {
 
 impl Writer<'_> {
     /// Everything that the giver tells the player.
-    fn ask(&mut self, case: &Case<'_>) -> Option<Outline> {
+    fn ask(&mut self, case: &Case<'_>, must_be_new: bool) -> Option<Outline> {
         let (kind, giver) = (case.kind, case.giver);
         let reward = self.fragment(&kind.reward)?;
         let offering = Scope { it: Some(Value::Word(&reward)), ..self.scope };
-        let speech: Vec<_> = kind.says.iter().map(|part| self.composer.say(part, offering)).collect::<Option<_>>()?;
+        let say = if must_be_new && kind.says.len() == 1 { Composer::say_unused } else { Composer::say };
+        let speech: Vec<_> =
+            kind.says.iter().map(|part| say(&mut self.composer, part, offering)).collect::<Option<_>>()?;
         speech.iter().for_each(|said| self.note(said));
         for sentence in speech.iter().flat_map(Said::sentences) {
             let words = sentence.words().to_lowercase();

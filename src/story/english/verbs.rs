@@ -7,7 +7,7 @@ const ADVERBS: &str = "still never now also always sometimes often seldom only a
     nowadays rarely already just simply";
 /// Words after which a verb may have another subject.
 const SUBORDINATORS: &str = "who whom whose which that what how why where when while until till since because if as \
-    before after though although unless whether whenever so";
+    before after though although unless whether whenever";
 /// The verbs that can be told from nouns without a star.
 const AUXILIARIES: &str = "is was has does isn't wasn't hasn't doesn't";
 const COMMON_PASTS: &str = "had would could did will can came went took gave got made said told saw found left ran \
@@ -55,6 +55,9 @@ pub(crate) fn agree(verb: &str, subject: Subject) -> String {
 pub(crate) struct Clause {
     pub subject: Subject,
     awaits: Awaits,
+    /// The subject of the main clause, once a subordinate one has begun. It takes over again at ", and".
+    main: Option<Subject>,
+    after_comma: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -67,8 +70,9 @@ enum Awaits {
 }
 
 impl Clause {
-    pub fn new(subject: Subject) -> Self {
-        Self { subject, awaits: Awaits::FirstVerb }
+    /// Begins to follow the verbs of `subject`.
+    pub fn begin(&mut self, subject: Subject) {
+        (self.subject, self.awaits) = (subject, Awaits::FirstVerb);
     }
 
     /// Stops looking for verbs, since somebody else has become the subject.
@@ -85,22 +89,26 @@ impl Clause {
 
     /// The next words of the clause, as they should be written.
     pub fn follow(&mut self, text: &str) -> String {
-        if self.subject == Subject::Singular {
-            return text.to_owned();
-        }
         let mut agreed = String::new();
         for part in text.split_inclusive(|letter| !is_in_word(letter)) {
             let word = part.trim_end_matches(|letter| !is_in_word(letter));
             agreed += &self.word(word);
             agreed += &part[word.len()..];
+            self.after_comma = part.ends_with(',') || self.after_comma && word.is_empty();
             if part.ends_with(['.', ';', ':', '?', '!']) {
-                self.awaits = Awaits::Nothing;
+                (self.awaits, self.main) = (Awaits::Nothing, None);
             }
         }
         agreed
     }
 
     fn word(&mut self, word: &str) -> String {
+        if self.after_comma
+            && matches!(word, "and" | "but")
+            && let Some(main) = self.main.take()
+        {
+            (self.subject, self.awaits) = (main, Awaits::Conjunction);
+        }
         if word.is_empty() || self.awaits == Awaits::Nothing || among(ADVERBS, word) {
             return word.to_owned();
         }
@@ -108,7 +116,10 @@ impl Clause {
             self.awaits == Awaits::FirstVerb || self.awaits == Awaits::FurtherVerb && among(AUXILIARIES, word);
         self.awaits = match word {
             "and" | "but" => Awaits::FurtherVerb,
-            _ if among(SUBORDINATORS, word) => Awaits::Nothing,
+            _ if among(SUBORDINATORS, word) => {
+                self.main = self.main.or(Some(self.subject));
+                Awaits::Nothing
+            }
             _ => Awaits::Conjunction,
         };
         if is_verb { agree(word, self.subject) } else { word.to_owned() }
@@ -119,6 +130,10 @@ impl Clause {
 pub(crate) fn opens_clause(text: &str) -> bool {
     text.trim_end().ends_with([';', ':'])
         || words(text).next_back().is_some_and(|word| among("when while until because if though but where that", word))
+}
+
+pub(crate) fn has_subordinate_clause(text: &str) -> bool {
+    words(text).any(|word| among(SUBORDINATORS, word))
 }
 
 /// Whether a name straight after `text` is the object of a preposition.
@@ -158,7 +173,12 @@ mod tests {
 
     #[test]
     fn a_second_verb_agrees_unless_another_subject_may_have_come_between() {
-        let they = |text| Clause::new(Subject::They).follow(text);
+        let they = |text| {
+            let mut clause = Clause::default();
+            clause.begin(Subject::They);
+            clause.follow(text)
+        };
+        assert_eq!(they(" waits until it rains, and is glad"), " wait until it rains, and are glad");
         assert_eq!(they(" still begs for bread and was never fed"), " still beg for bread and were never fed");
         assert_eq!(they(" knows that it leaks and is rotten"), " know that it leaks and is rotten");
         assert_eq!(they(" left, and the door was shut"), " left, and the door was shut");

@@ -55,9 +55,11 @@ pub(super) fn find<'a>(
             });
             let wanted: Vec<_> =
                 wanted.get(&who).into_iter().flatten().filter(|case| case.plot.name == plot.name).collect();
-            let mut kept = [0, 0];
+            let mut kept = [[0; 2]; 2];
             for found in &*of_one {
-                let kept = &mut kept[usize::from(found.events.iter().any(|&id| history.is_secret(id)))];
+                let is_secret = found.events.iter().any(|&id| history.is_secret(id));
+                let is_asked_for = account.goals_met(who, &found.events).next().is_some();
+                let kept = &mut kept[usize::from(is_secret)][usize::from(is_asked_for)];
                 if (*kept < MOST_A_PLOT || wanted.iter().any(|case| case.events == found.events))
                     && let Some(case) = Case::new(plot, who, found, history)
                 {

@@ -38,6 +38,19 @@ pub(crate) struct Account<'a> {
     pub asked: &'a [Asked],
 }
 
+impl Account<'_> {
+    /// The goals that a story of these events would show `who` to meet.
+    fn goals_met(&self, who: CharacterId, events: &[EventId]) -> impl Iterator<Item = usize> {
+        self.asked.iter().enumerate().filter_map(move |(index, goal)| {
+            let tells = |defining: &[EventId]| {
+                let told = defining.iter().filter(|id| events.contains(id)).count();
+                told > 0 && told >= defining.len().min(2).max(defining.len().min(events.len()).div_ceil(2))
+            };
+            goal.matches_of(who).any(|found| tells(&found.events)).then_some(index)
+        })
+    }
+}
+
 /// What a story is about, for a quest to take up.
 pub(crate) struct Matter {
     pub who: CharacterId,
@@ -178,19 +191,8 @@ impl<'a> Planner<'a> {
 }
 
 impl Shelf<'_> {
-    /// The goals that these events would tell `who` as.
-    fn goals_met(&self, who: CharacterId, events: &[EventId]) -> impl Iterator<Item = usize> {
-        self.account.asked.iter().enumerate().filter_map(move |(index, goal)| {
-            let tells = |defining: &[EventId]| {
-                let told = defining.iter().filter(|id| events.contains(id)).count();
-                told > 0 && told >= defining.len().min(events.len()).div_ceil(2)
-            };
-            goal.matches_of(who).any(|found| tells(&found.events)).then_some(index)
-        })
-    }
-
     fn serve(&mut self, matter: &Matter) {
-        for goal in self.goals_met(matter.who, &matter.events).collect::<Vec<_>>() {
+        for goal in self.account.goals_met(matter.who, &matter.events) {
             self.served[goal].insert(matter.who);
         }
     }
@@ -201,7 +203,7 @@ impl Shelf<'_> {
             self.served[goal].len() < self.account.asked[goal].needed.max(1) || self.served[goal].contains(&who)
         };
         let mut worth = score::of_case(self.account.stage.history, case, usage);
-        if self.goals_met(who, &case.events).any(is_wanted) {
+        if self.account.goals_met(who, &case.events).any(is_wanted) {
             worth += ASKED_FOR;
         }
         if !pinned.is_empty() {

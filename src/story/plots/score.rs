@@ -64,7 +64,10 @@ pub(super) fn of_draft(
             0.015 * short_of(100) + 0.04 * short_of(65) + 0.5 * short_of(33)
         }
     };
+    // A story that starts with somebody else seems to be theirs.
+    let false_start = draft.sentences.first().is_some_and(|first| first.people().all(|who| who != recipe.who));
     -shortfall
+        - 1.5 * f64::from(u8::from(false_start))
         - crowding(stage, recipe.who, &case.people, sentences)
         - echoes(&draft.sentences, usage)
         - omissions(stage.history, recipe.who, case, draft)

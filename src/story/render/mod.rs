@@ -47,6 +47,7 @@ struct Narrator<'a> {
     /// Each reference so far to anyone but a speaker, and how many sentences are finished.
     mentions: Vec<Mention>,
     count: usize,
+    paragraph_start: usize,
     /// Somebody has been introduced by their trade.
     gave_trade: bool,
     line: Line,
@@ -61,7 +62,6 @@ struct Line {
     clause: Clause,
     /// The last words ended a sentence.
     stopped: bool,
-    opens_paragraph: bool,
     /// The sentence's subject is yet to come, and could be taken for the owner's pronoun.
     rival_leads: bool,
     /// The name now being given stands where a trade can be put to it.
@@ -69,6 +69,12 @@ struct Line {
     anchor: Option<EventId>,
     /// A fragment, such as an epithet, keeps its first letter as written.
     fragment: bool,
+}
+
+impl Line {
+    fn is_unstarted(&self) -> bool {
+        self.pending.trim().is_empty() && self.sentence.wording.text.is_empty()
+    }
 }
 
 impl Stage<'_> {
@@ -122,6 +128,7 @@ impl<'a> Narrator<'a> {
             salient,
             mentions,
             count: 1,
+            paragraph_start: 0,
             gave_trade: false,
             line: Line::default(),
         }
@@ -155,9 +162,10 @@ impl<'a> Narrator<'a> {
         let Said { id, facts, paragraph, secret, .. } = said.clone();
         let events = said.events.iter().map(|event| event.index()).collect();
         let sentence = Sentence { id, events, facts, paragraph, secret, ..Sentence::default() };
-        self.line = Line { sentence, anchor: said.anchor, fragment, opens_paragraph: paragraph, ..Line::default() };
+        self.line = Line { sentence, anchor: said.anchor, fragment, ..Line::default() };
         if paragraph {
             self.salient = [None; 3];
+            self.paragraph_start = self.count;
         }
         // In "When he was thirty, Reeve came", "he" would be taken for Reeve.
         if let Some((own, other)) = self.own.zip(subject_after_opening_clause(said))

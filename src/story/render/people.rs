@@ -3,7 +3,7 @@
 use super::pronouns::Mention;
 use super::{Narrator, View, text_of};
 use crate::chronicle::{CharacterId, EventId};
-use crate::story::english::{self, Clause, FIRST_PERSON, POSSESSIVE, PRONOUNS, Subject};
+use crate::story::english::{self, FIRST_PERSON, POSSESSIVE, PRONOUNS, Subject};
 use crate::story::piece::{Form, Piece};
 
 impl<'a> Narrator<'a> {
@@ -11,7 +11,7 @@ impl<'a> Narrator<'a> {
     pub fn refer(&mut self, who: CharacterId, form: Form, rest: &[Piece]) {
         let has_plots = self.stage.history.theme.has_plots();
         let next = text_of(if has_plots { rest } else { &rest[..rest.len().min(1)] });
-        let leads = self.line.pending.trim().is_empty() && self.line.sentence.wording.text.is_empty();
+        let leads = self.line.is_unstarted();
         let possessive = next.starts_with(POSSESSIVE);
         let has_verb = english::opens_predicate(&next) || next == " " && matches!(rest.get(1), Some(Piece::Verb(_)));
         let is_first = !self.mentions.iter().any(|mention| mention.sentence == self.count && mention.is_subject);
@@ -68,7 +68,7 @@ impl<'a> Narrator<'a> {
             self.words(POSSESSIVE);
         }
         if form == Form::They || pronoun == Some("I") || is_own && case.is_none() {
-            self.line.clause = Clause::new(match pronoun {
+            self.line.clause.begin(match pronoun {
                 Some("they") => Subject::They,
                 Some("I") => Subject::I,
                 _ => Subject::Singular,

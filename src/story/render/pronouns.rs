@@ -2,6 +2,7 @@
 
 use super::{Narrator, View};
 use crate::chronicle::CharacterId;
+use crate::story::english;
 use crate::story::piece::Form;
 
 /// One reference to a person in a passage.
@@ -30,42 +31,47 @@ impl Narrator<'_> {
 
     fn is_unrivalled(&self, who: CharacterId, form: Form, relative: Option<CharacterId>) -> bool {
         let (gender, is_own) = (self.stage.gender(who), self.own == Some(who));
-        let alike = |mention: &&Mention| self.stage.gender(mention.who) == gender && Some(mention.who) != relative;
+        let Some(last) = self.mentions.iter().rposition(|mention| mention.who == who) else { return false };
+        let last_sentence = self.mentions[last].sentence;
+        let is_here = last_sentence == self.count;
         // A reader holds the last sentence in mind, and for longer the story's owner or a speaker's one topic.
-        let last_own =
-            self.mentions.iter().rfind(|mention| mention.who == who).filter(|_| is_own || self.is_only_one(who));
-        let from = self.count.saturating_sub(1).min(last_own.map_or(usize::MAX, |mention| mention.sentence));
-        let in_mind: Vec<_> = self.mentions.iter().filter(alike).filter(|mention| mention.sentence >= from).collect();
-        let here = || in_mind.iter().filter(|mention| mention.sentence == self.count);
-        let named_here = here().any(|mention| mention.who == who);
-        if !named_here
-            && (self.line.rival_leads && is_own || self.line.opens_paragraph && (form == Form::They || !is_own))
+        let is_forgotten = self.count - last_sentence > if is_own { 3 } else { 1 } && !self.is_only_one(who);
+        let is_new_paragraph = last_sentence < self.paragraph_start;
+        if relative.is_none() && (is_forgotten || is_new_paragraph) || !is_here && is_own && self.line.rival_leads {
+            return false;
+        }
+        let is_rival = |mention: &&Mention| {
+            mention.who != who && self.stage.gender(mention.who) == gender && Some(mention.who) != relative
+        };
+        let from = last_sentence.min(self.count - 1);
+        let rivals: Vec<_> = self.mentions.iter().filter(is_rival).filter(|mention| mention.sentence >= from).collect();
+        let Some(rival) = rivals.last() else { return true };
+        let rival_is_here = rival.sentence == self.count;
+        let rival_follows = self.mentions[last..].iter().any(|mention| is_rival(&mention));
+        let subject =
+            self.mentions.iter().rfind(|mention| mention.is_subject && self.stage.gender(mention.who) == gender);
+        if let Some(doer) =
+            subject.filter(|mention| form == Form::Them && mention.sentence == self.count && is_rival(mention))
         {
-            return false;
-        }
-        if in_mind.iter().all(|mention| mention.who == who) {
-            return is_own || !in_mind.is_empty();
-        }
-        let floor = in_mind.iter().rfind(|mention| mention.is_subject);
-        let has_floor = floor.is_some_and(|mention| mention.who == who);
-        let subject = self.mentions.iter().rfind(|mention| mention.is_subject && mention.sentence == self.count);
-        let rival_acts = subject.filter(|mention| mention.who != who && alike(mention));
-        if let Some(rival) = rival_acts.filter(|_| form == Form::Them) {
             // In "Edith struck her" and "she found Edith and struck her", the object cannot be the subject.
-            let no_third = in_mind.iter().all(|mention| mention.who == who || mention.who == rival.who);
-            let just_named = here().next_back().is_some_and(|mention| mention.who == who && !mention.is_pronoun);
-            return no_third && (just_named || is_own && !rival.is_pronoun);
+            let is_plain = rivals.iter().all(|rival| rival.who == doer.who)
+                && !english::has_subordinate_clause(&self.line.pending);
+            return is_plain
+                && (is_here && !rival_follows && !self.mentions[last].is_pronoun || is_own && !doer.is_pronoun);
         }
-        if here().any(|mention| mention.who != who && mention.is_pronoun) {
+        if rivals.iter().any(|rival| rival.sentence == self.count && rival.is_pronoun) {
             return false;
         }
-        let rival_follows = in_mind.last().is_some_and(|mention| mention.who != who);
-        has_floor
-            && if is_own {
-                form != Form::Them || !rival_follows
-            } else {
-                named_here && here().all(|mention| mention.who == who)
-            }
+        if is_here && !rival_is_here {
+            return true;
+        }
+        let is_subject = subject.is_some_and(|mention| mention.who == who && mention.sentence + 1 >= self.count);
+        match (is_own, rival_follows) {
+            (false, _) => false,
+            (true, false) => is_subject || subject.is_none_or(|mention| mention.sentence < last_sentence),
+            // "She lent Edith money. She waited" keeps its subject, but a pronoun further in could be either.
+            (true, true) => is_subject && form != Form::Them && (is_here || self.line.is_unstarted()),
+        }
     }
 
     fn is_only_one(&self, who: CharacterId) -> bool {

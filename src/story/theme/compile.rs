@@ -81,7 +81,9 @@ impl Theme {
             }
         }
         let mut inherited: BTreeSet<&str> = self.phrases.keys().map(|name| base_name(name)).collect();
-        inherited.extend(PAGE_PHRASES.into_iter().filter(|name| layer.phrases.keys().any(|given| base_name(given) == *name)));
+        inherited.extend(
+            PAGE_PHRASES.into_iter().filter(|name| layer.phrases.keys().any(|given| base_name(given) == *name)),
+        );
         let mut whole = None;
         for name in layer.phrases.keys().filter(|name| !inherited.contains(base_name(name))).take(MAX_SLIPS_SOUGHT) {
             if let Some(meant) = suggest(base_name(name), &inherited)
