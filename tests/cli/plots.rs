@@ -76,6 +76,17 @@ fn a_writers_plot_takes_in_a_class_of_actions_and_their_beats_still_appear() {
 }
 
 #[test]
+fn a_run_opens_again_after_its_theme_removed_a_plot_that_a_phrase_was_written_for() {
+    let scratch = town();
+    let plot = json!({ "match": "self lend borrower as=deed", "tells": "{@dunning}" });
+    let base = json!({ "extends": "village", "plots": { "dun": plot }, "phrases": { "dunning": "{they} dunned {borrower}." } });
+    scratch.write("themes/base.json", base.to_string());
+    scratch.write("themes/mine.json", json!({ "extends": "base", "plots": { "dun": null } }).to_string());
+    generate(&scratch, 1, "--cast 3 --theme mine");
+    scratch.run("tell run");
+}
+
+#[test]
 fn a_theme_with_two_places_tells_the_same_plots_in_whole_sentences() {
     let scratch = town();
     scratch.write("city.json", r#"{ "extends": ["village"], "places": ["on Pier 9", "under the El"] }"#);

@@ -103,7 +103,7 @@ impl<'a> Table<'a> {
         };
         let matter = (case.kind.name.as_str(), case.deed);
         // Public quests leave room for a secret one, whether or not there is any.
-        let most = MOST_A_GIVER - usize::from(terms.is_secret == Some(false));
+        let most = MOST_A_GIVER - usize::from(terms.is_secret == Some(false) && after.is_none());
         if own.len() >= most || own.iter().any(repeats) || self.matters.contains(&matter) {
             return false;
         }

@@ -102,7 +102,10 @@ pub(crate) fn grow(
             quests.iter().filter(|quest| quest.of_story.is_some()).map(|quest| quest.case.giver).collect();
         quests.retain(|quest| with_story.contains(&quest.case.giver) || !featured.contains(&quest.case.giver));
     }
-    quests.sort_by_key(|quest| !(quest.leads || featured.contains(&quest.case.giver)));
+    quests.sort_by_key(|quest| {
+        let is_featured = featured.contains(&quest.case.giver);
+        (!(is_featured && quest.of_story.is_some()), !(quest.leads || is_featured))
+    });
     quests.truncate(POOL.max(2 * featured.len()));
     let mut kept = BTreeSet::new();
     quests.retain(|quest| {

@@ -7,8 +7,8 @@ mod verbs;
 pub(crate) use names::{NameParts, short_name};
 pub(crate) use numbers::{cardinal, is_figure, ordinal, times};
 pub(crate) use verbs::{
-    Clause, Subject, agree, has_subordinate_clause, opens_clause, opens_predicate, opens_time_clause, starts_with_verb,
-    takes_object,
+    Clause, Subject, agree, has_subordinate_clause, opens_clause, opens_predicate, opens_relative_clause,
+    opens_time_clause, starts_with_verb, takes_object,
 };
 
 /// Subject, object, possessive, standalone possessive and reflexive, for she, he and they.

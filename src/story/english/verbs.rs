@@ -132,6 +132,11 @@ pub(crate) fn opens_clause(text: &str) -> bool {
         || words(text).next_back().is_some_and(|word| among("when while until because if though but where that", word))
 }
 
+/// Whether `text`, which follows a name, makes that person the subject of ", who ...".
+pub(crate) fn opens_relative_clause(text: &str) -> bool {
+    text.starts_with(", who ")
+}
+
 pub(crate) fn has_subordinate_clause(text: &str) -> bool {
     words(text).any(|word| among(SUBORDINATORS, word))
 }

@@ -7,6 +7,7 @@ mod case;
 mod draft;
 mod page;
 mod score;
+mod writer;
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
@@ -265,7 +266,7 @@ impl Shelf<'_> {
         let own = |public: &Case<'_>| self.cases[&who].iter().find(|case| case.is_same(public));
         let recipe = Recipe { sequel: story.recipe.sequel.and_then(own), ..story.recipe };
         let (history, composer) = (self.account.stage.history, Composer::repeating(&story.draft.usage));
-        let again = own(story.case).and_then(|case| draft::compose(history, case, &recipe, composer));
+        let again = own(story.case).and_then(|case| writer::compose(history, case, &recipe, composer));
         again.is_some_and(|again| again.sentences.len() >= story.draft.sentences.len())
     }
 }

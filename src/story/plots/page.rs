@@ -1,6 +1,6 @@
 //! What stands beside a story: byname, look, manner, want, fear, spoken lines and rumours.
 
-use super::draft::ground;
+use super::writer::ground;
 use super::{Story, score};
 use crate::chronicle::{CharacterId, EventId};
 use crate::random;

@@ -14,7 +14,7 @@ impl<'a> Narrator<'a> {
         let leads = self.line.is_unstarted();
         let possessive = next.starts_with(POSSESSIVE);
         let has_verb = english::opens_predicate(&next) || next == " " && matches!(rest.get(1), Some(Piece::Verb(_)));
-        let is_first = !self.mentions.iter().any(|mention| mention.sentence == self.count && mention.is_subject);
+        let is_first = self.mentions.iter().filter(|mention| mention.sentence == self.count).count() <= 1;
         let opens = leads || english::opens_clause(&self.line.pending) || is_first && self.line.pending.ends_with(", ");
         let acts =
             !possessive && (has_verb && !english::takes_object(&self.line.pending) || opens && next.starts_with(' '));
@@ -27,6 +27,7 @@ impl<'a> Narrator<'a> {
         };
         let is_subject =
             form == Form::They || acts && matches!(form, Form::Introduced | Form::Named | Form::Full | Form::Given);
+        let is_subject = is_subject || english::opens_relative_clause(&next);
         self.line.may_introduce = !has_plots || is_subject || next.starts_with(['.', ',']);
         if form == Form::Whose {
             self.introduce(who, true);

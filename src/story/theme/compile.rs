@@ -16,6 +16,7 @@ use crate::sift::Archetype;
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
 /// The engine calls these itself.
 const PAGE_PHRASES: [&str; 8] = ["look", "manner", "wants", "fears", "small-talk", "rumour", "epitaph", "away"];
+const ANY_ROLE: &str = "*";
 const MAX_SLIPS_SOUGHT: usize = 1000;
 const KIN: [&str; 9] =
     ["parent", "child", "sibling", "half-sibling", "spouse", "grandparent", "grandchild", "aunt", "niece"];
@@ -51,7 +52,10 @@ impl Theme {
         let plots = layers.iter().flat_map(|(_, layer)| layer.plots.values().flatten());
         let patterns: Vec<_> =
             plots.filter_map(|plot| compiler.pattern("", &plot.clauses, &mut Faults::default())).collect();
-        let plot_roles = patterns.iter().flat_map(|pattern| pattern.role_names().skip(1)).map(str::to_owned).collect();
+        let mut plot_roles: BTreeSet<_> =
+            patterns.iter().flat_map(|pattern| pattern.role_names().skip(1)).map(str::to_owned).collect();
+        // A saved theme no longer shows the plots that were removed from it, though their phrases stay.
+        plot_roles.extend((layers.len() == 1 && !patterns.is_empty()).then(|| ANY_ROLE.to_owned()));
         for (index, (document, layer)) in layers.iter().enumerate() {
             let mut faults = Faults::default();
             theme.check_for_slips(layer, &mut faults);
@@ -169,7 +173,7 @@ impl Compiler {
             {
                 faults.add(field, unknown("phrase", name, &self.phrases));
             }
-            if let Some(path) = node.path() {
+            if let Some(path) = node.path().filter(|_| !roles.contains(&ANY_ROLE)) {
                 let arguments = path.steps.iter().filter(|(step, _)| ROLE_STEPS.contains(&step.as_str()));
                 let named = arguments.map(|(_, role)| role).chain([&path.role]);
                 named

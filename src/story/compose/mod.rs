@@ -1,13 +1,15 @@
 //! Expands templates into sentences, preferring what suits the event and what this cast has not yet used.
 
-use std::hash::{Hash, Hasher};
+mod guards;
+mod usage;
 
 use rand::RngExt;
-use rustc_hash::{FxHashMap, FxHasher};
+
+pub(crate) use usage::Usage;
 
 use super::english;
 use super::piece::{Form, Piece, Said};
-use super::theme::template::{Node, Path, Template, Test};
+use super::theme::template::{Node, Path, Template};
 use super::value::{Grounds, Scope, Style, Thread, Value};
 use crate::chronicle::{CharacterId, EventId, PlaceId};
 use crate::random::{self, Stream};
@@ -19,30 +21,6 @@ const DEEPEST: u32 = 64;
 const TRIES: usize = 5;
 /// How many times a cast can bear the same aside.
 const WORN: u32 = 3;
-
-/// How often each template, and each shape of sentence, has been used.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Usage(FxHashMap<u64, u32>);
-
-impl Usage {
-    pub fn of(&self, key: u64) -> u32 {
-        self.0.get(&key).copied().unwrap_or(0)
-    }
-
-    pub fn note(&mut self, key: u64) {
-        *self.0.entry(key).or_default() += 1;
-    }
-
-    pub fn absorb(&mut self, other: &Self) {
-        other.0.iter().for_each(|(&key, count)| *self.0.entry(key).or_default() += count);
-    }
-
-    pub fn key(of: impl Hash) -> u64 {
-        let mut hasher = FxHasher::default();
-        of.hash(&mut hasher);
-        hasher.finish()
-    }
-}
 
 #[derive(Clone, Default)]
 struct Draft {
@@ -56,7 +34,7 @@ struct Draft {
 
 /// Where a story stood, so that an option that fails can be taken back.
 #[derive(Clone)]
-struct Place {
+struct Bookmark {
     now: Option<i32>,
     marks: Vec<String>,
     accounted: Vec<CharacterId>,
@@ -139,17 +117,17 @@ impl<'a> Composer<'a> {
         holds.then_some(draft.grounds.facts)
     }
 
-    fn place(&self) -> Place {
-        Place { now: self.thread.now, marks: self.thread.marks.clone(), accounted: self.thread.accounted.clone() }
+    fn bookmark(&self) -> Bookmark {
+        Bookmark { now: self.thread.now, marks: self.thread.marks.clone(), accounted: self.thread.accounted.clone() }
     }
 
-    fn go_to(&mut self, place: Place) {
+    fn go_to(&mut self, place: Bookmark) {
         (self.thread.now, self.thread.marks, self.thread.accounted) = (place.now, place.marks, place.accounted);
     }
 
     fn say_by(&mut self, attempt: impl Fn(&mut Self) -> bool, scope: Scope<'_>, worn: u32) -> Option<Said> {
-        let start = self.place();
-        let mut best: Option<(u32, u64, Draft, Place)> = None;
+        let start = self.bookmark();
+        let mut best: Option<(u32, u64, Draft, Bookmark)> = None;
         for round in 0..TRIES {
             (self.fuel, self.daring) = (MOST_NODES, 1.5 + 3.0 * round as f64);
             self.go_to(start.clone());
@@ -163,7 +141,7 @@ impl<'a> Composer<'a> {
             let shape = Usage::key(words.collect::<Vec<_>>());
             let uses = self.cast_usage.of(shape) + self.usage.of(shape);
             if best.as_ref().is_none_or(|(fewest, ..)| uses < *fewest) {
-                best = Some((uses, shape, draft, self.place()));
+                best = Some((uses, shape, draft, self.bookmark()));
             }
             if uses == 0 {
                 break;
@@ -306,55 +284,6 @@ impl<'a> Composer<'a> {
             }
         }
         said
-    }
-
-    /// A guard looks without citing what it passes through, so that asking after a secret does not tell it.
-    fn passes(&mut self, path: &Path, test: &Test, scope: Scope<'_>) -> bool {
-        let mut seen = Grounds::default();
-        let value = scope.follow(path, &self.thread, &mut seen);
-        if scope.history.theme.has_plots() {
-            self.note_check(path, value, scope);
-        } else {
-            self.draft.grounds.facts.append(&mut seen.facts);
-        }
-        // What is said on the strength of an effect rests on it.
-        if let Some(Value::Event(effect)) =
-            value.filter(|_| path.steps.last().is_some_and(|(step, _)| step == "effect:"))
-        {
-            self.draft.grounds.events.push(effect);
-        }
-        match (test, value) {
-            (_, None) => false,
-            (Test::Exists, Some(_)) => true,
-            (Test::Less(bound), Some(Value::Number(count, _))) => count < *bound,
-            (Test::More(bound), Some(Value::Number(count, _))) => count > *bound,
-            (Test::Equals(options), Some(value)) => options.iter().any(|(word, other)| match value {
-                Value::Word(symbol) if symbol == word => true,
-                Value::Number(count, _) if word.parse() == Ok(count) => true,
-                _ => other.as_ref().and_then(|other| scope.follow(other, &self.thread, &mut seen)) == Some(value),
-            }),
-            _ => false,
-        }
-    }
-
-    /// Keeps what a guard found: as a fact, and as news of anyone whose fate it asked after.
-    fn note_check(&mut self, path: &Path, value: Option<Value<'_>>, scope: Scope<'_>) {
-        if !path.is_of_history() {
-            return;
-        }
-        self.draft.grounds.facts.extend(scope.fact(path, value));
-        if let Some(Value::Event(found)) = value {
-            self.draft.checked.push(found);
-        }
-        if let Some(fate) = path.steps.iter().position(|(step, _)| matches!(step.as_str(), "alive" | "here" | "death"))
-        {
-            let whose = Path { role: path.role.clone(), steps: path.steps[..fate].to_vec() };
-            if let Some(Value::Person(who, _)) = scope.follow(&whose, &self.thread, &mut Grounds::default())
-                && (path.steps[fate].0 == "here" || !scope.history.is_alive(who))
-            {
-                self.thread.accounted.push(who);
-            }
-        }
     }
 }
 

@@ -1,35 +1,32 @@
 //! Tells a whole cast, with the writer's edits.
 
+mod by_beats;
+mod by_plots;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::assemble::phrase;
 use super::cast::Cast;
-use super::compose::Usage;
 use super::edits::{Directory, Edits};
 use super::history::History;
 use super::names::{Names, Own};
 use super::piece::{Piece, Said};
-use super::plots::{Account, Matter, Planner};
+use super::plots::Matter;
 use super::portrait::Portrait;
 use super::render::{Stage, View};
 use super::revise::Reviser;
-use super::sitter::Sitter;
 use super::value::person;
-use super::{Asked, Label, beats, ensemble};
+use super::{Asked, Label};
 use crate::chronicle::{CharacterId, Chronicle, EventId};
 use crate::error::{Error, Result};
 use crate::input::{same_name, unknown};
 use crate::random;
 use crate::sift::Index;
 
-/// Beyond the cast's size, at least and at most this many more lives are told, so that the best can be featured.
-const SPARE_LIVES: (usize, usize) = (40, 200);
-/// What a life gains, in a plot's weight, by having one of a theme's beats beside its plot.
-const BEAT_MERIT: f64 = 6.0;
-/// What it loses by being in exile.
-const AWAY: f64 = 3.0;
+/// The featured lives, the best first.
+type Portraits = Vec<(CharacterId, Portrait)>;
 
 /// What is to be told.
 pub(crate) struct Brief {
@@ -138,7 +135,7 @@ impl<'a> Teller<'a> {
 
     /// Composes the featured lives, and leaves their sentences in `memory`. The indexes are of the true history and
     /// the public one.
-    pub fn portray(&mut self, indexes: [&Index<'_>; 2], memory: &mut Memory) -> Result<Vec<(CharacterId, Portrait)>> {
+    pub fn portray(&mut self, indexes: [&Index<'_>; 2], memory: &mut Memory) -> Result<Portraits> {
         let mut portraits;
         if self.history.theme.has_plots() {
             (portraits, self.matters) = self.by_plots(indexes, memory)?;
@@ -214,116 +211,6 @@ impl<'a> Teller<'a> {
                 *portrait = around_pins;
             }
         }
-    }
-
-    fn by_plots(
-        &self,
-        indexes: [&Index<'_>; 2],
-        memory: &Memory,
-    ) -> Result<(Vec<(CharacterId, Portrait)>, Vec<Matter>)> {
-        let (history, public, brief, own) = (self.history, self.public, self.brief, self.own());
-        // Drafts are judged with the names that they were given, so that renaming never rewords.
-        let account = |history, index, asked| Account {
-            stage: Stage { history, names: &self.original, trades: &self.trades },
-            index,
-            asked,
-        };
-        let (known, truth) =
-            (account(public, indexes[1], &brief.public_asked[..]), account(history, indexes[0], &brief.asked[..]));
-        let has_beats = !history.theme.beats.is_empty();
-        let beat_words = if has_beats { brief.words / 3 } else { 0 };
-        let mut planner =
-            Planner::new(&known, (!std::ptr::eq(history, public)).then_some(&truth), brief.words - beat_words);
-
-        let size = brief.size + brief.size.clamp(SPARE_LIVES.0, SPARE_LIVES.1);
-        let mut pool = ensemble::choose(public, size, &brief.eligible, &own, &brief.public_asked, &|who| {
-            ensemble::worth(public, who)
-        });
-        planner.consider(&pool)?;
-        let mut told = planner.tell_together(&pool, brief.seed);
-        let matters = told.iter_mut().flat_map(|(_, life)| std::mem::take(&mut life.matters)).collect();
-        let mut lives: BTreeMap<_, _> = told.into_iter().collect();
-        // Only a secret makes some what a goal asked for.
-        for goal in &brief.asked {
-            let people = || {
-                goal.matches
-                    .iter()
-                    .filter_map(|found| found.who)
-                    .filter(|who| brief.eligible.binary_search(who).is_ok())
-            };
-            let lacking = goal.needed.saturating_sub(people().filter(|who| lives.contains_key(who)).count());
-            let more: BTreeSet<_> = people().filter(|who| !pool.contains(who)).take(lacking).collect();
-            pool.extend(more);
-        }
-        let latecomers: Vec<_> =
-            pool.iter().filter(|who| !lives.contains_key(who)).copied().chain(self.added(&pool)).collect();
-        planner.consider(&latecomers)?;
-        lives.extend(latecomers.into_iter().map(|who| (who, planner.tell_apart(who, brief.seed, &[]))));
-
-        let everyone: Vec<_> = lives.keys().copied().collect();
-        let episodes = [beats::find(public, indexes[1], &everyone)?, beats::find(history, indexes[0], &everyone)?];
-        let merit = |who| {
-            let merit: f64 = lives[&who].merit + if episodes[1][&who].is_empty() { 0.0 } else { BEAT_MERIT };
-            // A game has less use for someone whom the player cannot meet.
-            let merit = merit - if history.is_alive(who) && !history.is_here(who) { AWAY } else { 0.0 };
-            // Squared, so that being somebody's relative does not outweigh having a story.
-            merit.clamp(0.5, 1000.0).powi(2)
-        };
-        pool.retain(|who| !lives[who].portrait.backstory.is_empty() && !own.contains(who));
-        let mut people = ensemble::choose(history, brief.size, &pool, &own, &brief.asked, &merit);
-        people.extend(self.added(&people));
-        let mut beat_usage = Usage::default();
-        let mut portraits = Vec::new();
-        for (who, life) in people.into_iter().filter_map(|who| Some((who, lives.remove(&who)?))) {
-            let mut portrait = life.portrait;
-            self.retell(who, &mut portrait, memory, |seed, pinned| planner.tell_apart(who, seed, pinned).portrait);
-            for (history, episodes, secret) in
-                [(public, &episodes[0], false), (history, &episodes[1], true)].into_iter().filter(|_| has_beats)
-            {
-                // A beat's ending needs this much room to be chosen at all.
-                let sitter =
-                    Sitter { history, who, episodes: &episodes[&who], defining: &[], words: beat_words.max(70) };
-                let (beats, used) = sitter.portray(&beat_usage, brief.seed, &self.edits.pinned(history, who));
-                portrait.add_beats(beats, secret);
-                beat_usage.absorb(&if secret { Usage::default() } else { used });
-            }
-            portraits.push((who, portrait));
-        }
-        Ok((portraits, matters))
-    }
-
-    fn by_beats(&self, index: &Index<'_>, memory: &Memory) -> Result<Vec<(CharacterId, Portrait)>> {
-        let (history, brief) = (self.history, self.brief);
-        let mut people = ensemble::choose(history, brief.size, &brief.eligible, &self.own(), &brief.asked, &|who| {
-            ensemble::worth(history, who)
-        });
-        let unedited = people.len();
-        people.extend(self.added(&people));
-        let episodes = beats::find(history, index, &people)?;
-        let mut defining: BTreeMap<CharacterId, Vec<Vec<EventId>>> = BTreeMap::new();
-        for found in brief.asked.iter().flat_map(|goal| &goal.matches) {
-            found.who.into_iter().for_each(|who| defining.entry(who).or_default().push(found.events.clone()));
-        }
-        let sitter = |who| Sitter {
-            history,
-            who,
-            episodes: &episodes[&who],
-            defining: defining.get(&who).map_or(&[], Vec::as_slice),
-            words: brief.words,
-        };
-        let mut usage = Usage::default();
-        let mut portraits = Vec::new();
-        for (position, &who) in people.iter().enumerate() {
-            let (portrait, used) = sitter(who).portray(&usage, brief.seed, &[]);
-            if position < unedited {
-                usage.absorb(&used);
-            }
-            portraits.push((who, portrait));
-        }
-        for (who, portrait) in &mut portraits {
-            self.retell(*who, portrait, memory, |seed, pinned| sitter(*who).portray(&usage, seed, pinned).0);
-        }
-        Ok(portraits)
     }
 
     /// Puts it all into words. `cited` are further events to give evidence for.

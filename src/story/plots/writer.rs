@@ -1,0 +1,250 @@
+//! Says the lines of a plot, and gives each sentence its id, its grounds and what it leans on.
+
+use rand::RngExt;
+
+use super::case::Case;
+use super::draft::{Draft, Extent, Recipe};
+use crate::chronicle::{CharacterId, EventId};
+use crate::random;
+use crate::story::compose::Composer;
+use crate::story::english;
+use crate::story::history::History;
+use crate::story::piece::Said;
+use crate::story::theme::Choices;
+use crate::story::value::{Scope, Thread, person};
+
+/// `None` if some line of the plot cannot be said of this case.
+pub(super) fn compose(
+    history: &History<'_>,
+    case: &Case<'_>,
+    recipe: &Recipe<'_>,
+    composer: Composer<'_>,
+) -> Option<Draft> {
+    let (who, extent) = (recipe.who, recipe.extent);
+    let mut writer = Writer {
+        history,
+        recipe,
+        composer,
+        fated: Vec::new(),
+        sentences: Vec::new(),
+        checked: Vec::new(),
+        premise: Vec::new(),
+        turn: Vec::new(),
+        mark_lines: Vec::new(),
+    };
+    writer.composer.thread.room = i64::from(extent <= Extent::Roomy) + i64::from(extent <= Extent::Ample);
+    writer.take_up(case);
+    let plot = case.plot;
+    if extent == Extent::Summary {
+        writer.line(case, 0, &plot.summary, Part::Opening)?;
+        return writer.finish();
+    }
+    let goes_without = is_optional(&plot.opens) && random::stream(recipe.seed, "opening", 0).random_bool(0.3);
+    if extent < Extent::Unopened && history.is_here(who) && !goes_without {
+        // A story can always start with what happened.
+        writer.line(case, 1, &plot.opens, Part::Opening);
+        let Thread { now, reached, told, fresh, .. } = &mut writer.composer.thread;
+        (*now, *reached, *told, *fresh) = Default::default();
+    }
+    let mut last = case;
+    writer.tell(case)?;
+    if let Some(sequel) = recipe.sequel.filter(|_| extent == Extent::WithSequel) {
+        let start = writer.sentences.len();
+        writer.composer.thread.marks.clear();
+        writer.take_up(sequel);
+        writer.tell(sequel)?;
+        writer.sentences.get_mut(start)?.paragraph = true;
+        last = sequel;
+    }
+    if extent < Extent::Unended {
+        writer.end(last)?;
+    }
+    writer.finish()
+}
+
+fn is_optional(choices: &Choices) -> bool {
+    choices.iter().any(|choice| choice.nodes.is_empty())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Opening,
+    Past,
+    Ending,
+}
+
+struct Writer<'a> {
+    history: &'a History<'a>,
+    recipe: &'a Recipe<'a>,
+    composer: Composer<'a>,
+    sentences: Vec<Said>,
+    checked: Vec<EventId>,
+    fated: Vec<CharacterId>,
+    /// The sentence ids of the last line that the plot cannot do without, and of the one that told the deed.
+    premise: Vec<String>,
+    turn: Vec<String>,
+    /// The id of the sentence that left each of the thread's marks.
+    mark_lines: Vec<(String, String)>,
+}
+
+impl Writer<'_> {
+    fn take_up(&mut self, case: &Case<'_>) {
+        self.checked.extend(&case.checked);
+        self.composer.thread.accounted.extend(&case.accounted);
+        self.account_for(&case.events);
+        (self.premise, self.turn) = Default::default();
+    }
+
+    /// Notes those whom these events kill or send away, so that the ending may speak of them.
+    fn account_for(&mut self, events: &[EventId]) {
+        let history = self.history;
+        for &id in events {
+            for who in history[id].characters() {
+                let is_end =
+                    |&end: &EventId| end == id || history[end].cause == Some(id) && history[id].object == Some(who);
+                if let Some(end) = history[who].death.or(history[who].departure).filter(is_end) {
+                    self.composer.thread.accounted.extend((who != self.recipe.who).then_some(who));
+                    self.checked.push(end);
+                    self.fated.push(who);
+                }
+            }
+        }
+    }
+
+    fn tell(&mut self, case: &Case<'_>) -> Option<()> {
+        (2..).zip(&case.plot.tells).try_for_each(|(number, choices)| self.line(case, number, choices, Part::Past))
+    }
+
+    fn end(&mut self, case: &Case<'_>) -> Option<()> {
+        let (plot, who, start) = (case.plot, self.recipe.who, self.sentences.len());
+        let is_alive = self.history.is_alive(who);
+        let (first, lines) = (2 + plot.tells.len(), if is_alive { &plot.ends } else { &plot.ended });
+        self.composer.thread.present = is_alive;
+        let ended =
+            (first..).zip(lines).try_for_each(|(number, choices)| self.line(case, number, choices, Part::Ending));
+        self.composer.thread.present = false;
+        if self.history.is_here(who) {
+            ended?;
+        } else if ended.is_none() || lines.is_empty() {
+            self.sentences.truncate(start);
+            let scope = Scope::new(self.history, Some(who), &case.roles);
+            if let Some(said) = self.composer.say_phrase(if is_alive { "away" } else { "epitaph" }, person(who), scope)
+            {
+                self.add(case, first, said, Part::Ending, false);
+            }
+        }
+        // A lone sentence runs on from what is before it.
+        if let Some(ending) = self.sentences.get_mut(start) {
+            ending.paragraph = start > 2;
+        }
+        Some(())
+    }
+
+    fn line(&mut self, case: &Case<'_>, number: usize, choices: &Choices, part: Part) -> Option<()> {
+        let before = self.composer.thread.now;
+        let said = self.composer.say(choices, Scope::new(self.history, Some(self.recipe.who), &case.roles))?;
+        let thread = &mut self.composer.thread;
+        let reached = said.events.iter().rfind(|id| case.events.contains(id) && !thread.told.contains(id)).copied();
+        if thread.now != before {
+            thread.reached = None;
+        } else if let Some(reached) = reached.filter(|&id| thread.now < Some(self.history[id].day)) {
+            (thread.now, thread.reached) = (Some(self.history[reached].day), Some((reached, before)));
+        }
+        self.add(case, number, said, part, !is_optional(choices));
+        Some(())
+    }
+
+    /// Adds a line to the story as sentences, each with its id, grounds and what it leans on.
+    fn add(&mut self, case: &Case<'_>, number: usize, mut line: Said, part: Part, is_needed: bool) {
+        let (history, who, thread) = (self.history, self.recipe.who, &mut self.composer.thread);
+        let id = format!("{}.{number}", case.id(history, who, self.recipe.is_secret));
+        let marked = thread.marks.iter().filter(|mark| self.mark_lines.iter().all(|(known, _)| known != *mark));
+        self.mark_lines.extend(marked.map(|mark| (mark.clone(), id.clone())).collect::<Vec<_>>());
+        self.checked.extend(&self.composer.checked);
+        if line.sentences().is_empty() {
+            return;
+        }
+        let is_new = |id: &&EventId| case.events.contains(id) && !thread.told.contains(id);
+        let news: Vec<_> = line.events.iter().filter(is_new).copied().collect();
+        if part == Part::Past {
+            let latest = thread.told.iter().filter(|id| case.events.contains(id)).max();
+            line.anchor = news.first().or(latest).or(case.events.first()).copied();
+            line.news = news.last().copied().filter(|&id| self.recipe.is_secret || !history.is_secret(id));
+        }
+        thread.told.extend(&line.events);
+        thread.fresh = line.events.clone();
+        let deaths = line.events.iter().flat_map(|&id| history.effects(id));
+        thread.told.extend(
+            deaths.filter(|&id| history[id].subject.is_some_and(|who| history[who].death == Some(id))).filter(
+                |&death| history[death].cause.is_some_and(|cause| history[cause].object == history[death].subject),
+            ),
+        );
+        self.account_for(&line.events.clone());
+        let followed = self.mark_lines.iter().filter(|(mark, _)| self.composer.followed.contains(mark));
+        line.leans_on = followed.map(|(_, id)| id.clone()).collect();
+        match part {
+            Part::Opening => {}
+            Part::Past => line.leans_on.extend(self.premise.clone()),
+            Part::Ending => {
+                line.leans_on.extend(if self.turn.is_empty() { self.premise.clone() } else { self.turn.clone() })
+            }
+        }
+        if line.events.is_empty() {
+            line.events = case.events.clone();
+        }
+        line.events.extend(self.composer.checked.iter().filter(|&&id| self.recipe.is_secret || !history.is_secret(id)));
+        let mut ids: Vec<String> = Vec::new();
+        for (mut said, letter) in line.sentences().into_iter().zip(0..) {
+            said.id = if letter == 0 { id.clone() } else { format!("{id}-{}", letter + 1) };
+            if let Some(earlier) = ids.last() {
+                (said.leans_on, said.news) = (vec![earlier.clone()], None);
+            }
+            if english::claim_in(&said.words()).is_some() {
+                said.facts.extend(case.facts.iter().cloned());
+            }
+            ids.push(said.id.clone());
+            self.sentences.push(ground(history, said, who, &case.events, self.recipe.is_secret));
+        }
+        if part == Part::Past && case.deed.is_some_and(|deed| news.contains(&deed)) {
+            self.turn = ids.clone();
+        }
+        if part == Part::Past && is_needed {
+            self.premise = ids;
+        }
+    }
+
+    fn finish(self) -> Option<Draft> {
+        let Composer { thread, usage, .. } = self.composer;
+        (!self.sentences.is_empty()).then_some(Draft {
+            sentences: self.sentences,
+            marks: thread.marks,
+            fated: self.fated,
+            checked: self.checked,
+            usage,
+        })
+    }
+}
+
+/// Makes a sentence cite an event for everyone in it, from `events` if it can; and if it is public, no hidden one.
+pub(super) fn ground(
+    history: &History<'_>,
+    mut said: Said,
+    own: CharacterId,
+    events: &[EventId],
+    is_secret: bool,
+) -> Said {
+    let citable = |id: EventId| if is_secret { Some(id) } else { history.in_public(id) };
+    said.events = said.events.iter().filter_map(|&id| citable(id)).collect();
+    for who in said.people().chain([own]).collect::<Vec<_>>() {
+        let holds = |id: &EventId| history[*id].characters().any(|other| other == who);
+        if !said.events.iter().any(holds) {
+            let elsewhere = history.between(own, who).rev().chain(history[who].events.iter().copied());
+            said.events.extend(events.iter().copied().chain(elsewhere).filter_map(citable).find(holds));
+        }
+    }
+    said.events.sort_unstable();
+    said.events.dedup();
+    said.facts.sort_unstable();
+    said.facts.dedup();
+    Said { secret: is_secret, ..said }
+}

@@ -1,0 +1,94 @@
+//! Tells a cast by plots: more lives than are needed, and then the best of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Memory, Portraits, Teller};
+use crate::error::Result;
+use crate::sift::Index;
+use crate::story::compose::Usage;
+use crate::story::plots::{Account, Matter, Planner};
+use crate::story::render::Stage;
+use crate::story::sitter::Sitter;
+use crate::story::{beats, ensemble};
+
+/// Beyond the cast's size, at least and at most this many more lives are told, so that the best can be featured.
+const SPARE_LIVES: (usize, usize) = (40, 200);
+/// What a life gains, in a plot's weight, by having one of a theme's beats beside its plot.
+const BEAT_MERIT: f64 = 6.0;
+/// What it loses by being in exile.
+const AWAY: f64 = 3.0;
+
+impl Teller<'_> {
+    /// Also returns what the unedited stories are about.
+    pub(super) fn by_plots(&self, indexes: [&Index<'_>; 2], memory: &Memory) -> Result<(Portraits, Vec<Matter>)> {
+        let (history, public, brief, own) = (self.history, self.public, self.brief, self.own());
+        // Drafts are judged with the names that they were given, so that renaming never rewords.
+        let account = |history, index, asked| Account {
+            stage: Stage { history, names: &self.original, trades: &self.trades },
+            index,
+            asked,
+        };
+        let (known, truth) =
+            (account(public, indexes[1], &brief.public_asked[..]), account(history, indexes[0], &brief.asked[..]));
+        let has_beats = !history.theme.beats.is_empty();
+        let beat_words = if has_beats { brief.words / 3 } else { 0 };
+        let mut planner =
+            Planner::new(&known, (!std::ptr::eq(history, public)).then_some(&truth), brief.words - beat_words);
+
+        let size = brief.size + brief.size.clamp(SPARE_LIVES.0, SPARE_LIVES.1);
+        let mut pool = ensemble::choose(public, size, &brief.eligible, &own, &brief.public_asked, &|who| {
+            ensemble::worth(public, who)
+        });
+        planner.consider(&pool)?;
+        let mut told = planner.tell_together(&pool, brief.seed);
+        let matters = told.iter_mut().flat_map(|(_, life)| std::mem::take(&mut life.matters)).collect();
+        let mut lives: BTreeMap<_, _> = told.into_iter().collect();
+        // Only a secret makes some what a goal asked for.
+        for goal in &brief.asked {
+            let people = || {
+                goal.matches
+                    .iter()
+                    .filter_map(|found| found.who)
+                    .filter(|who| brief.eligible.binary_search(who).is_ok())
+            };
+            let lacking = goal.needed.saturating_sub(people().filter(|who| lives.contains_key(who)).count());
+            let more: BTreeSet<_> = people().filter(|who| !pool.contains(who)).take(lacking).collect();
+            pool.extend(more);
+        }
+        let latecomers: Vec<_> =
+            pool.iter().filter(|who| !lives.contains_key(who)).copied().chain(self.added(&pool)).collect();
+        planner.consider(&latecomers)?;
+        lives.extend(latecomers.into_iter().map(|who| (who, planner.tell_apart(who, brief.seed, &[]))));
+
+        let everyone: Vec<_> = lives.keys().copied().collect();
+        let episodes = [beats::find(public, indexes[1], &everyone)?, beats::find(history, indexes[0], &everyone)?];
+        let merit = |who| {
+            let merit: f64 = lives[&who].merit + if episodes[1][&who].is_empty() { 0.0 } else { BEAT_MERIT };
+            // A game has less use for someone whom the player cannot meet.
+            let merit = merit - if history.is_alive(who) && !history.is_here(who) { AWAY } else { 0.0 };
+            // Squared, so that being somebody's relative does not outweigh having a story.
+            merit.clamp(0.5, 1000.0).powi(2)
+        };
+        pool.retain(|who| !lives[who].portrait.backstory.is_empty() && !own.contains(who));
+        let mut people = ensemble::choose(history, brief.size, &pool, &own, &brief.asked, &merit);
+        people.extend(self.added(&people));
+        let mut beat_usage = Usage::default();
+        let mut portraits = Vec::new();
+        for (who, life) in people.into_iter().filter_map(|who| Some((who, lives.remove(&who)?))) {
+            let mut portrait = life.portrait;
+            self.retell(who, &mut portrait, memory, |seed, pinned| planner.tell_apart(who, seed, pinned).portrait);
+            for (history, episodes, secret) in
+                [(public, &episodes[0], false), (history, &episodes[1], true)].into_iter().filter(|_| has_beats)
+            {
+                // A beat's ending needs this much room to be chosen at all.
+                let sitter =
+                    Sitter { history, who, episodes: &episodes[&who], defining: &[], words: beat_words.max(70) };
+                let (beats, used) = sitter.portray(&beat_usage, brief.seed, &self.edits.pinned(history, who));
+                portrait.add_beats(beats, secret);
+                beat_usage.absorb(&if secret { Usage::default() } else { used });
+            }
+            portraits.push((who, portrait));
+        }
+        Ok((portraits, matters))
+    }
+}
