@@ -8,6 +8,9 @@ const ARTICLES_REMEMBERED: usize = 10_000;
 
 /// `a` or `an`, whichever goes before `word`.
 pub(crate) fn article(word: &str) -> &'static str {
+    if word.starts_with(|first| "bcdfgjklmnpqrstvwz".contains(first)) && word.contains(['a', 'e', 'i', 'o', 'u']) {
+        return "a";
+    }
     // The crate compiles its patterns at every call, which would take half the time of telling a large cast.
     thread_local!(static KNOWN: RefCell<FxHashMap<String, &'static str>> = RefCell::default());
     KNOWN.with_borrow_mut(|known| {

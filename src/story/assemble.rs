@@ -10,7 +10,7 @@ use super::piece::{Form, Piece, Said};
 use super::portrait::Portrait;
 use super::render::{Stage, View};
 use super::value::{Scope, Value, number};
-use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId, Pronouns};
+use crate::chronicle::{Action, CharacterId, EventId, HouseId, ItemId, PlaceId, Pronouns};
 use crate::output::FORMAT_VERSION;
 use crate::random;
 use crate::sift::Bound;
@@ -72,6 +72,10 @@ impl Stage<'_> {
             .iter()
             .filter(|&(&deed, _)| history.weight(deed) > 0.0 && history.is_secret(deed) && !is_lead_up(deed))
         {
+            // A lover hardly needs to be told of the affair.
+            let lover =
+                history[deed].indirect.filter(|who| history[deed].action == Action::STRAY && !knowers.contains(who));
+            let knowers: Vec<_> = knowers.iter().copied().chain(lover).collect();
             let secret =
                 Secret { event: deed.index(), known_by: knowers.iter().map(|&who| ids.character(who)).collect() };
             for who in knowers {

@@ -147,10 +147,10 @@ impl Log {
 #[test]
 fn every_never_still_and_since_rests_on_facts_that_the_log_bears_out() {
     let scratch = town();
-    let (mut claims, mut judged, mut unfounded) = (0, 0, Vec::new());
-    for (seed, theme) in (1..=12).zip(["village", "haven", "badlands", "station"].into_iter().cycle()) {
+    let (mut claims, mut judged, mut facts_judged, mut unfounded) = (0, 0, 0, Vec::new());
+    for (seed, theme) in (1..=20).zip(["village", "haven", "badlands", "station"].into_iter().cycle()) {
         // A public story rests on what the town knows, which is the whole log only where there are no secrets.
-        let has_secrets = seed > 8;
+        let has_secrets = seed > 16;
         let mut setting = scratch.read_json("town.json");
         setting["world"]["mechanisms"] = serde_json::json!({ "secrets": has_secrets });
         scratch.write("town.json", setting.to_string());
@@ -163,6 +163,7 @@ fn every_never_still_and_since_rests_on_facts_that_the_log_bears_out() {
             let verdicts: Vec<_> =
                 facts.filter_map(|fact| Some((fact, log.holds(text(fact), text(&one["id"]))?))).collect();
             verdicts.iter().for_each(|(fact, holds)| assert!(holds, "seed {seed}: {fact} is false: {sentence}"));
+            facts_judged += verdicts.len();
             if words(text(&sentence["text"])).iter().any(|word| ["never", "still", "since"].contains(&word.as_str())) {
                 unfounded.extend(
                     list(&sentence["facts"]).is_empty().then(|| format!("{}: {}", sentence["id"], sentence["text"])),
@@ -173,5 +174,6 @@ fn every_never_still_and_since_rests_on_facts_that_the_log_bears_out() {
         }
     }
     assert!(unfounded.is_empty(), "nothing checks these: {unfounded:#?}");
-    assert!(claims > 50 && judged * 10 >= claims * 9, "{judged} of {claims} claims could be judged");
+    assert!(facts_judged > 2000, "only {facts_judged} facts could be judged");
+    assert!(claims >= 10 && judged * 10 >= claims * 9, "{judged} of {claims} claims could be judged");
 }

@@ -51,8 +51,8 @@ pub(crate) fn ends_with_stop(text: &str) -> bool {
 
 /// As `ends_with_stop`, but a quotation belongs to the sentence that holds it.
 pub(crate) fn ends_sentence(text: &str) -> bool {
-    let quotes = text.matches(['"', '“', '”']).count();
-    quotes.is_multiple_of(2)
+    text.ends_with(['.', '?', '!', '"', '”'])
+        && text.matches(['"', '“', '”']).count().is_multiple_of(2)
         && ends_with_stop(text.strip_suffix(".\"").or(text.strip_suffix(".”")).map_or(text, |_| "."))
 }
 

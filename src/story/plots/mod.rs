@@ -151,6 +151,19 @@ impl<'a> Planner<'a> {
         lives.into_iter().map(|(who, life, _)| (who, life)).collect()
     }
 
+    /// What the goals ask for, narrowed to those whose stories tell it wherever enough of them do.
+    pub fn asked_and_told(&self) -> Vec<Asked> {
+        let Shelf { account, served, .. } = self.truth.as_ref().unwrap_or(&self.public);
+        let narrowed = account.asked.iter().zip(served).map(|(goal, served)| {
+            let is_told = |who: CharacterId| served.len() < goal.needed || served.contains(&who);
+            Asked::new(
+                goal.matches.iter().filter(|found| found.who.is_some_and(is_told)).cloned().collect(),
+                goal.needed,
+            )
+        });
+        narrowed.collect()
+    }
+
     /// Tells one life without using anything up, by the plot that has the `pinned` sentence ids if one does.
     pub fn tell_apart(&self, who: CharacterId, seed: u64, pinned: &[&str]) -> Life {
         let (mut life, is_true, _) = self.tell_in_public(who, seed, pinned);

@@ -9,7 +9,7 @@ use crate::story::cast::Sentence;
 use crate::story::compose::Usage;
 use crate::story::english;
 use crate::story::history::History;
-use crate::story::piece::Said;
+use crate::story::piece::{Piece, Said};
 use crate::story::render::Stage;
 
 /// A reader keeps this many other people, and this many figures, in mind.
@@ -29,8 +29,15 @@ pub(super) fn of_case(history: &History<'_>, case: &Case<'_>, usage: &Usage) -> 
     let touches_living = case.people.iter().any(|&who| history.is_here(who));
     // A matter that is still fresh gives a game more to do, and the young a place in the cast.
     let age = case.events.last().map_or(0, |&last| history.span(history[last].day, history.today)).min(40) as f64;
+    // An ending tells of habits, which take a while to form.
+    let is_too_new = !case.events.is_empty() && age == 0.0;
     // The roots keep a large cast from being driven to its weakest plots.
-    plot.weight - 0.03 * age - 2.4 * same_plot.sqrt() - 0.7 * same_group.sqrt() - 1.2 * retold.min(3.0)
+    plot.weight
+        - 0.03 * age
+        - 1.5 * f64::from(u8::from(is_too_new))
+        - 2.4 * same_plot.sqrt()
+        - 0.7 * same_group.sqrt()
+        - 1.2 * retold.min(3.0)
         + 0.6 * f64::from(u8::from(touches_living))
 }
 
@@ -93,13 +100,14 @@ fn crowding(stage: &Stage<'_>, who: CharacterId, people: &[CharacterId], sentenc
     4.0 * namesakes as f64
         + 1.5 * excess(others.len(), COMFORTABLE)
         + excess(figures, COMFORTABLE)
-        + 0.9 * repeats as f64
-        + 0.25 * excess(names, sentences.len() + 1)
+        + 1.5 * repeats as f64
+        + 0.45 * excess(names, sentences.len() + 1)
 }
 
 fn echoes(sentences: &[Said], usage: &Usage) -> f64 {
     let lines: Vec<_> = sentences.iter().map(lower_words).collect();
-    let (mut seen, mut cost) = (BTreeSet::new(), 0.0);
+    let items = sentences.iter().flat_map(|said| &said.pieces).filter(|piece| matches!(piece, Piece::Item(_)));
+    let (mut seen, mut cost) = (BTreeSet::new(), 1.5 * items.count().saturating_sub(2) as f64);
     for words in &lines {
         cost += 0.5 * words.windows(ECHO).filter(|&run| !seen.insert(run)).count() as f64;
         let worn = words.windows(PHRASE).filter(|&phrase| usage.of(Usage::key(("phrase", phrase))) > 0).count();

@@ -62,7 +62,7 @@ impl Narrator<'_> {
         if rivals.iter().any(|rival| rival.sentence == self.count && rival.is_pronoun) {
             return false;
         }
-        if is_here && !rival_is_here {
+        if !rival_is_here && (is_here || is_own && relative.is_some()) {
             return true;
         }
         let is_subject = subject.is_some_and(|mention| mention.who == who && mention.sentence + 1 >= self.count);

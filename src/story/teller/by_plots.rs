@@ -70,7 +70,7 @@ impl Teller<'_> {
             merit.clamp(0.5, 1000.0).powi(2)
         };
         pool.retain(|who| !lives[who].portrait.backstory.is_empty() && !own.contains(who));
-        let mut people = ensemble::choose(history, brief.size, &pool, &own, &brief.asked, &merit);
+        let mut people = ensemble::choose(history, brief.size, &pool, &own, &planner.asked_and_told(), &merit);
         people.extend(self.added(&people));
         let mut beat_usage = Usage::default();
         let mut portraits = Vec::new();

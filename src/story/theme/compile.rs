@@ -48,6 +48,9 @@ impl Theme {
             misfits: Vec::new(),
         };
         let mut errors = Vec::new();
+        let whole: String = layers.iter().map(|(document, _)| document.value.to_string()).collect();
+        let calls = whole.split('@').skip(1).filter_map(|call| call.split('}').next());
+        let called = calls.map(|name| base_name(name.trim())).chain(PAGE_PHRASES).collect();
         // A phrase can use the roles of the plot that calls it. Faulty patterns are reported with their plots.
         let plots = layers.iter().flat_map(|(_, layer)| layer.plots.values().flatten());
         let patterns: Vec<_> =
@@ -58,7 +61,7 @@ impl Theme {
         plot_roles.extend((layers.len() == 1 && !patterns.is_empty()).then(|| ANY_ROLE.to_owned()));
         for (index, (document, layer)) in layers.iter().enumerate() {
             let mut faults = Faults::default();
-            theme.check_for_slips(layer, &mut faults);
+            theme.check_for_slips(layer, &called, &mut faults);
             theme.add_layer(layer, &plot_roles, &mut compiler, &mut faults);
             if index + 1 == layers.len() {
                 calls::check(&theme, &mut faults);
@@ -76,7 +79,7 @@ impl Theme {
     }
 
     /// A list or phrase that nothing asks for, and that is named nearly as an inherited one, was meant to replace it.
-    fn check_for_slips(&self, layer: &ThemeFile, faults: &mut Faults) {
+    fn check_for_slips(&self, layer: &ThemeFile, called: &BTreeSet<&str>, faults: &mut Faults) {
         for list in
             layer.names.keys().filter(|list| self.name_list(list).is_none() && !self.file.actions.contains_key(*list))
         {
@@ -84,15 +87,10 @@ impl Theme {
                 faults.add(&format!("names.{list}"), format!("nothing uses this list; did you mean `{meant}`?"));
             }
         }
-        let mut inherited: BTreeSet<&str> = self.phrases.keys().map(|name| base_name(name)).collect();
-        inherited.extend(
-            PAGE_PHRASES.into_iter().filter(|name| layer.phrases.keys().any(|given| base_name(given) == *name)),
-        );
-        let mut whole = None;
-        for name in layer.phrases.keys().filter(|name| !inherited.contains(base_name(name))).take(MAX_SLIPS_SOUGHT) {
-            if let Some(meant) = suggest(base_name(name), &inherited)
-                && !whole.get_or_insert_with(|| json!(self.file).to_string()).contains(&format!("@{}", base_name(name)))
-            {
+        let inherited: BTreeSet<&str> = self.phrases.keys().map(|name| base_name(name)).collect();
+        let is_new = |name: &&String| !inherited.contains(base_name(name)) && !called.contains(base_name(name));
+        for name in layer.phrases.keys().filter(is_new).take(MAX_SLIPS_SOUGHT) {
+            if let Some(meant) = suggest(base_name(name), &inherited) {
                 faults.add(&format!("phrases.{name}"), format!("nothing calls this phrase; did you mean `{meant}`?"));
             }
         }

@@ -22,7 +22,7 @@ export function lifeOf(book, character) {
   const told = backstory.length > 0;
   /** @param {(Sentence | undefined)[]} sentences @param {Sentence} [seeming] what people take it to be */
   const lines = (sentences, seeming) => sentences.some(Boolean) && [
-    html("p", "", joined(sentences.flatMap((sentence) => (sentence ? [notes.sentence(sentence)] : [])), " ")),
+    sentences.map((sentence) => sentence && html("p", "", notes.sentence(sentence))),
     seeming && html("p", "", html("i", "", "As people see it: "), notes.sentence(seeming)),
   ];
   return html("article", "leaf",
