@@ -5,7 +5,7 @@
 pub(crate) struct Action(pub u16);
 
 /// An index into a vocabulary's details. The constants hold in every vocabulary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Detail(pub u16);
 
 macro_rules! symbols {

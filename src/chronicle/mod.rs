@@ -2,12 +2,16 @@
 
 mod action;
 mod event;
+mod kin;
 pub(crate) mod log;
 mod pronouns;
 mod vocabulary;
 
+use std::collections::BTreeSet;
+
 pub(crate) use action::{Action, Detail};
 pub(crate) use event::{CharacterId, Event, EventId, HouseId, ItemId, PlaceId};
+pub(crate) use kin::{Families, Relation};
 pub(crate) use pronouns::Pronouns;
 pub(crate) use vocabulary::{Slot, Vocabulary};
 
@@ -77,6 +81,16 @@ impl Chronicle {
     /// The history that one of the engine's own worlds recorded.
     pub fn simulated(events: Vec<Event>, characters: usize) -> Self {
         Self { events, characters, vocabulary: Vocabulary::standard(), labels: Labels::default() }
+    }
+
+    pub fn families(&self) -> Families {
+        Families::new(&self.events, self.characters, &self.vocabulary)
+    }
+
+    /// The actions that occur in it, in order of name.
+    pub fn action_names(&self) -> Vec<&str> {
+        let actions: BTreeSet<_> = self.events.iter().map(|event| event.action).collect();
+        Vec::from_iter(actions.into_iter().map(|action| self.vocabulary.action_name(action)).collect::<BTreeSet<_>>())
     }
 
     pub fn things(&self) -> Things {

@@ -1,19 +1,17 @@
 //! `bygones compare`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde::Serialize;
 
 use super::Terminal;
 use super::shell::command_line;
 use super::terminal::wrapped;
 use crate::error::Result;
 use crate::input::parse_number;
-use crate::input::table::Table;
-use crate::output::{self, FORMAT_VERSION, Folder};
-use crate::report::sample::{Choices, Sample};
-use crate::report::{Block, Comparison, Correction, Criteria, Finding, Report, Section, Subject, tidy};
+use crate::report::sample::CompareOptions;
+use crate::report::{Correction, Criteria, Report, compare};
+use crate::store::{self, Folder};
 
 /// Test whether the groups in a table differ, and say so in plain words
 ///
@@ -76,52 +74,22 @@ fn correction() -> impl TypedValueParser<Value = Correction> {
     PossibleValuesParser::new(["holm", "bonferroni", "bh"]).try_map(|name| serde_json::from_value(name.into()))
 }
 
-#[derive(Serialize)]
-struct Outcome {
-    version: u32,
-    #[serde(flatten)]
-    comparison: Comparison,
-    missing: usize,
-    conclusion: String,
-}
-
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let paired = (args.paired || args.unpaired).then_some(args.paired);
-    let Args { group: groups, value, block, wide, filters, .. } = args;
-    let choices = Choices { groups, value, block, wide, paired, filters };
-    let table = Table::open(&args.table, args.sheet.as_deref(), &choices.expected())?;
-    let sample = Sample::from_table(table, &choices)?;
+    let Args { group: groups, value, block, wide, filters, sheet, alpha, adjust, .. } = args;
+    let options = CompareOptions { groups, value, block, wide, paired, filters, sheet, alpha: Some(alpha), adjust };
+    let comparison = compare(&store::current_folder(), &args.table, &options)?;
     let folder = args.out.as_deref().map(|out| Folder::claim(Some(out), "", args.force)).transpose()?;
-    terminal.note(format!("Comparing {}.", sample.reading));
-    sample.warnings.iter().for_each(|warning| terminal.warn(warning));
-
-    let comparison = Comparison::new(sample.groups, sample.paired, Criteria { alpha: args.alpha, adjust: args.adjust });
-    let conclusion = comparison.conclusion(&sample.subject);
-    let outcome = Outcome { version: FORMAT_VERSION, comparison, missing: sample.missing, conclusion };
+    terminal.note(format!("Comparing {}.", comparison.reading()));
+    comparison.warnings().iter().for_each(|warning| terminal.warn(warning));
     if let Some(folder) = folder {
-        let lead = [format!("This compares {}.", sample.reading)].into_iter().chain(sample.warnings).collect();
-        save(&folder, &args.table, lead, &outcome, &sample.subject)?;
+        let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+        store::write_all(folder.path(), &comparison.report(&command_line(words))?)?;
         terminal.note(format!("Wrote {}", folder.join(Report::HTML).display()));
     }
-    terminal.result(&outcome, || {
-        let (groups, pairs) = (outcome.comparison.group_grid(&sample.subject), outcome.comparison.pair_grid());
-        let parts = [groups.to_text(), wrapped(&pairs.caption) + &pairs.to_text(), wrapped(&outcome.conclusion)];
-        parts.join("\n")
+    terminal.result(&comparison, || {
+        let (groups, pairs) =
+            (comparison.statistics.group_grid(&comparison.subject), comparison.statistics.pair_grid());
+        [groups.to_text(), wrapped(&pairs.caption) + &pairs.to_text(), wrapped(comparison.conclusion())].join("\n")
     })
-}
-
-fn save(folder: &Folder, table: &Path, lead: Vec<String>, outcome: &Outcome, subject: &Subject) -> Result<()> {
-    output::write_json(&folder.join("report.json"), outcome)?;
-    tidy::write_comparisons(folder, &[(tidy::Record::new(), &outcome.comparison)])?;
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let report = Report {
-        title: format!("Comparison of {}", table.file_name().unwrap_or_default().to_string_lossy()),
-        lead,
-        findings: vec![Finding { scope: String::new(), text: outcome.conclusion.clone() }],
-        sections: vec![
-            Section { heading: "Evidence".to_owned(), blocks: outcome.comparison.blocks(subject, &subject.measure)? },
-            Section { heading: "To reproduce".to_owned(), blocks: vec![Block::Code(command_line(words))] },
-        ],
-    };
-    report.save(folder)
 }

@@ -9,12 +9,13 @@ use serde_json::json;
 use super::Terminal;
 use super::shell::{command_line, path_argument};
 use super::terminal::wrapped;
+use crate::english::count;
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::{Cell, Plan, Shard, Store, Summary, runner, slurm};
-use crate::output::{self, FORMAT_VERSION, Folder};
+use crate::output::{self, FORMAT_VERSION};
 use crate::report::Report;
 use crate::report::numbers::duration;
-use crate::words::count;
+use crate::store::{Folder, current_folder};
 
 /// Run every combination that a plan asks for, and write a report
 ///
@@ -65,7 +66,7 @@ struct Session<'a> {
 }
 
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
-    let mut plan = Plan::open(&args.plan)?;
+    let mut plan = Plan::open(&current_folder(), &args.plan)?;
     plan.seed = args.seed.unwrap_or(plan.seed);
     let out = args.out.clone().unwrap_or_else(|| Path::new("runs").join(output::file_stem(&plan.name)));
     let store = Store::at(&out)?;
@@ -156,9 +157,9 @@ impl Session<'_> {
         let stop = terminal.watch_for_interrupt();
         runner::run(&self.plan, &self.pending, &self.store, self.threads(), stop, &on_saved).map_err(|error| {
             let saved = all - pending + bar.position() as usize;
-            let cause = if error.kind() == ErrorKind::Interrupted { "Stopped.".to_owned() } else { error.to_string() };
+            let cause = if error.kind() == ErrorKind::Interrupted { Error::interrupted() } else { error };
             let kept = format!("{saved} of {all} cells are saved in {}", self.out.display());
-            Error::new(error.kind(), format!("{cause}\n{kept}; run the same command to resume."))
+            cause.followed_by(format!("{kept}; run the same command to resume."))
         })
     }
 

@@ -1,13 +1,12 @@
 //! `bygones list`.
 
-use std::path::Path;
-
 use indexmap::IndexMap;
-use serde::Serialize;
 
 use super::Terminal;
 use crate::error::Result;
-use crate::input::{Document, Shelf, same_name};
+use crate::files::{Listed, list};
+use crate::input::{Collection, Document};
+use crate::store::current_folder;
 
 /// Show the settings, archetypes, themes and plans that you can name: those built in, and this folder's own
 #[derive(clap::Args)]
@@ -17,13 +16,13 @@ use crate::input::{Document, Shelf, same_name};
 pub(super) struct Args {
     /// Show only this kind
     #[arg(ignore_case = true)]
-    kind: Option<Kind>,
+    kind: Option<Wanted>,
     /// Print this one's file, as a start for your own
     name: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Kind {
+enum Wanted {
     #[value(alias = "setting")]
     Settings,
     #[value(alias = "archetype")]
@@ -34,55 +33,33 @@ enum Kind {
     Plans,
 }
 
-const SHELVES: [(Kind, &str, Shelf); 4] = [
-    (Kind::Settings, "settings", Shelf::Settings),
-    (Kind::Archetypes, "archetypes", Shelf::Archetypes),
-    (Kind::Themes, "themes", Shelf::Themes),
-    (Kind::Plans, "plans", Shelf::Plans),
+const COLLECTIONS: [(Wanted, &str, Collection); 4] = [
+    (Wanted::Settings, "settings", Collection::Settings),
+    (Wanted::Archetypes, "archetypes", Collection::Archetypes),
+    (Wanted::Themes, "themes", Collection::Themes),
+    (Wanted::Plans, "plans", Collection::Plans),
 ];
 
-#[derive(Serialize)]
-struct Item {
-    name: String,
-    about: String,
-    /// The user's own file; absent for a built-in.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<String>,
-}
-
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
-    let mut lists = IndexMap::new();
-    for (_, title, shelf) in SHELVES.into_iter().filter(|(kind, ..)| args.kind.is_none_or(|wanted| wanted == *kind)) {
+    let (mut lists, mut warnings) = (IndexMap::new(), Vec::new());
+    for (_, title, collection) in
+        COLLECTIONS.into_iter().filter(|(kind, ..)| args.kind.is_none_or(|wanted| wanted == *kind))
+    {
         if let Some(name) = &args.name {
-            let (source, _) = shelf.open(name)?;
+            let (source, _) = collection.open(&current_folder(), name)?;
             return if terminal.json {
-                terminal.print_json(&Document::parse(source)?.value)
+                terminal.print_json(&Document::parse_as_written(source)?.value)
             } else {
                 terminal.result(&(), || source.text)
             };
         }
-        lists.insert(title, items(shelf, terminal));
+        lists.insert(title, list(&current_folder(), collection, &mut warnings));
     }
+    terminal.warn_of(&warnings);
     terminal.result(&lists, || lists.iter().map(|(title, items)| section(title, items)).collect())
 }
 
-fn items(shelf: Shelf, terminal: &Terminal) -> Vec<Item> {
-    let here = Path::new("");
-    let own = shelf.in_project(here);
-    let item = |name: String| {
-        let document =
-            shelf.find(&name, here).transpose()?.and_then(Document::parse).map_err(|error| terminal.warn(error));
-        let about = document.ok().and_then(|document| {
-            let (_, about) = document.value.as_object()?.iter().find(|(key, _)| same_name(key, "about"))?;
-            Some(about.as_str()?.split_whitespace().collect::<Vec<_>>().join(" "))
-        });
-        let path = own.iter().find(|(own, _)| same_name(own, &name)).map(|(_, path)| path.display().to_string());
-        Some(Item { name, about: about.unwrap_or_default(), path })
-    };
-    shelf.names(here).into_iter().filter_map(item).collect()
-}
-
-fn section(title: &str, items: &[Item]) -> String {
+fn section(title: &str, items: &[Listed]) -> String {
     let column = items.iter().map(|item| textwrap::core::display_width(&item.name)).max().unwrap_or(0) + 4;
     let (indent, width) = (" ".repeat(column), textwrap::termwidth().clamp(60, 120).max(column + 30));
     let mut text = format!("{}{}\n", title[..1].to_uppercase(), &title[1..]);

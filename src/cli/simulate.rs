@@ -3,15 +3,12 @@
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-use indexmap::IndexMap;
-use serde::Serialize;
-
 use super::Terminal;
 use super::evolve::describe_estimate;
 use crate::error::Result;
-use crate::output::FORMAT_VERSION;
 use crate::setting::{Outcome, Setting};
-use crate::tuning::{Estimate, Worlds, read_profiles};
+use crate::store::current_folder;
+use crate::tuning::{Estimate, Profiles, Simulation, Worlds};
 
 /// Score given profiles over many worlds
 #[derive(clap::Args)]
@@ -30,50 +27,17 @@ pub(super) struct Args {
     seed: Option<u64>,
 }
 
-#[derive(Serialize)]
-struct Simulated<'a> {
-    version: u32,
-    seed: u64,
-    score: Estimate,
-    runs: Vec<Run<'a>>,
-}
-
-#[derive(Serialize)]
-struct Run<'a> {
-    score: f64,
-    /// Whether it meets every goal.
-    met: bool,
-    characters: usize,
-    agent_days: u64,
-    archetypes: IndexMap<&'a str, usize>,
-}
-
-impl<'a> Run<'a> {
-    fn new(outcome: &Outcome, setting: &'a Setting) -> Self {
-        let mut archetypes = IndexMap::new();
-        for (goal, got) in setting.goals.iter().zip(&outcome.goals) {
-            // Of one archetype's counts among all and among the living, the first is the larger.
-            let count = archetypes.entry(goal.archetype.name.as_str()).or_insert(0);
-            *count = got.count.max(*count);
-        }
-        let (characters, agent_days) = (outcome.census.characters, outcome.census.agent_days);
-        Self { score: outcome.score, met: outcome.all_met(), characters, agent_days, archetypes }
-    }
-}
-
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
-    let setting = Setting::open(&args.setting)?;
-    let profiles = read_profiles(&args.from, &setting.world)?;
+    let setting = Setting::open(&current_folder(), &args.setting)?;
+    terminal.warn_of(setting.warnings());
+    let profiles = Profiles::open(&current_folder(), &args.from, &setting)?;
     let seed = terminal.seed(args.seed);
-    let outcomes = {
-        let bar = terminal.progress("Simulating", args.runs);
-        // There is nothing to keep, so Ctrl-C may end the process in its usual way.
-        let (never, count) = (AtomicBool::new(false), || bar.inc(1));
-        Worlds::new(&setting, &never).counted_by(&count).sample(&profiles, seed, "simulated", args.runs)?
-    };
-    let score = Estimate::of(&outcomes.iter().map(|outcome| outcome.score).collect::<Vec<_>>(), seed);
-    let runs = outcomes.iter().map(|outcome| Run::new(outcome, &setting)).collect();
-    terminal.result(&Simulated { version: FORMAT_VERSION, seed, score, runs }, || describe(&score, &outcomes, &setting))
+    let bar = terminal.progress("Simulating", args.runs);
+    // There is nothing to keep, so Ctrl-C may end the process in its usual way.
+    let (never, count) = (AtomicBool::new(false), || bar.inc(1));
+    let simulation = Simulation::run(&Worlds::new(&setting, &never).counted_by(&count), &profiles, seed, args.runs)?;
+    bar.finish_and_clear();
+    terminal.result(&simulation, || describe(&simulation.score, &simulation.outcomes, &setting))
 }
 
 fn describe(score: &Estimate, outcomes: &[Outcome], setting: &Setting) -> String {

@@ -1,23 +1,19 @@
 //! `bygones tell`: words a run again, or a log from elsewhere.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde_json::json;
 
-use super::Terminal;
 use super::quest::ServerArgs;
-use super::told::{describe, paragraph, warn_of_unapplied};
-use crate::chronicle::Vocabulary;
-use crate::chronicle::log::{Log, VocabularyFile};
+use super::{Terminal, told};
 use crate::error::{Error, Result};
+use crate::event_log::EventLog;
 use crate::export::Format;
-use crate::input::{Document, Source};
-use crate::output::Folder;
-use crate::run::{Record, Run, read_edits, themes};
-use crate::story::cast::Sentence;
+use crate::quest::text::Polisher;
+use crate::run::{Run, TellOptions};
+use crate::store::{RunFolder, current_folder};
+use crate::theme::Theme;
 
-const DEFAULT_CAST: usize = 40;
 const MODEL_TEXT_FILE: &str = "model-text.jsonl";
 
 /// Tell a run again with your edits, without simulating; or tell another simulator's log
@@ -64,115 +60,61 @@ pub(super) struct TellingArgs {
     words: Option<u32>,
     /// Also export in these formats; html and markdown are always written
     #[arg(long, value_name = "FORMAT", value_delimiter = ',', ignore_case = true,
-        value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>()))]
+        value_parser = PossibleValuesParser::new(Format::names()).try_map(|name| name.parse::<Format>()))]
     format: Vec<Format>,
     /// A theme file, or the name of one, in place of the setting's
     #[arg(long)]
-    pub theme: Option<String>,
+    theme: Option<String>,
 }
 
 impl TellingArgs {
-    pub fn apply(&self, record: &mut Record) {
-        record.cast = self.cast.map_or(record.cast, |cast| cast as usize);
-        record.words = self.words.map_or(record.words, |words| words as usize);
-        record.add_formats(&self.format);
+    pub fn options(&self) -> Result<TellOptions> {
+        Ok(TellOptions {
+            cast: self.cast.map(|cast| cast as usize),
+            words: self.words.map(|words| words as usize),
+            formats: self.format.clone(),
+            theme: self.theme.as_ref().map(|name| Theme::open(&current_folder(), name)).transpose()?,
+            ..TellOptions::default()
+        })
     }
 }
 
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
-    let (mut run, folder) = if args.run.is_dir() { open_run(&args)? } else { open_log(&args, terminal)? };
-    let edits = read_edits(folder.path())?;
-    args.telling.apply(&mut run.record);
-    let kept = folder.join(MODEL_TEXT_FILE);
-    let mut polisher = args.polish.then(|| args.server.polisher(&kept, run.record.seed, terminal)).transpose()?;
-    let mut told = run.tell(&edits, &args.reword)?;
-    if let Some(polisher) = &mut polisher {
-        let bar = terminal.progress("Polishing", told.cast.featured.len() as u64);
-        let (mut paragraphs, mut rejected) = (0, 0);
-        for character in told.cast.characters.iter_mut().filter(|character| character.featured) {
-            // The writer's own words are never handed to a model.
-            let untouched =
-                |sentences: &&mut [Sentence]| !sentences.iter().any(|sentence| sentence.edited || sentence.locked);
-            for sentences in character.backstory.chunk_by_mut(|_, next| !next.paragraph).filter(untouched) {
-                let spans: Vec<_> = sentences.iter().flat_map(|sentence| sentence.wording.spans()).collect();
-                let names: Vec<&str> =
-                    spans.iter().filter(|(_, id)| id.is_some()).map(|(name, _)| name.as_str()).collect();
-                let polished = polisher.polish(&paragraph(sentences), &names)?;
-                (paragraphs, rejected) = (paragraphs + 1, rejected + usize::from(polished.is_none()));
-                sentences[0].polished = polished;
-            }
-            bar.inc(1);
+    let options = TellOptions { reword: args.reword.clone(), ..args.telling.options()? };
+    let (mut run, folder) = if args.run.is_dir() {
+        if args.vocabulary.is_some() || args.out.is_some() || args.seed.is_some() {
+            return Err(Error::input(
+                "a run is told in place, with its own seed; --vocabulary, --out and --seed are for a log",
+            ));
         }
-        bar.finish_and_clear();
-        terminal.note(format!(
-            "{} rewrote {} of {paragraphs} paragraphs; the rest keep their own wording.",
-            polisher.model(),
-            paragraphs - rejected
-        ));
-    }
-    let files = run.save_telling(&told, &edits, &folder, args.telling.theme.is_some())?;
-    warn_of_unapplied(&told, folder.path(), terminal);
-    let result = json!({
-        "folder": folder.path(), "featured": told.cast.featured.len(), "quests": told.quests.len(),
-        "unapplied_edits": told.unapplied, "files": files,
-    });
-    let named = |wanted: &String| {
-        told.cast
-            .characters
-            .iter()
-            .find(|one| [&one.id, &one.name].iter().any(|key| key.to_lowercase() == wanted.to_lowercase()))
+        RunFolder::load(&args.run, options)?
+    } else {
+        if args.run.exists() && options.theme.is_none() {
+            let message = "a log needs --theme, with words for its actions; for a run, name its folder";
+            return Err(Error::in_file(args.run.display(), message));
+        }
+        let log = EventLog::open(&current_folder(), &args.run, args.vocabulary.as_deref())?;
+        RunFolder::tell_log(log, (args.out.as_deref(), args.force), (args.seed, || terminal.seed(args.seed)), options)?
     };
-    let shown = args.reword.first().and_then(named).map(|character| &character.id).or(told.cast.featured.first());
-    terminal.result(&result, || describe(&told, shown, folder.path(), &files))
+    if args.polish {
+        let polisher = args.server.polisher(&folder.path().join(MODEL_TEXT_FILE), run.seed(), terminal)?;
+        polish(&mut run, polisher, terminal)?;
+    }
+    told::save_and_show(&mut run, &folder, args.reword.first().map(String::as_str), terminal)
 }
 
-/// A folder is locked before it is read, so that what is read is not about to be replaced.
-fn lock_if_told(path: &Path) -> Result<Option<Folder>> {
-    (Record::is_in(path) || Folder::is_unsettled(path)).then(|| Folder::open(path)).transpose()
-}
-
-fn open_run(args: &Args) -> Result<(Run, Folder)> {
-    if args.vocabulary.is_some() || args.out.is_some() || args.seed.is_some() {
-        return Err(Error::input(
-            "a run is told in place, with its own seed; --vocabulary, --out and --seed are for a log",
-        ));
-    }
-    let folder = lock_if_told(&args.run)?;
-    let run = Run::open(&args.run, args.telling.theme.as_deref())?;
-    Ok((run, folder.map_or_else(|| Folder::open(&args.run), Ok)?))
-}
-
-fn open_log(args: &Args, terminal: &Terminal) -> Result<(Run, Folder)> {
-    let source = Source::read(&args.run)?;
-    let needs_theme = || {
-        Error::input(format!(
-            "{}: a log needs --theme, with words for its actions; for a run, name its folder",
-            source.name
-        ))
-    };
-    let theme = themes::open(args.telling.theme.as_deref().ok_or_else(needs_theme)?)?;
-    let vocabulary = match &args.vocabulary {
-        Some(path) => VocabularyFile::read(&Document::open(path)?)?.0,
-        None => Vocabulary::standard(),
-    };
-    let Log { chronicle, warnings, .. } = Log::read(&source, vocabulary)?;
-    warnings.iter().for_each(|warning| terminal.warn(warning));
-    let actions: std::collections::BTreeSet<_> =
-        chronicle.events.iter().map(|event| chronicle.vocabulary.action_name(event.action)).collect();
-    let unworded = theme.unworded(actions);
-    if !unworded.is_empty() {
-        terminal.warn(format!("the theme has no `line` phrase for: {}", unworded.join(", ")));
-    }
-    // A folder that was told from this same log is told again, as a run would be.
-    let locked = args.out.as_deref().map_or(Ok(None), lock_if_told)?;
-    let earlier = locked.as_ref().map_or(Ok(None), |folder| Record::earlier(folder.path()))?;
-    let earlier = earlier.filter(|record| record.is_of(&chronicle));
-    let name = args.run.file_stem().unwrap_or_default().to_string_lossy();
-    let folder = match locked.filter(|_| earlier.is_some()) {
-        Some(folder) => folder,
-        None => Folder::claim(args.out.as_deref(), &name, args.force)?,
-    };
-    let mut record = earlier.unwrap_or_else(|| Record::new(&chronicle, terminal.seed(args.seed), DEFAULT_CAST));
-    record.seed = args.seed.unwrap_or(record.seed);
-    Ok((Run { setting: None, theme, chronicle, record }, folder))
+fn polish(run: &mut Run, mut polisher: Polisher, terminal: &Terminal) -> Result<()> {
+    let paragraphs = run.featured().map(|who| who.backstory.chunk_by(|_, next| !next.paragraph).count() as u64);
+    let bar = terminal.progress("Polishing", paragraphs.sum());
+    let (mut offered, mut rewritten) = (0, 0);
+    run.polish(|text, names| {
+        let polished = polisher.polish(text, names)?;
+        (offered, rewritten) = (offered + 1, rewritten + usize::from(polished.is_some()));
+        bar.inc(1);
+        Ok::<_, Error>(polished)
+    })?;
+    bar.finish_and_clear();
+    let model = polisher.model();
+    terminal.note(format!("{model} rewrote {rewritten} of {offered} paragraphs; the rest keep their own wording."));
+    Ok(())
 }

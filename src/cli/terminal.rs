@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Fault, Result, Span};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -62,8 +63,13 @@ impl Terminal {
         diagnose("warning: ", text);
     }
 
+    pub fn warn_of(&self, faults: &[Fault]) {
+        faults.iter().for_each(|fault| show_fault("warning: ", fault));
+    }
+
     pub fn error(&self, error: &Error) {
-        diagnose(if error.kind() == ErrorKind::Interrupted { "" } else { "error: " }, error);
+        let prefix = if error.kind() == ErrorKind::Interrupted { "" } else { "error: " };
+        error.faults().iter().for_each(|fault| show_fault(prefix, fault));
     }
 
     /// A bar on standard error that clears itself. It is hidden when quiet or not on a terminal.
@@ -110,6 +116,22 @@ pub(super) fn wrapped(text: &str) -> String {
 /// Users' text without the control characters that would steer a terminal.
 pub(super) fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
+}
+
+/// One line that a script can match, and under it the line of the file that it is about.
+fn show_fault(prefix: &str, fault: &Fault) {
+    diagnose(prefix, fault);
+    if let Some(span) = fault.span.as_ref().filter(|span| !span.text.trim().is_empty()) {
+        diagnose("", excerpt(span));
+    }
+}
+
+fn excerpt(Span { line, column, length, text }: &Span) -> String {
+    let byte = |letters: usize| text.char_indices().nth(letters).map_or(text.len(), |(at, _)| at);
+    let marked = column
+        .map_or(text.len() - text.trim_start().len()..text.len(), |first| byte(first - 1)..byte(first - 1 + length));
+    let snippet = Snippet::source(text).line_start(*line).annotation(AnnotationKind::Primary.span(marked));
+    Renderer::plain().term_width(textwrap::termwidth()).render(&[Group::with_level(Level::ERROR).element(snippet)])
 }
 
 fn diagnose(prefix: &str, text: impl Display) {

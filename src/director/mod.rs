@@ -36,7 +36,6 @@ mod options;
 pub(crate) mod paper;
 mod pool;
 mod quest;
-mod regiments;
 mod save;
 mod select;
 pub(crate) mod synthetic;
@@ -49,6 +48,7 @@ pub use offer::{Offer, diversity};
 pub use options::{Method, Options};
 pub(crate) use pool::PoolFile;
 pub use pool::{Pool, Rules};
-pub use quest::{Choice, Quest};
-pub use regiments::Regiments;
+pub use quest::Quest;
 pub use save::{Completion, Save};
+
+pub use crate::quest::{Choice, Regiments};

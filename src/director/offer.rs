@@ -11,7 +11,7 @@ use super::{Method, Options, Pool, Regiments, paper, variety};
 use crate::error::{Error, Result};
 
 /// The quests to show a player.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Offer {
     /// Their ids, the nearest to the player first.

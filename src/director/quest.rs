@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Regiments;
+use super::{Choice, Regiments};
 use crate::input::same_name;
 
 /// Something that a player can be offered.
@@ -73,31 +73,5 @@ impl Quest {
     /// A text field or column of the author's own, such as `name` or `description`, as the pool's file gave it.
     pub fn text(&self, field: &str) -> Option<&str> {
         self.details.iter().find(|(key, _)| same_name(key, field))?.1.as_str()
-    }
-}
-
-/// One way to end a quest.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Choice {
-    /// What the game calls it. No two choices of a quest share one.
-    pub id: String,
-    /// What the player decides to do.
-    #[serde(default)]
-    pub text: String,
-    /// What comes of it.
-    #[serde(default)]
-    pub outcome: String,
-    /// What choosing it says of the player.
-    pub regiments: Regiments,
-    #[serde(flatten)]
-    #[schemars(skip)]
-    pub(super) details: Map<String, Value>,
-}
-
-impl Choice {
-    /// A choice with no words.
-    pub fn new(id: impl Into<String>, regiments: Regiments) -> Self {
-        Self { id: id.into(), text: String::new(), outcome: String::new(), regiments, details: Map::new() }
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Regiments;
 use crate::error::{Faults, Result};
-use crate::input::{Document, Source};
-use crate::output::{self, FORMAT_VERSION};
+use crate::input::{Document, Project, Source, version};
+use crate::output::FORMAT_VERSION;
 
 /// One player's progress. Keep it as text, in a file, or inside your own save by way of serde.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -77,18 +77,13 @@ impl Save {
         serde_json::json!(self).to_string()
     }
 
-    /// Reads a file that [`write`](Self::write) wrote, or the player in a save of `bygones play`.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let mut document = Document::open(path.as_ref())?;
+    /// Reads a save, or the player in a save of `bygones play`.
+    pub(crate) fn open_in(project: &Project, path: &Path) -> Result<Self> {
+        let mut document = project.document(path)?;
         if let Some(inner) = document.value.get_mut("director") {
             document.value = inner.take();
         }
         Self::read(&document)
-    }
-
-    /// Replaces the file at `path`, all at once or not at all.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        output::write_json(path.as_ref(), self)
     }
 
     pub(crate) fn read(document: &Document) -> Result<Self> {
@@ -99,7 +94,7 @@ impl Save {
     }
 
     pub(crate) fn check(&self, faults: &mut Faults) {
-        if let Some(refusal) = output::too_new(self.version.into()) {
+        if let Err(refusal) = version::pending(self.version.max(1).into(), &[]) {
             faults.add("version", refusal);
         }
         faults.within("player.vector", |faults| self.player.vector.check(faults));

@@ -1,8 +1,8 @@
 //! Guesses the fitness of untried genomes from the scores of tried ones, with extremely randomised trees.
 //! They need no smoothness and no scaling, and only exact arithmetic.
 
+use crate::parallel;
 use rand::RngExt;
-use rayon::prelude::*;
 
 use super::Random;
 use crate::{random, stats};
@@ -41,14 +41,15 @@ pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], outlook: Outlo
     scores.iter_mut().for_each(|score| *score = score.max(middling));
     let data = Data::new((0..width).map(column).collect(), scores, queries, outlook.smallest_leaf());
     let ask = |tree| data.ask_tree(random::stream(seed, "tree", tree as u64));
-    let trees: Vec<_> = (0..TREES).into_par_iter().with_max_len(1).map(ask).collect();
+    let trees: Vec<_> = parallel::map(&Vec::from_iter(0..TREES), |&tree| ask(tree));
     let heard = if outlook == Outlook::Hopeful { HOPEFUL_TREES } else { trees.len() };
     let verdict = |query: usize| {
         let mut guesses: Vec<f64> = trees.iter().map(|guesses| guesses[query]).collect();
         guesses.sort_unstable_by(|first, second| second.total_cmp(first));
         guesses[..heard].iter().sum::<f64>() / heard as f64
     };
-    (0..queries.len()).into_par_iter().with_min_len(64).map(verdict).collect()
+    let batches: Vec<_> = (0..queries.len()).step_by(64).map(|start| start..queries.len().min(start + 64)).collect();
+    parallel::map(&batches, |batch| batch.clone().map(verdict).collect::<Vec<_>>()).into_iter().flatten().collect()
 }
 
 fn feature_of(features: &[f64], index: usize) -> f64 {

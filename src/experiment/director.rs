@@ -1,7 +1,6 @@
 //! The study `director`: a cell draws a pool and a player, and measures the offers of several replays.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -15,6 +14,7 @@ use crate::director::synthetic::{self, Leaning, Spread};
 use crate::director::{Director, Method, Options, Pool, Regiments, diversity, paper};
 use crate::error::{Error, ErrorKind, Result};
 use crate::evolve::Individual;
+use crate::input::Project;
 use crate::report::Better;
 use crate::{random, stats};
 
@@ -62,7 +62,7 @@ struct DirectorStudy {
     options: Options,
 }
 
-pub(super) fn prepare(mut fields: Fields, _: &Path) -> Result<Box<dyn Study>> {
+pub(super) fn prepare(mut fields: Fields, _: &Project) -> Result<Box<dyn Study>> {
     let options = fields.take(&OPTIONS).to_document()?.read_checked(|options: Options, faults| {
         options.check(faults);
         Some(options)

@@ -6,11 +6,11 @@ use super::STUDIES;
 use super::fields::Fields;
 use super::file::{Factor, PlanFile, choose};
 use super::study::{Measure, Prepare, Study};
+use crate::english::count;
 use crate::error::{Faults, Result};
-use crate::input::{Document, Shelf, find_name, unknown};
+use crate::input::{Collection, Document, Project, find_name, unknown};
 use crate::random;
 use crate::report::Criteria;
-use crate::words::count;
 
 const MAX_FACTORS: usize = 12;
 const MAX_FIELDS: usize = 1_000;
@@ -50,8 +50,8 @@ pub(super) struct Condition {
 
 impl Plan {
     /// Reads a path or a built-in's name, and checks every condition.
-    pub fn open(name_or_path: &str) -> Result<Self> {
-        let (source, project) = Shelf::Plans.open(name_or_path)?;
+    pub fn open(project: &Project, name_or_path: &str) -> Result<Self> {
+        let (source, project) = Collection::Plans.open(project, name_or_path)?;
         let text = source.text.trim().to_owned();
         let stem = Path::new(name_or_path).file_stem().unwrap_or_default().to_string_lossy();
         Document::parse(source)?.read_checked(|mut file: PlanFile, faults| {
@@ -60,7 +60,7 @@ impl Plan {
         })
     }
 
-    fn check(file: PlanFile, text: String, project: &Path, faults: &mut Faults) -> Option<Self> {
+    fn check(file: PlanFile, text: String, project: &Project, faults: &mut Faults) -> Option<Self> {
         faults.require_range("repeats", file.repeats, 1, MAX_CELLS);
         if !Criteria::accepts(file.alpha) {
             faults.add("alpha", Criteria::ALPHA_ADVICE);

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::{Cell, Plan, Shard};
 use crate::error::{Error, Result};
 use crate::output;
+use crate::store;
 
 /// The most tasks that are asked for unless the user says otherwise. Slurm's default allows 1,001.
 const USUAL_TASKS: usize = 1000;
@@ -49,7 +50,7 @@ pub(crate) fn submit(plan: &Plan, pending: &[Cell], request: &Request<'_>) -> Re
     let folder = std::path::absolute(request.out.join("slurm")).map_err(Error::failed)?;
     let sbatch = |stem: &str, ending: &str, options: &[String]| -> Result<String> {
         let path = folder.join(format!("{stem}.sh"));
-        output::write(&path, script(&request.arguments, ending)?)?;
+        store::write(&path, script(&request.arguments, ending)?)?;
         // In a log's path, Slurm expands each `%`.
         let log = format!("{}/{stem}-%A_%a.log", folder.display().to_string().replace('%', "%%"));
         let name = format!("--job-name={}-{stem}", output::file_stem(&plan.name));

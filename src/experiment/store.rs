@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::Cell;
 use super::study::Outcome;
 use crate::error::{Error, Result};
-use crate::output::{self, FORMAT_VERSION};
+use crate::input::{Source, version};
+use crate::output::FORMAT_VERSION;
+use crate::store;
 
 const FOLDER: &str = "cells";
 /// A longer curve is thinned before it is saved.
@@ -68,11 +70,9 @@ impl Store {
             Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
             read => read.map_err(|cause| Error::failed(format!("cannot read {}: {cause}", path.display())))?,
         };
-        let value: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
-        if let Some(refusal) = value["version"].as_u64().and_then(output::too_new) {
-            return Err(Error::input(format!("{}: {refusal}", path.display())));
-        }
-        Ok(serde_json::from_value(value).ok().filter(|saved: &Saved| saved.seed == cell.seed))
+        let saved =
+            version::read_stored(&Source::new(path.display().to_string(), String::from_utf8_lossy(&bytes)), &[])?;
+        Ok(saved.ok().filter(|saved: &Saved| saved.seed == cell.seed))
     }
 
     pub(super) fn save(&self, cell: &Cell, mut outcome: Outcome, seconds: f64, threads: usize) -> Result<()> {
@@ -85,7 +85,7 @@ impl Store {
         }
         let release = env!("CARGO_PKG_VERSION").to_owned();
         let saved = Saved { version: FORMAT_VERSION, release, seed: cell.seed, seconds, threads, outcome };
-        output::write_with(&self.path(cell), |file| Ok(serde_json::to_writer(file, &saved)?))
+        store::write_with(&self.path(cell), |file| Ok(serde_json::to_writer(file, &saved)?))
     }
 
     fn path(&self, cell: &Cell) -> PathBuf {

@@ -1,6 +1,5 @@
 //! What an experiment needs to know of the work in its cells.
 
-use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -10,11 +9,12 @@ use serde_json::Value;
 
 use super::fields::Fields;
 use crate::error::Result;
+use crate::input::Project;
 use crate::report::Better;
 
 /// Checks one condition's fields, before any work. Names of files are looked up in the folder that is given.
 /// An error line that holds `FIELD: message`, as a `Document`'s do, is shown at that field's line in the plan.
-pub(super) type Prepare = fn(Fields, &Path) -> Result<Box<dyn Study>>;
+pub(super) type Prepare = fn(Fields, &Project) -> Result<Box<dyn Study>>;
 
 /// One condition, checked and ready to run.
 pub(super) trait Study: Sync {

@@ -6,7 +6,7 @@ use super::fields::Fields;
 use super::store::Saved;
 use super::*;
 use crate::error::Result;
-use crate::input::{Document, Shelf};
+use crate::input::{Collection, Document};
 
 fn open(text: &str) -> Result<Plan> {
     let folder = tempfile::tempdir().unwrap();
@@ -21,7 +21,7 @@ fn seeds_and_keys(text: &str) -> Vec<(u64, u64)> {
 
 #[test]
 fn every_built_in_plan_opens() {
-    let plans = Shelf::Plans.built_in();
+    let plans = Collection::Plans.built_in();
     assert!(plans.len() >= 3);
     for (name, text) in plans {
         assert!(open(text).unwrap().cells().len() > 1, "{name}");

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::fields::Fields;
 use super::study::{Measure, Outcome, Study};
 use crate::error::{Error, Result};
-use crate::input::{Document, Shelf, find_name, suggest, unknown};
+use crate::input::{Collection, Document, Project, find_name, suggest, unknown};
 use crate::random;
 use crate::report::Better;
 use crate::setting::{ProfileCount, Scorer, Setting};
@@ -30,7 +30,7 @@ const TRIAL_WORLDS: u32 = 10;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Own {
+struct StudyFields {
     setting: Option<String>,
     search: Method,
     budget: Option<u64>,
@@ -46,8 +46,8 @@ struct TuningStudy {
     counted: Vec<Arc<Archetype>>,
 }
 
-pub(super) fn prepare(mut fields: Fields, project: &Path) -> Result<Box<dyn Study>> {
-    let own = fields.take(&OWN_FIELDS).to_document()?.read_checked(|own: Own, faults| {
+pub(super) fn prepare(mut fields: Fields, project: &Project) -> Result<Box<dyn Study>> {
+    let own = fields.take(&OWN_FIELDS).to_document()?.read_checked(|own: StudyFields, faults| {
         faults.require_range("unseen", own.unseen.unwrap_or(1), 1, MAX_UNSEEN);
         for path in fields.paths().filter(|path| suggest(path, OWN_FIELDS).is_some()) {
             faults.add(path, unknown("key", path, OWN_FIELDS));
@@ -71,12 +71,13 @@ pub(super) fn prepare(mut fields: Fields, project: &Path) -> Result<Box<dyn Stud
 }
 
 /// A path is taken from the plan's project, so that a plan means the same from any folder.
-fn open_setting(name: &str, project: &Path) -> Result<(Document, std::path::PathBuf)> {
-    let path = project.join(name);
-    let (source, project) = match Shelf::Settings.find(name, project)? {
-        Some(source) => (source, project.to_owned()),
-        None if path.is_file() || path.extension().is_some() => Shelf::Settings.open(&path.to_string_lossy())?,
-        None => return Err(Error::input(unknown("setting", name, Shelf::Settings.names(project)))),
+fn open_setting(name: &str, project: &Project) -> Result<(Document, Project)> {
+    let (source, project) = match Collection::Settings.find(name, project)? {
+        Some(source) => (source, project.clone()),
+        None if project.has_file(name) || Path::new(name).extension().is_some() => {
+            Collection::Settings.open(project, name)?
+        }
+        None => return Err(Error::input(unknown("setting", name, Collection::Settings.names(project)))),
     };
     Ok((Document::parse(source)?, project))
 }
@@ -111,7 +112,7 @@ impl TuningStudy {
         for world in 0..self.unseen {
             sieve.clear();
             let census = simulator.run(profiles, random::derive(seed, SERIES, world), &mut sieve);
-            totals.iter_mut().zip(sieve.finish(census.characters).counts()).for_each(|(total, count)| *total += count);
+            totals.iter_mut().zip(sieve.count(census.characters).counts()).for_each(|(total, count)| *total += count);
         }
         totals.into_iter().map(|total| total as f64 / self.unseen as f64).collect()
     }

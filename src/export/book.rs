@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::quests::Quest;
-use crate::quest::outline::Outline;
-use crate::story::cast::{Cast, Character};
+use crate::cast::{Cast, Character};
+use crate::chronicle::{CharacterId, Families, Relation};
+use crate::quest::Quest;
+use crate::quest::outline::Entry;
+use crate::setting::GoalResult;
 
 /// A cast, with what was asked of it and what grew from it.
 pub(crate) struct Book<'a> {
@@ -18,28 +19,17 @@ pub(crate) struct Book<'a> {
     /// What the setting says of itself.
     pub about: &'a str,
     pub seed: Option<u64>,
-    pub goals: Vec<Goal>,
-    pub progress: Vec<Progress>,
+    pub goals: &'a [GoalResult],
+    pub progress: Vec<SearchPoint>,
     /// What each archetype is about, by name.
     pub archetypes: BTreeMap<String, String>,
-    pub quests: &'a [Outline],
-}
-
-/// What was asked, against what was got.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Goal {
-    pub archetype: String,
-    /// In words, such as "at least 3".
-    pub asked: String,
-    /// In words or figures, such as "4" or "23% (71)".
-    pub got: String,
-    pub met: bool,
-    pub advice: Option<String>,
+    pub quests: &'a [Quest],
+    pub families: Families,
 }
 
 /// The search's scores once it had simulated this many worlds.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Progress {
+pub(crate) struct SearchPoint {
     pub worlds: u64,
     pub best: f64,
     pub mean: f64,
@@ -48,25 +38,17 @@ pub(crate) struct Progress {
 pub(super) struct Index<'a> {
     pub book: &'a Book<'a>,
     pub cast: &'a Cast,
-    pub quests: Vec<Quest<'a>>,
-    characters: FxHashMap<&'a str, &'a Character>,
+    pub quests: &'a [Quest],
+    /// Each character's place in the cast, which is their number in `Book::families`.
+    characters: FxHashMap<&'a str, usize>,
     houses: FxHashMap<&'a str, &'a str>,
-    children: FxHashMap<&'a str, Vec<String>>,
     quests_by_id: FxHashMap<String, usize>,
     quests_by_giver: FxHashMap<String, Vec<usize>>,
 }
 
 impl<'a> Index<'a> {
     pub fn new(book: &'a Book<'a>) -> Self {
-        let cast = book.cast;
-        let quests: Vec<_> =
-            book.quests.iter().enumerate().map(|(place, outline)| Quest::new(place, outline)).collect();
-        let mut children: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for child in &cast.characters {
-            for parent in &child.parents {
-                children.entry(parent.as_str()).or_default().push(child.id.clone());
-            }
-        }
+        let (cast, quests) = (book.cast, book.quests);
         let mut quests_by_giver: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (place, quest) in quests.iter().enumerate() {
             quests_by_giver.entry(quest.giver.clone()).or_default().push(place);
@@ -74,9 +56,8 @@ impl<'a> Index<'a> {
         Self {
             book,
             cast,
-            characters: cast.characters.iter().map(|character| (character.id.as_str(), character)).collect(),
+            characters: cast.characters.iter().enumerate().map(|(place, who)| (who.id.as_str(), place)).collect(),
             houses: cast.houses.iter().map(|house| (house.id.as_str(), house.name.as_str())).collect(),
-            children,
             quests_by_id: quests.iter().enumerate().map(|(place, quest)| (quest.id.clone(), place)).collect(),
             quests_by_giver,
             quests,
@@ -84,7 +65,7 @@ impl<'a> Index<'a> {
     }
 
     pub fn character(&self, id: &str) -> Option<&'a Character> {
-        self.characters.get(id).copied()
+        Some(&self.cast.characters[*self.characters.get(id)?])
     }
 
     /// The character's name, or the id itself if the cast has no such character.
@@ -100,21 +81,22 @@ impl<'a> Index<'a> {
         self.houses.get(character.house.as_deref()?).copied()
     }
 
-    pub fn children(&self, parent: &Character) -> &[String] {
-        self.children.get(parent.id.as_str()).map_or(&[], Vec::as_slice)
+    /// The ids of `character`'s relatives of one kind.
+    pub fn relatives(&self, character: &Character, relation: Relation) -> Vec<String> {
+        let who = CharacterId::new(self.characters[character.id.as_str()]);
+        let relatives = self.book.families.relatives_in_order(who, &[relation]);
+        relatives.into_iter().map(|other| self.cast.characters[other.index()].id.clone()).collect()
     }
 
-    pub fn siblings(&self, character: &Character) -> Vec<String> {
-        let children = character.parents.iter().filter_map(|parent| self.children.get(parent.as_str())).flatten();
-        let others: IndexSet<_> = children.filter(|&id| *id != character.id).collect();
-        others.into_iter().cloned().collect()
-    }
-
-    pub fn quest(&self, id: &str) -> Option<&Quest<'a>> {
+    pub fn quest(&self, id: &str) -> Option<&Quest> {
         self.quests_by_id.get(id).map(|&place| &self.quests[place])
     }
 
-    pub fn quests_given_by(&self, giver: &Character) -> impl Iterator<Item = &Quest<'a>> {
+    pub fn quests_given_by(&self, giver: &Character) -> impl Iterator<Item = &Quest> {
         self.quests_by_giver.get(&giver.id).into_iter().flatten().map(|&place| &self.quests[place])
     }
+}
+
+pub(super) fn rewards(quest: &Quest) -> Vec<String> {
+    quest.outline.reward.iter().filter_map(Entry::as_reward).collect()
 }

@@ -1,13 +1,11 @@
 //! Tables for a spreadsheet, an engine's data importer or a translator.
 
-use std::path::Path;
-
 use super::book::Index;
 use super::prose::{self, Reader};
-use super::quests::Quest;
+use crate::cast::{Character, Relationship, Sentence};
 use crate::error::Result;
-use crate::output;
-use crate::story::cast::{Character, Relationship, Sentence};
+use crate::output::{self, File};
+use crate::quest::Quest;
 
 /// Without it, Excel reads the file in the machine's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -15,7 +13,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// A heading, and how to fill the cell under it.
 type Column<'a, Row> = (&'a str, &'a dyn Fn(&Row) -> String);
 
-pub(super) fn write_characters(index: &Index, path: &Path) -> Result<()> {
+pub(super) fn write_characters(index: &Index, name: &str) -> Result<File> {
     let columns: &[Column<&Character>] = &[
         ("id", &|who| who.id.clone()),
         ("name", &|who| who.name.clone()),
@@ -44,10 +42,10 @@ pub(super) fn write_characters(index: &Index, path: &Path) -> Result<()> {
         ("speech", &|who| who.speech.clone().unwrap_or_default()),
     ];
     let others = index.cast.characters.iter().filter(|character| !character.featured);
-    write_table(path, columns, index.featured().chain(others))
+    write_table(name, columns, index.featured().chain(others))
 }
 
-pub(super) fn write_relationships(index: &Index, path: &Path) -> Result<()> {
+pub(super) fn write_relationships(index: &Index, name: &str) -> Result<File> {
     let columns: &[Column<(&Character, &Relationship)>] = &[
         ("character", &|(who, _)| who.id.clone()),
         ("name", &|(who, _)| who.name.clone()),
@@ -59,10 +57,10 @@ pub(super) fn write_relationships(index: &Index, path: &Path) -> Result<()> {
         ("reason", &|(_, tie)| tie.reason.text.clone()),
         ("events", &|(_, tie)| list(&tie.events)),
     ];
-    write_table(path, columns, index.featured().flat_map(|who| who.relationships.iter().map(move |tie| (who, tie))))
+    write_table(name, columns, index.featured().flat_map(|who| who.relationships.iter().map(move |tie| (who, tie))))
 }
 
-pub(super) fn write_sentences(index: &Index, path: &Path) -> Result<()> {
+pub(super) fn write_sentences(index: &Index, name: &str) -> Result<File> {
     let columns: &[Column<(&Character, &str, &Sentence)>] = &[
         ("id", &|(.., sentence)| sentence.id.clone()),
         ("character", &|(who, ..)| who.id.clone()),
@@ -96,23 +94,23 @@ pub(super) fn write_sentences(index: &Index, path: &Path) -> Result<()> {
             .flat_map(move |(part, sentences)| sentences.iter().map(move |sentence| (who, part, sentence)))
             .chain(rumours)
     });
-    write_table(path, columns, rows)
+    write_table(name, columns, rows)
 }
 
-pub(super) fn write_quests(index: &Index, path: &Path) -> Result<()> {
+pub(super) fn write_quests(index: &Index, name: &str) -> Result<File> {
     let choices = |quest: &Quest| {
         let lines = quest.choices.iter().map(|choice| format!("{} → {}", choice.text, choice.outcome));
         lines.collect::<Vec<_>>().join("\n")
     };
     let columns: &[Column<&Quest>] = &[
         ("id", &|quest| quest.id.clone()),
-        ("name", &|quest| quest.name.to_owned()),
+        ("name", &|quest| quest.outline.name.clone()),
         ("kind", &|quest| quest.kind.clone()),
         ("giver", &|quest| quest.giver.clone()),
         ("giver_name", &|quest| index.name(&quest.giver).to_owned()),
         ("secret", &|quest| quest.secret.to_string()),
-        ("objective", &|quest| quest.objective.to_owned()),
-        ("description", &|quest| quest.description.to_owned()),
+        ("objective", &|quest| quest.outline.objective.clone()),
+        ("description", &|quest| quest.outline.description.clone()),
         ("diurnal", &|quest| quest.regiments.diurnal.to_string()),
         ("synthetic", &|quest| quest.regiments.synthetic.to_string()),
         ("nocturnal", &|quest| quest.regiments.nocturnal.to_string()),
@@ -122,15 +120,15 @@ pub(super) fn write_quests(index: &Index, path: &Path) -> Result<()> {
         ("events", &|quest| list(&quest.events)),
         ("choices", &|quest| choices(quest)),
     ];
-    write_table(path, columns, index.quests.iter())
+    write_table(name, columns, index.quests.iter())
 }
 
 fn list(items: &[impl ToString]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }
 
-fn write_table<Row>(path: &Path, columns: &[Column<Row>], rows: impl Iterator<Item = Row>) -> Result<()> {
-    output::write_with(path, |file| {
+fn write_table<Row>(name: &str, columns: &[Column<Row>], rows: impl Iterator<Item = Row>) -> Result<File> {
+    File::written(name, |file| {
         file.write_all(BYTE_ORDER_MARK.as_bytes())?;
         let mut table = csv::Writer::from_writer(file);
         table.write_record(columns.iter().map(|(heading, _)| heading))?;

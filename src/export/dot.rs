@@ -1,21 +1,20 @@
 //! Graphviz graphs: who stands how with whom, and who descends from whom.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::book::Index;
 use super::prose::one_line;
+use crate::cast::{Character, Relationship, Tone};
 use crate::error::Result;
-use crate::output;
-use crate::story::cast::{Character, Relationship, Tone};
+use crate::output::File;
 
 const NODES: &str =
     r##"node [shape=box, style="rounded,filled", fillcolor="#f8f3e8", color="#8a7f6d", fontname="serif"];"##;
 
 /// The featured cast. One who has no tie within it brings their own, so as not to stand alone.
-pub(super) fn write_relationships(index: &Index, path: &Path) -> Result<()> {
+pub(super) fn write_relationships(index: &Index, name: &str) -> Result<File> {
     let mut pairs: IndexMap<[&str; 2], Vec<&Relationship>> = IndexMap::new();
     for character in index.featured() {
         for tie in &character.relationships {
@@ -27,7 +26,7 @@ pub(super) fn write_relationships(index: &Index, path: &Path) -> Result<()> {
     let strangers = index.featured().filter(|character| !linked.contains(character.id.as_str()));
     let brought = strangers.flat_map(|character| &character.relationships).filter_map(|tie| index.character(&tie.with));
     let drawn: IndexMap<&str, _> = index.featured().chain(brought).map(|who| (who.id.as_str(), who)).collect();
-    output::write_with(path, |file| {
+    File::written(name, |file| {
         writeln!(file, "graph relationships {{")?;
         writeln!(file, "  graph [layout=neato, overlap=false, sep=\"+24\", outputorder=edgesfirst];\n  {NODES}")?;
         writeln!(file, "  edge [fontname=\"serif\", fontsize=9, len=2];")?;
@@ -48,7 +47,7 @@ pub(super) fn write_relationships(index: &Index, path: &Path) -> Result<()> {
 }
 
 /// Everyone who has kin. Each couple meets at a point, from which their children descend.
-pub(super) fn write_families(index: &Index, path: &Path) -> Result<()> {
+pub(super) fn write_families(index: &Index, name: &str) -> Result<File> {
     let mut unions: IndexMap<Vec<&str>, Vec<&str>> = IndexMap::new();
     for character in &index.cast.characters {
         for spouse in &character.spouses {
@@ -61,7 +60,7 @@ pub(super) fn write_families(index: &Index, path: &Path) -> Result<()> {
         }
     }
     let kin: IndexSet<_> = unions.iter().flat_map(|(parents, children)| parents.iter().chain(children)).collect();
-    output::write_with(path, |file| {
+    File::written(name, |file| {
         writeln!(file, "digraph families {{\n  graph [rankdir=LR, nodesep=0.12];\n  {NODES}")?;
         writeln!(file, "  edge [arrowhead=none, color=\"{}\"];", colour(Tone::Kin))?;
         kin.iter().filter_map(|id| index.character(id)).try_for_each(|character| write_node(file, character))?;

@@ -1,22 +1,21 @@
 //! An ink script with a knot for each featured character and each quest. Knots are tunnels, for a game to call.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::book::Index;
 use super::names::UniqueNames;
 use super::prose::{Reader, one_line};
-use super::quests::Quest;
+use crate::cast::Character;
 use crate::error::Result;
-use crate::output;
-use crate::story::cast::Character;
+use crate::output::File;
+use crate::quest::Quest;
 
 /// Words that make a line a statement.
 const KEYWORDS: [&str; 7] = ["else", "TODO", "VAR", "CONST", "LIST", "INCLUDE", "EXTERNAL"];
 
-pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
+pub(super) fn write(index: &Index, name: &str) -> Result<File> {
     // Knots are named by id, so that a game's diverts survive a rename.
     let mut names = UniqueNames::default();
     let mut knot = |prefix: &str, id: &str| {
@@ -24,7 +23,7 @@ pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
     };
     let lives: Vec<_> = index.featured().map(|character| (character, knot("life", &character.id))).collect();
     let quests = index.quests.iter().map(|quest| (quest.id.as_str(), knot("quest", &quest.id))).collect();
-    output::write_with(path, |file| {
+    File::written(name, |file| {
         let mut script = Script { file, index, quests };
         script.menu(&lives)?;
         lives.iter().try_for_each(|(character, knot)| script.life(character, knot))?;
@@ -104,14 +103,15 @@ impl Script<'_> {
             conditions.extend(knots(&quest.prerequisites).into_iter().cloned());
             conditions.extend(knots(&quest.exclusions).into_iter().map(|other| format!("not {other}")));
             conditions.extend(quest.secret.then(|| "show_secrets".to_owned()));
-            writeln!(self.file, "+ {{{}}} [{}] -> {knot} ->", conditions.join(" and "), escape(quest.name))?;
+            writeln!(self.file, "+ {{{}}} [{}] -> {knot} ->", conditions.join(" and "), escape(&quest.outline.name))?;
         }
         writeln!(self.file, "+ [Not now]\n- ->->")
     }
 
     fn quest(&mut self, quest: &Quest) -> io::Result<()> {
-        writeln!(self.file, "\n// {}\n=== {} ===", one_line(quest.name), self.quests[quest.id.as_str()])?;
-        let speech = if quest.description.is_empty() { quest.objective } else { quest.description };
+        writeln!(self.file, "\n// {}\n=== {} ===", one_line(&quest.outline.name), self.quests[quest.id.as_str()])?;
+        let speech =
+            if quest.outline.description.is_empty() { &quest.outline.objective } else { &quest.outline.description };
         speech.lines().try_for_each(|line| writeln!(self.file, "{}", escape(line)))?;
         for choice in &quest.choices {
             writeln!(self.file, "+ [{}]\n    {}", escape(&choice.text), escape(&choice.outcome))?;

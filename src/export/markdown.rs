@@ -1,21 +1,19 @@
 //! The whole book as one Markdown file, whose prose has no links in it, so that it can be pasted anywhere.
 
-use std::path::Path;
-
 use super::book::Index;
 use super::pages::{Pages, escape, full_name, join, section};
+use crate::english::capitalised;
 use crate::error::Result;
-use crate::output;
-use crate::words::capitalised;
+use crate::output::File;
 
-pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
+pub(super) fn write(index: &Index, name: &str) -> Result<File> {
     let cast = index.cast;
     let pages = Pages { index, link: &|text, _| escape(text) };
     let entry = |title: String, body: String| format!("### {title}\n\n{body}");
     let lives = index.featured().map(|character| entry(full_name(character), pages.life(character)));
     let threads =
         cast.threads.iter().map(|thread| entry(escape(&capitalised(&thread.title)), pages.events(&thread.events)));
-    let quests = index.quests.iter().map(|quest| entry(escape(quest.name), pages.quest(quest)));
+    let quests = index.quests.iter().map(|quest| entry(escape(&quest.outline.name), pages.quest(quest)));
     let text = join(vec![
         format!("# {}", escape(&cast.title)),
         escape(index.book.about),
@@ -26,5 +24,5 @@ pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
         section("## Quests", join(quests.collect())),
         "*bygones writes this file anew at each telling. Changes that should last go in edits.json.*".to_owned(),
     ]);
-    output::write(path, text + "\n")
+    Ok(File::new(name, text + "\n"))
 }

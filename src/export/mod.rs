@@ -1,4 +1,4 @@
-//! Writes a told history out, one file a format. Everything is made from a [`Book`] alone.
+//! Turns a told history into files, one module a format. Everything is made from a `Book` alone.
 
 mod book;
 mod csv;
@@ -7,81 +7,96 @@ mod html;
 mod ink;
 mod markdown;
 mod names;
-mod obsidian;
+pub(crate) mod obsidian;
 mod pages;
 mod prose;
-mod quests;
 #[cfg(test)]
 mod tests;
 
 use std::fmt::{self, Display};
-use std::path::Path;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::cast::Cast;
 use crate::error::{Error, Result};
-use crate::output;
-use crate::story::cast::Cast;
+use crate::output::File;
 use book::Index;
-pub(crate) use book::{Book, Goal, Progress};
+pub(crate) use book::{Book, SearchPoint};
 
 /// A way to write the stories out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Format {
+#[non_exhaustive]
+pub enum Format {
+    /// The story bible: one page to browse.
     Html,
+    /// Everything in one file, to paste from.
     Markdown,
+    /// A vault of linked notes.
     Obsidian,
+    /// The JSON Schema of `cast.json`, from which an engine can generate its classes.
     Json,
+    /// Sheets of characters, relationships, sentences and quests.
     Csv,
+    /// Graphviz graphs of relationships and families.
     Dot,
+    /// A playable ink script.
     Ink,
 }
 
+/// Makes the file of that name.
+type Exporter = fn(&Index, &str) -> Result<File>;
+
+/// Each format, its name, and its files. Obsidian's are named after the characters, so none is listed.
+const FORMATS: &[(Format, &str, &[(&str, Exporter)])] = &[
+    (Format::Html, "html", &[(BIBLE_FILE, html::write)]),
+    (Format::Markdown, "markdown", &[("backstories.md", markdown::write)]),
+    (Format::Obsidian, "obsidian", &[]),
+    (Format::Json, "json", &[("cast.schema.json", |_, name| Ok(File::json(name, &schemars::schema_for!(Cast))))]),
+    (
+        Format::Csv,
+        "csv",
+        &[
+            ("characters.csv", csv::write_characters),
+            ("relationships.csv", csv::write_relationships),
+            ("sentences.csv", csv::write_sentences),
+            ("quests.csv", csv::write_quests),
+        ],
+    ),
+    (Format::Dot, "dot", &[("relationships.dot", dot::write_relationships), ("families.dot", dot::write_families)]),
+    (Format::Ink, "ink", &[("cast.ink", ink::write)]),
+];
+
+pub(crate) const BIBLE_FILE: &str = "index.html";
+
 impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Html, Self::Markdown, Self::Obsidian, Self::Json, Self::Csv, Self::Dot, Self::Ink];
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().map(|(_, name, _)| *name)
+    }
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Html => "html",
-            Self::Markdown => "markdown",
-            Self::Obsidian => "obsidian",
-            Self::Json => "json",
-            Self::Csv => "csv",
-            Self::Dot => "dot",
-            Self::Ink => "ink",
+    fn exporters(self) -> impl Iterator<Item = (&'static str, Exporter)> {
+        FORMATS.iter().filter(move |(format, ..)| *format == self).flat_map(|(.., files)| files.iter().copied())
+    }
+
+    /// The files that it has in every run.
+    pub(crate) fn file_names(self) -> impl Iterator<Item = &'static str> {
+        self.exporters().map(|(name, _)| name)
+    }
+
+    pub(crate) fn export(self, book: &Book) -> Result<Vec<File>> {
+        if self == Self::Obsidian {
+            return Ok(obsidian::notes(book, &[]));
         }
-    }
-
-    /// What it adds to a run's folder.
-    pub fn files(self) -> &'static [&'static str] {
-        match self {
-            Self::Html => &["index.html"],
-            Self::Markdown => &["backstories.md"],
-            Self::Obsidian => &["vault"],
-            Self::Json => &["cast.schema.json"],
-            Self::Csv => &["characters.csv", "relationships.csv", "sentences.csv", "quests.csv"],
-            Self::Dot => &["relationships.dot", "families.dot"],
-            Self::Ink => &["cast.ink"],
-        }
-    }
-
-    pub fn main_file(self) -> &'static str {
-        self.files()[0]
-    }
-
-    /// Whether the writer keeps notes of their own among its files.
-    pub fn is_shared(self) -> bool {
-        self == Self::Obsidian
+        let index = Index::new(book);
+        self.exporters().map(|(name, export)| export(&index, name)).collect()
     }
 }
 
 impl Display for Format {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
+        FORMATS.iter().filter(|(format, ..)| format == self).try_for_each(|(_, name, _)| formatter.write_str(name))
     }
 }
 
@@ -95,32 +110,8 @@ impl FromStr for Format {
             "graphviz" => "dot",
             name => name,
         };
-        Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(|| {
-            Error::input(format!("{text:?} is not a format; use one of {}", Self::ALL.map(Self::name).join(", ")))
+        FORMATS.iter().find(|(_, known, _)| *known == name).map(|(format, ..)| *format).ok_or_else(|| {
+            Error::input(format!("{text:?} is not a format; use one of {}", Vec::from_iter(Self::names()).join(", ")))
         })
-    }
-}
-
-/// Writes the `files` of `format` in `folder`.
-pub(crate) fn write(book: &Book, format: Format, folder: &Path) -> Result<()> {
-    let index = Index::new(book);
-    let file = |number: usize| folder.join(format.files()[number]);
-    match format {
-        Format::Html => html::write(&index, &file(0)),
-        Format::Markdown => markdown::write(&index, &file(0)),
-        Format::Obsidian => obsidian::write(&index, &file(0)),
-        // Every run has `cast.json`. An engine can generate its classes from this.
-        Format::Json => output::write_json(&file(0), &schemars::schema_for!(Cast)),
-        Format::Csv => {
-            csv::write_characters(&index, &file(0))?;
-            csv::write_relationships(&index, &file(1))?;
-            csv::write_sentences(&index, &file(2))?;
-            csv::write_quests(&index, &file(3))
-        }
-        Format::Dot => {
-            dot::write_relationships(&index, &file(0))?;
-            dot::write_families(&index, &file(1))
-        }
-        Format::Ink => ink::write(&index, &file(0)),
     }
 }

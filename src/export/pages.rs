@@ -1,10 +1,11 @@
 //! The Markdown that the single file and the Obsidian vault share. They differ only in how they link.
 
-use super::book::Index;
+use super::book::{Index, rewards};
 use super::prose::{self, Reader, one_line};
-use super::quests::Quest;
-use crate::story::cast::{Character, Rumour, Sentence, Tone, Wording};
-use crate::words::{article, capitalised};
+use crate::cast::{Character, Rumour, Sentence, Tone, Wording};
+use crate::chronicle::Relation;
+use crate::english::{article, capitalised};
+use crate::quest::Quest;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target<'a> {
@@ -66,8 +67,8 @@ impl Pages<'_> {
             Some(format!("{deed} Known to {}.", self.people(&secret.known_by)))
         });
         blocks.push(list("Secrets", secrets));
-        let siblings = self.index.siblings(character);
-        let kin = [&character.parents, &siblings, &character.spouses, self.index.children(character)];
+        let [siblings, children] = [Relation::Sibling, Relation::Child].map(|kin| self.index.relatives(character, kin));
+        let kin = [&character.parents, &siblings, &character.spouses, &children];
         blocks.push(list(
             "Family",
             labelled(["Parents", "Siblings", "Married", "Children"], kin.map(|ids| self.people(ids))),
@@ -87,9 +88,9 @@ impl Pages<'_> {
             ["Giver", "Objective", "First", "Reward", "Involves", "After", "Rules out", "Regiments"],
             [
                 self.person(&quest.giver),
-                escape(&capitalised(quest.objective)) + mark(quest.secret),
-                escape(&quest.first_tasks.join("; ")),
-                escape(&quest.rewards.join(", ")),
+                escape(&capitalised(&quest.outline.objective)) + mark(quest.secret),
+                escape(&quest.outline.first_tasks.join("; ")),
+                escape(&rewards(quest).join(", ")),
                 self.people(&quest.involves),
                 others(&quest.prerequisites),
                 others(&quest.exclusions),
@@ -99,7 +100,7 @@ impl Pages<'_> {
                 ),
             ],
         );
-        let speech = quest.description.lines().filter(|line| !line.trim().is_empty());
+        let speech = quest.outline.description.lines().filter(|line| !line.trim().is_empty());
         let choices =
             quest.choices.iter().map(|choice| format!("{} → {}", escape(&choice.text), escape(&choice.outcome)));
         join(vec![
@@ -121,7 +122,7 @@ impl Pages<'_> {
     }
 
     pub fn quest_link(&self, quest: &Quest) -> String {
-        (self.link)(quest.name, Target::Quest(&quest.id))
+        (self.link)(&quest.outline.name, Target::Quest(&quest.id))
     }
 
     fn people(&self, ids: &[String]) -> String {

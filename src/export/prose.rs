@@ -1,6 +1,6 @@
 //! A backstory as paragraphs, for the writer or for players.
 
-use crate::story::cast::{Character, Sentence, Wording};
+use crate::cast::{Character, Sentence, Wording};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reader {

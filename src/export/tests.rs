@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::{Book, Format, write};
-use crate::story::cast::{Cast, Character, Link, Relationship, Sentence, Tone, Wording};
+use crate::cast::{Cast, Character, Link, Relationship, Sentence, Tone, Wording};
 
 const HOSTILE: &str = r#"<b>O'Neil & "Sons" #3 // =1+1"#;
 

@@ -1,14 +1,16 @@
 //! A JSON file, with comments and trailing commas, that can say on which line a field stands.
 
+use std::fmt::Display;
+use std::ops::Range;
+
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Number, Value};
 
-use super::{Source, lenient, same_name};
-use crate::error::{Error, Faults, Result};
-use crate::output;
+use super::{Migration, Source, lenient, same_name, version};
+use crate::error::{Error, Fault, Faults, Result, Span};
 
 const MAX_NESTING: usize = 64;
 const MAX_REPORTED: usize = 50;
@@ -21,25 +23,35 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    /// Parses the text. A top-level `version` is checked and removed, and so is `$schema`.
+    /// Parses a kind of file that is still at format 1.
     pub fn parse(source: Source) -> Result<Self> {
-        let mut faults = Faults::default();
-        let value = to_value(syntax_tree(&source)?, 0, &mut faults);
-        let mut document = Self { source, value };
-        if let Value::Object(fields) = &mut document.value {
-            fields.retain(|key, value| {
-                if same_name(key, "version") {
-                    check_version(value, &mut faults);
-                }
-                !same_name(key, "version") && key != "$schema"
-            });
-        }
-        document.report(faults)?;
-        Ok(document)
+        Self::parse_as_written(source)?.upgrade(&[])
     }
 
-    pub fn open(path: &std::path::Path) -> Result<Self> {
-        Self::parse(Source::read(path)?)
+    /// Parses the text, whatever its `version`.
+    pub fn parse_as_written(source: Source) -> Result<Self> {
+        let mut faults = Faults::default();
+        let value = to_value(syntax_tree(&source)?, 0, &mut faults);
+        let document = Self { source, value };
+        document.report(faults).map(|()| document)
+    }
+
+    /// Applies those of `migrations` that its `version` calls for, and removes that field and `$schema`.
+    pub fn upgrade(mut self, migrations: &[Migration]) -> Result<Self> {
+        let Value::Object(fields) = &mut self.value else { return Ok(self) };
+        let mut faults = Faults::default();
+        let stated = fields.iter().find(|(key, _)| same_name(key, "version"));
+        let stated = stated.and_then(|(_, stated)| faults.within("version", |faults| lenient::read(stated, faults)));
+        fields.retain(|key, _| !same_name(key, "version") && key != "$schema");
+        match version::pending(stated.unwrap_or(1), migrations) {
+            Ok(pending) => pending.iter().for_each(|migrate| migrate(fields)),
+            Err(refusal) => faults.add("version", refusal),
+        }
+        self.report(faults).map(|()| self)
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
     }
 
     /// A document that was built rather than read: its messages have no line.
@@ -61,7 +73,7 @@ impl Document {
         let mut faults = Faults::default();
         let checked = Self::read_part(&self.value, &mut faults).and_then(|value| check(value, &mut faults));
         self.report(faults)?;
-        checked.ok_or_else(|| Error::input(format!("{}: cannot be used", self.name())))
+        checked.ok_or_else(|| Error::in_file(self.name(), "cannot be used"))
     }
 
     /// Reads any JSON value as a `T`. Keys and enum names match whatever their case or spacing, numbers may be
@@ -72,10 +84,22 @@ impl Document {
         lenient::read(value, faults)
     }
 
-    /// `Ok` if there are no faults; else one error with a line `file:line: field: message` for each.
+    /// `Ok` if there are no faults; else one error that holds them all.
     pub fn report(&self, faults: Faults) -> Result<()> {
+        Error::all(self.locate(faults))
+    }
+
+    /// An error about one field, with its line.
+    pub fn fault(&self, field: &str, message: impl Display) -> Error {
+        let mut faults = Faults::default();
+        faults.add(field, message);
+        self.locate(faults).remove(0).into()
+    }
+
+    /// Gives each fault this file's name and its place in the text, and puts them in order of line.
+    pub fn locate(&self, faults: Faults) -> Vec<Fault> {
         if faults.is_empty() {
-            return Ok(());
+            return Vec::new();
         }
         let mut found = faults.found;
         // A stand-in for an unreadable value may fail a later check too; the first message is the true one.
@@ -90,19 +114,19 @@ impl Document {
         found.retain(|(field, message)| message.starts_with("expected ") || !unreadable.contains(field));
 
         let tree = syntax_tree(&self.source).ok();
-        let mut lines: Vec<(usize, String)> = Vec::new();
-        for (field, message) in found.iter().take(MAX_REPORTED) {
-            let offset = tree.as_ref().map(|tree| locate(tree, field));
-            let line = offset.map(|offset| self.source.text[..offset].matches('\n').count() + 1);
-            let place = line.map_or_else(|| self.name().to_owned(), |line| format!("{}:{line}", self.name()));
-            let field = if field.is_empty() { String::new() } else { format!("{field}: ") };
-            lines.push((line.unwrap_or(0), format!("{place}: {field}{message}")));
-        }
-        lines.sort_by_key(|(line, _)| *line);
+        let place = |(field, message): &(String, String)| {
+            let span = tree.as_ref().map(|tree| match find_field(tree, field) {
+                bytes if field.is_empty() => Span::line_at(&self.source.text, bytes.start),
+                bytes => Span::of(&self.source.text, bytes),
+            });
+            Fault { span, ..Fault::in_file(self.name(), message).in_field(field) }
+        };
+        let mut located: Vec<_> = found.iter().take(MAX_REPORTED).map(place).collect();
+        located.sort_by_key(|fault| fault.span.as_ref().map(|span| span.line));
         if found.len() > MAX_REPORTED {
-            lines.push((0, format!("{}: and {} more faults", self.name(), found.len() - MAX_REPORTED)));
+            located.push(Fault::in_file(self.name(), format!("and {} more faults", found.len() - MAX_REPORTED)));
         }
-        Error::all(lines.into_iter().map(|(_, text)| Error::input(text)))
+        located
     }
 }
 
@@ -117,10 +141,10 @@ fn syntax_tree(source: &Source) -> Result<ast::Value<'_>> {
         } else {
             "check the commas, quotes and brackets here"
         };
-        let place = format!("{}:{}:{}", source.name, error.line_display(), error.column_display());
-        Error::input(format!("{place}: not valid JSON: {}; {fix}", error.kind()))
+        let span = Span::of(&source.text, error.range().start..error.range().end);
+        Fault::in_file(&source.name, format!("not valid JSON: {}; {fix}", error.kind())).at(span)
     })?;
-    parsed.value.ok_or_else(|| Error::input(format!("{}: the file is empty; it should hold JSON", source.name)))
+    parsed.value.ok_or_else(|| Error::in_file(&source.name, "the file is empty; it should hold JSON"))
 }
 
 fn to_value(node: ast::Value<'_>, depth: usize, faults: &mut Faults) -> Value {
@@ -153,21 +177,13 @@ fn to_value(node: ast::Value<'_>, depth: usize, faults: &mut Faults) -> Value {
     }
 }
 
-fn check_version(version: &Value, faults: &mut Faults) {
-    match faults.within("version", |faults| lenient::read::<u64>(version, faults)) {
-        Some(0) => faults.add("version", "versions start at 1"),
-        Some(version) if let Some(refusal) = output::too_new(version) => faults.add("version", refusal),
-        _ => {}
-    }
-}
-
-/// The offset of the field at `path`, or of its nearest ancestor that the text has.
-fn locate(node: &ast::Value<'_>, path: &str) -> usize {
+/// The bytes of the field at `path`, or of its nearest ancestor that the text has.
+fn find_field(node: &ast::Value<'_>, path: &str) -> Range<usize> {
     let path = path.strip_prefix('.').unwrap_or(path);
     let inner = match node {
         ast::Value::Array(array) => path.strip_prefix('[').and_then(|rest| {
             let (index, rest) = rest.split_once(']')?;
-            Some(locate(array.elements.get(index.parse::<usize>().ok()?)?, rest))
+            Some(find_field(array.elements.get(index.parse::<usize>().ok()?)?, rest))
         }),
         // Keys may hold dots themselves, so every way to split the path is tried, longest first.
         ast::Value::Object(object) if !path.is_empty() => {
@@ -175,10 +191,14 @@ fn locate(node: &ast::Value<'_>, path: &str) -> usize {
             ends.find_map(|end| {
                 let property =
                     object.properties.iter().rfind(|property| same_name(property.name.as_str(), &path[..end]))?;
-                Some(if end == path.len() { property.start() } else { locate(&property.value, &path[end..]) })
+                Some(if end == path.len() {
+                    property.start()..property.end()
+                } else {
+                    find_field(&property.value, &path[end..])
+                })
             })
         }
         _ => None,
     };
-    inner.unwrap_or_else(|| node.start())
+    inner.unwrap_or_else(|| node.start()..node.end())
 }

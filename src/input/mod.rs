@@ -1,17 +1,21 @@
 //! Reads users' files as people save them, and says where and how to mend what is wrong.
 //! Knows nothing of the domain.
 
+mod collection;
 mod document;
 mod lenient;
-mod library;
+mod project;
 mod source;
 mod spelling;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
+pub(crate) mod version;
 
+pub(crate) use collection::Collection;
 pub(crate) use document::Document;
 pub(crate) use lenient::parse_number;
-pub(crate) use library::Shelf;
+pub use project::{Files, Project};
 pub(crate) use source::Source;
 pub(crate) use spelling::{find_name, same_name, suggest, unknown};
+pub(crate) use version::Migration;

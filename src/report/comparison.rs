@@ -1,9 +1,9 @@
 //! Every statistic for one set of groups.
 
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::parallel;
 use crate::stats::{self, Adjustment, Interval, Summary};
 
 /// Above this many values, a median's interval is read from their order instead of resampled.
@@ -14,7 +14,8 @@ const MIN_FOR_INTERVAL: usize = 6;
 /// How p-values are corrected for testing many pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Correction {
+#[non_exhaustive]
+pub enum Correction {
     /// Holm: bounds the chance of any false finding.
     #[default]
     Holm,
@@ -25,7 +26,7 @@ pub(crate) enum Correction {
 }
 
 impl Correction {
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Holm => "Holm",
             Self::Bonferroni => "Bonferroni",
@@ -164,7 +165,7 @@ fn test_pairs(groups: &[Group], paired: bool, criteria: Criteria) -> Vec<Pair> {
         groups.iter().enumerate().flat_map(|(at, a)| groups[at + 1..].iter().map(move |b| (a, b))).collect();
     let test = if paired { stats::signed_rank } else { stats::rank_sum };
     let tests: Vec<_> =
-        couples.par_iter().map(|(a, b)| (test(&a.values, &b.values), stats::a12(&a.values, &b.values))).collect();
+        parallel::map(&couples, |(a, b)| (test(&a.values, &b.values), stats::a12(&a.values, &b.values)));
     let p_values: Vec<_> = tests.iter().map(|(test, _)| test.p).collect();
     let [holm, bonferroni, bh] = [Adjustment::Holm, Adjustment::Bonferroni, Adjustment::BenjaminiHochberg]
         .map(|method| stats::adjust(&p_values, method));

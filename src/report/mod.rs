@@ -8,12 +8,15 @@ mod page;
 pub(crate) mod plot;
 mod presentation;
 pub(crate) mod sample;
+mod table_comparison;
 mod template;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tidy;
 
-pub(crate) use comparison::{Comparison, Correction, Criteria, Group};
+pub use comparison::Correction;
+pub(crate) use comparison::{Comparison, Criteria, Group};
 pub(crate) use conclusion::{Better, Subject};
 pub(crate) use grid::{Entry, Grid};
 pub(crate) use page::{Block, Finding, Report, Section, Stems};
+pub use table_comparison::{TableComparison, compare};

@@ -1,11 +1,11 @@
-//! A report as a document, saved as one HTML file, Markdown and a folder of plots.
+//! A report as a document, in the form of one HTML file, Markdown and a folder of plots.
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::{Grid, template};
 use crate::error::Result;
-use crate::output::{self, Folder};
+use crate::output::{self, File};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Report {
@@ -48,17 +48,19 @@ impl Block {
 impl Report {
     pub const HTML: &str = "report.html";
 
-    /// Writes `plots/*.svg`, `report.md` and, last, `report.html`.
-    pub fn save(mut self, folder: &Folder) -> Result<()> {
-        let mut stems = Stems::default();
+    /// `plots/*.svg`, `report.md` and, last, `report.html`.
+    pub fn files(mut self) -> Result<Vec<File>> {
+        let (mut stems, mut files) = (Stems::default(), Vec::new());
         for block in self.sections.iter_mut().flat_map(|section| &mut section.blocks) {
             if let Block::Figure { stem, svg, .. } = block {
                 *stem = stems.fresh(stem);
-                output::write(&folder.join("plots").join(format!("{stem}.svg")), svg)?;
+                files.push(File::new(format!("plots/{stem}.svg"), svg.as_str()));
             }
         }
-        output::write(&folder.join("report.md"), template::render("report.md", &self)?)?;
-        output::write(&folder.join(Self::HTML), template::render("report.html", &self)?)
+        for name in ["report.md", Self::HTML] {
+            files.push(File::new(name, template::render(name, &self)?));
+        }
+        Ok(files)
     }
 }
 

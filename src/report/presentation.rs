@@ -3,8 +3,8 @@
 use super::conclusion::effect_size;
 use super::numbers::{UNDEFINED, p_value};
 use super::{Block, Comparison, Entry, Grid, Subject, plot};
+use crate::english::capitalised;
 use crate::error::Result;
-use crate::words::capitalised;
 
 impl Comparison {
     /// The box plot and tables. The plot is saved under a file name made from `name`.

@@ -1,21 +1,19 @@
 //! CSV files with one observation a row, for R, pandas and spreadsheets.
 
-use std::path::Path;
-
 use serde_json::{Map, Value};
 
 use super::Comparison;
 use crate::error::{Error, Result};
-use crate::output::{self, Folder};
+use crate::output::{self, File};
 
 /// A row's cells by column name.
-pub(crate) type Record = Map<String, Value>;
+pub(crate) type Row = Map<String, Value>;
 
-/// Writes `records` under the first one's column names. Null and absent cells are left empty.
-pub(crate) fn write(path: &Path, records: impl IntoIterator<Item = Record>) -> Result<()> {
+/// A file of `records` under the first one's column names. Null and absent cells are left empty.
+pub(crate) fn file(name: &str, records: impl IntoIterator<Item = Row>) -> Result<File> {
     let mut records = records.into_iter().peekable();
     let header: Vec<String> = records.peek().into_iter().flat_map(Map::keys).cloned().collect();
-    output::write_with(path, |file| {
+    File::written(name, |file| {
         let mut writer = csv::Writer::from_writer(file);
         writer.write_record(header.iter().map(|name| text(name)))?;
         for record in records {
@@ -34,8 +32,8 @@ fn text(words: &str) -> String {
     if words.parse::<f64>().is_ok_and(f64::is_finite) { words.to_owned() } else { output::spreadsheet_text(words) }
 }
 
-/// Writes `groups.csv`, `omnibus.csv` and `pairs.csv`. Each comparison's rows start with the cells that name it.
-pub(crate) fn write_comparisons(folder: &Folder, comparisons: &[(Record, &Comparison)]) -> Result<()> {
+/// `groups.csv`, `omnibus.csv` and `pairs.csv`. Each comparison's rows start with the cells that name it.
+pub(crate) fn comparison_files(comparisons: &[(Row, &Comparison)]) -> Result<Vec<File>> {
     let mut files = [("groups", Vec::new()), ("omnibus", Vec::new()), ("pairs", Vec::new())];
     for (names, comparison) in comparisons {
         let whole = serde_json::to_value(comparison).map_err(Error::failed)?;
@@ -49,5 +47,5 @@ pub(crate) fn write_comparisons(folder: &Folder, comparisons: &[(Record, &Compar
             }
         }
     }
-    files.into_iter().try_for_each(|(part, records)| write(&folder.join(format!("{part}.csv")), records))
+    files.into_iter().map(|(part, records)| file(&format!("{part}.csv"), records)).collect()
 }

@@ -9,11 +9,11 @@ use crate::world::Profile;
 const BATCH: u64 = 64;
 /// Worlds tried when more could always be better, and when a goal is still unmet.
 const USUAL: u64 = 2 * BATCH;
-const MOST: u64 = 16 * BATCH;
+pub(super) const MOST: u64 = 16 * BATCH;
 /// Beyond this many turns in all, a world is too large to try so many of.
 const MOST_AGENT_DAYS: u64 = 120_000_000;
 
-pub(crate) struct Choice<'a> {
+pub(crate) struct ChosenWorld<'a> {
     pub profiles: &'a [Profile],
     pub seed: u64,
     /// How many worlds were tried.
@@ -21,7 +21,11 @@ pub(crate) struct Choice<'a> {
 }
 
 /// `candidates` are sets of profiles, the best first. It gets half of the worlds.
-pub(crate) fn best_world<'a>(worlds: &Worlds<'_>, candidates: &'a [Vec<Profile>], seed: u64) -> Result<Choice<'a>> {
+pub(crate) fn best_world<'a>(
+    worlds: &Worlds<'_>,
+    candidates: &'a [Vec<Profile>],
+    seed: u64,
+) -> Result<ChosenWorld<'a>> {
     let trial = |index: u64| {
         let turn = if index.is_multiple_of(2) { 0 } else { (index / 2) as usize % candidates.len() };
         (candidates[turn].as_slice(), random::derive(seed, "told world", index))
@@ -47,5 +51,5 @@ pub(crate) fn best_world<'a>(worlds: &Worlds<'_>, candidates: &'a [Vec<Profile>]
     }
     let (index, _) = best.ok_or_else(|| Error::failed("no world was tried"))?;
     let (profiles, seed) = trial(index);
-    Ok(Choice { profiles, seed, tried })
+    Ok(ChosenWorld { profiles, seed, tried })
 }

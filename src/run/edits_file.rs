@@ -1,40 +1,32 @@
-//! `edits.json`, which belongs to the writer: it is made once, and from then on only read.
+//! `edits.json`, which belongs to the writer.
 
-use std::path::Path;
+use serde_json::json;
 
 use crate::error::Result;
-use crate::input::Document;
-use crate::output;
+use crate::input::Project;
+use crate::output::{FORMAT_VERSION, File};
 use crate::story::Edits;
 
 pub(crate) const EDITS_FILE: &str = "edits.json";
 
-/// The edits in `folder`; none if it has no such file.
-pub(crate) fn read_edits(folder: &Path) -> Result<Edits> {
-    let path = folder.join(EDITS_FILE);
-    if path.exists() { read_edits_file(&path) } else { Ok(Edits::default()) }
+/// The edits in a run's `folder`; none if it has no such file.
+pub(crate) fn read_edits(folder: &Project) -> Result<Edits> {
+    if folder.has_file(EDITS_FILE) { Edits::read(&folder.document(EDITS_FILE)?) } else { Ok(Edits::default()) }
 }
 
-pub(crate) fn read_edits_file(path: &Path) -> Result<Edits> {
-    Document::open(path)?.read_checked(|edits: Edits, faults| {
-        edits.check(faults);
-        Some(edits)
-    })
+/// The file for `edits`: as the writer typed it if they did, and otherwise tied to this `history`.
+pub(crate) fn edits_file(edits: &Edits, history: &str) -> File {
+    let is_untouched =
+        |text: &str| edits.history.as_ref().is_some_and(|own| text.as_bytes() == written(&Edits::default(), own).bytes);
+    match &edits.source {
+        Some(source) if is_untouched(&source.text) => written(&Edits::default(), history),
+        Some(source) => File::new(EDITS_FILE, source.text.as_str()),
+        None => written(edits, history),
+    }
 }
 
-/// Writes an empty file of edits for this history, unless the writer has put anything in the one that is there.
-pub(super) fn start_edits(folder: &Path, existing: &Edits, history: &str) -> Result<()> {
-    let path = folder.join(EDITS_FILE);
-    let untouched = existing
-        .history
-        .as_deref()
-        .filter(|old| *old != history)
-        .is_some_and(|old| std::fs::read(&path).is_ok_and(|bytes| bytes == blank(old).as_bytes()));
-    if path.exists() && !untouched { Ok(()) } else { output::write(&path, blank(history)) }
-}
-
-fn blank(history: &str) -> String {
-    format!(
-        "{{\n  \"version\": 1,\n  \"history\": \"{history}\",\n  \"characters\": {{}},\n  \"houses\": {{}},\n  \"sentences\": {{}}\n}}\n"
-    )
+fn written(edits: &Edits, history: &str) -> File {
+    let mut file = json!({ "version": FORMAT_VERSION, "history": history });
+    json!(edits).as_object().into_iter().flatten().for_each(|(key, value)| file[key] = value.clone());
+    File::json(EDITS_FILE, &file)
 }

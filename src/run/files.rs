@@ -1,132 +1,123 @@
-//! Writes a run's folder, and opens it again.
+//! A run as the files of its folder, and back again.
 
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::edits_file::start_edits;
-use super::record::{RECORD_FILE, Record};
-use super::{Run, Told, themes};
+use super::{Run, TellOptions, TellingFile, edits_file, read_edits};
+use crate::chronicle::Vocabulary;
 use crate::chronicle::log::{self, Log};
 use crate::error::{Error, Result};
-use crate::export::{self, Book};
-use crate::input::Document;
-use crate::output::{self, FORMAT_VERSION, Folder};
+use crate::export::{Book, Format, SearchPoint};
+use crate::input::Project;
+use crate::output::File;
 use crate::setting::Setting;
-use crate::story::Edits;
-use crate::story::theme::ThemeFile;
+use crate::theme::{self, Theme, ThemeFile};
+use crate::tuning::{PROFILES_FILE, Profiles, SEARCH_FILES};
 
 const SETTING_FILE: &str = "setting.json";
 const THEME_FILE: &str = "theme.json";
-const EVENTS_FILE: &str = "events.jsonl";
-const CAST_FILE: &str = "cast.json";
-const QUESTS_FILE: &str = "quests.json";
+pub(crate) const EVENTS_FILE: &str = "events.jsonl";
+pub(crate) const CAST_FILE: &str = "cast.json";
+pub(crate) const QUESTS_FILE: &str = "quests.json";
 
 impl Run {
-    /// Opens a run folder, with its own theme or `instead`.
-    pub fn open(folder: &Path, instead: Option<&str>) -> Result<Self> {
-        if !Record::is_in(folder) || !folder.join(SETTING_FILE).is_file() {
-            return Err(Error::input(format!(
-                "{}: not a finished run; name a folder that `bygones generate` wrote",
-                folder.display()
-            )));
+    /// Opens the run in a `folder` of `project`, and tells it with the edits there and `options`. Any release's opens.
+    pub fn open(project: &Project, folder: impl AsRef<Path>, mut options: TellOptions) -> Result<Self> {
+        let folder = project.within(folder);
+        if !TellingFile::is_in(&folder) || !folder.has_file(SETTING_FILE) {
+            let fix = "name a folder that `bygones generate` wrote";
+            return Err(Error::in_file(folder.root().display(), format!("not a finished run; {fix}")));
         }
-        let record = Record::read(folder)?;
-        let setting = Setting::from_document(&Document::open(&folder.join(SETTING_FILE))?, folder)?;
-        let chronicle = Log::open(&folder.join(EVENTS_FILE))?.chronicle;
+        let record = TellingFile::read(&folder)?;
+        let setting = Setting::from_document(&folder.document(SETTING_FILE)?, &folder)?;
+        let chronicle = Log::read(&folder.source(EVENTS_FILE)?, Vocabulary::standard())?.chronicle;
         if !record.is_of(&chronicle) {
-            let fix = "restore it, or generate the run again";
-            return Err(Error::input(format!(
-                "{}: not the history that this run was told from; {fix}",
-                folder.join(EVENTS_FILE).display()
-            )));
+            let message = "not the history that this run was told from; restore it, or generate the run again";
+            return Err(Error::in_file(folder.path(EVENTS_FILE).display(), message));
         }
-        let theme =
-            themes::for_run(instead.unwrap_or(&folder.join(THEME_FILE).to_string_lossy()), &setting, &chronicle)?;
-        Ok(Self { setting: Some(setting), theme, chronicle, record })
+        let has_new_theme = options.theme.is_some();
+        let theme = options.theme.take().map_or_else(|| Theme::load(folder.source(THEME_FILE)?, &folder), Ok)?;
+        // Only the actions in its own log, so that a new action in the engine cannot stop an old run from opening.
+        let theme = theme.with_words_for(&chronicle.action_names(), &setting)?;
+        let mut run = Self::untold(Some(setting), chronicle, record, theme, read_edits(&folder)?);
+        run.search_files =
+            SEARCH_FILES.iter().filter_map(|name| Some(File::new(*name, folder.bytes(name).ok()?))).collect();
+        (run.unsaved.folder, run.unsaved.history, run.unsaved.theme) = (folder.on_disk(""), false, has_new_theme);
+        run.tell(options).map(|()| run)
     }
 
-    /// Replaces whatever run is in `folder`, with the files that `beside` adds. Returns where the stories are.
-    pub fn save(
-        &self,
-        told: &Told,
-        edits: &Edits,
-        folder: &Folder,
-        beside: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<Vec<PathBuf>> {
-        let exports = self.record.formats.iter().filter(|format| !format.is_shared()).flat_map(|format| format.files());
-        let stale: Vec<_> = [RECORD_FILE, CAST_FILE, QUESTS_FILE, EVENTS_FILE].iter().chain(exports).copied().collect();
-        self.write(told, edits, folder, &stale, |draft| {
-            beside(draft)?;
-            self.setting.iter().try_for_each(|setting| output::write_json(&draft.join(SETTING_FILE), setting))?;
-            output::write_with(&draft.join(EVENTS_FILE), |out| log::write(&self.chronicle, out))?;
-            self.write_theme(draft)
-        })
+    /// Every file of its folder, to keep wherever you like. [`open`](Self::open) reads them back.
+    pub fn files(&self) -> Result<Vec<File>> {
+        let mut files = self.history_files();
+        files.extend([self.theme_file(), edits_file(&self.edits, &self.record.history)]);
+        files.extend(
+            self.setting.is_some().then(|| File::written(EVENTS_FILE, |out| self.write_events(out))).transpose()?,
+        );
+        files.extend(self.telling_files());
+        for &format in &self.record.formats {
+            files.extend(self.export(format)?);
+        }
+        Ok(files)
     }
 
-    /// Replaces only what a new telling changes. Returns where the stories are.
-    pub fn save_telling(&self, told: &Told, edits: &Edits, folder: &Folder, new_theme: bool) -> Result<Vec<PathBuf>> {
-        self.write(told, edits, folder, &[], |draft| if new_theme { self.write_theme(draft) } else { Ok(()) })
+    /// Its stories and quests in one format.
+    pub fn export(&self, format: Format) -> Result<Vec<File>> {
+        format.export(&self.book())
     }
 
-    fn write(
-        &self,
-        told: &Told,
-        edits: &Edits,
-        folder: &Folder,
-        stale: &[&str],
-        beside: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<Vec<PathBuf>> {
-        let book = self.book(told);
-        let export = |shared: bool, to: &Path| {
-            let mut formats = self.record.formats.iter().filter(|format| format.is_shared() == shared);
-            formats.try_for_each(|&format| export::write(&book, format, to))
-        };
-        folder.replace(stale, |draft| {
-            beside(draft)?;
-            self.record.write(draft)?;
-            output::write_json(&draft.join(QUESTS_FILE), &told.quests)?;
-            output::write_json(&draft.join(CAST_FILE), &told.cast)?;
-            export(false, draft)
-        })?;
-        // The writer may be at work on these, so they are changed where they stand.
-        start_edits(folder.path(), edits, &self.record.history).and_then(|()| export(true, folder.path())).map_err(
-            |error| Error::new(error.kind(), format!("{error}\nThe run itself is saved; `bygones tell` finishes it.")),
-        )?;
-
-        let exports = self.record.formats.iter().flat_map(|format| format.files()).copied();
-        let mut paths: Vec<_> = exports.chain([CAST_FILE, QUESTS_FILE]).map(|name| folder.join(name)).collect();
-        paths.sort();
-        Ok(paths)
+    /// The profiles that made its world. With them, [`GenerateOptions::from`](super::GenerateOptions::from) makes more
+    /// worlds like it without a search.
+    pub fn profiles(&self) -> Result<Profiles> {
+        let setting = self.setting.as_ref().ok_or_else(|| Error::input("another simulator's log has no profiles"))?;
+        let files = self.search_files.iter().map(|file| (&file.name, file.bytes.clone()));
+        Profiles::open(&Project::in_memory(files), PROFILES_FILE, setting)
     }
 
-    fn write_theme(&self, folder: &Path) -> Result<()> {
+    /// The files that no telling changes, but for the events, which may be too large to hold twice.
+    pub(crate) fn history_files(&self) -> Vec<File> {
+        let setting = self.setting.iter().map(|setting| File::json(SETTING_FILE, setting));
+        self.search_files.iter().cloned().chain(setting).collect()
+    }
+
+    pub(crate) fn write_events(&self, out: &mut dyn Write) -> io::Result<()> {
+        log::write(&self.chronicle, out)
+    }
+
+    pub(crate) fn theme_file(&self) -> File {
         #[derive(Serialize)]
         struct Saved<'a> {
-            version: u32,
+            version: usize,
             #[serde(flatten)]
             theme: &'a ThemeFile,
         }
-        output::write_json(&folder.join(THEME_FILE), &Saved { version: FORMAT_VERSION, theme: &self.theme.file })
+        File::json(THEME_FILE, &Saved { version: theme::VERSION, theme: &self.theme.file })
     }
 
-    fn book<'a>(&'a self, told: &'a Told) -> Book<'a> {
+    /// The files that each telling changes, but for the exports.
+    pub(crate) fn telling_files(&self) -> [File; 3] {
+        [self.record.file(), File::json(QUESTS_FILE, &self.quests()), File::json(CAST_FILE, self.cast())]
+    }
+
+    pub(crate) fn book(&self) -> Book<'_> {
         let setting = self.setting.as_ref();
         let archetypes = setting.iter().flat_map(|setting| &setting.archetypes);
         Book {
-            cast: &told.cast,
+            cast: self.cast(),
             setting: setting.map_or(&self.theme.file.name, |setting| &setting.name),
             about: setting.map_or(&self.theme.file.about, |setting| &setting.about),
             seed: Some(self.record.seed),
-            goals: told.goals.clone(),
+            goals: self.goals(),
             progress: self
                 .record
                 .progress
                 .iter()
-                .map(|&(worlds, best, mean)| export::Progress { worlds, best, mean })
+                .map(|&(worlds, best, mean)| SearchPoint { worlds, best, mean })
                 .collect(),
             archetypes: archetypes.map(|archetype| (archetype.name.clone(), archetype.about.clone())).collect(),
-            quests: &told.quests,
+            quests: self.quests(),
+            families: self.chronicle.families(),
         }
     }
 }

@@ -1,13 +1,261 @@
-//! The run folder: choosing the world that goes in it, telling that world, and opening it again.
+//! A run: one history, told. It is made by `generate` or opened from its `files`, and can then be told again.
 
 mod choice;
 mod edits_file;
 mod files;
-mod record;
+mod generate;
+mod options;
+mod polish;
 mod telling;
-pub(crate) mod themes;
+mod telling_file;
+mod themes;
 
-pub(crate) use choice::best_world;
-pub(crate) use edits_file::{EDITS_FILE, read_edits, read_edits_file};
-pub(crate) use record::Record;
-pub(crate) use telling::{Run, Told};
+use std::fmt;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub(crate) use edits_file::{EDITS_FILE, edits_file, read_edits};
+pub(crate) use files::{CAST_FILE, EVENTS_FILE, QUESTS_FILE};
+pub use generate::{Generator, Progress, Stage, generate};
+pub use options::{GenerateOptions, TellOptions};
+pub(crate) use telling_file::{TELLING_FILE, TellingFile};
+
+use crate::cast::{Cast, Character};
+use crate::chronicle::Chronicle;
+use crate::director::Pool;
+use crate::error::{Error, Fault, Result};
+use crate::event_log::EventLog;
+use crate::input::Document;
+use crate::output::{File, json_text};
+use crate::quest::Quest;
+use crate::setting::{GoalResult, Setting};
+use crate::story::Edits;
+use crate::theme::Theme;
+use crate::tuning::Tuned;
+use telling::{Telling, Told};
+
+/// How many of another simulator's characters are featured, unless the caller says.
+pub(crate) const USUAL_CAST: usize = 40;
+
+/// One history with its stories and quests, in memory.
+///
+/// ```
+/// use bygones::{Format, Setting, TellOptions};
+///
+/// let mut run = bygones::generate(&Setting::built_in("haven")?, 7)?;
+/// let id = run.cast().featured[0].clone();
+///
+/// let mut options = TellOptions::default();
+/// options.edits.insert(run.edits().clone()).rename(&id, "Maud Harrow");
+/// run.tell(options)?;
+///
+/// assert!(run.featured().next().is_some_and(|who| who.story().contains("Maud Harrow")));
+/// assert_eq!(run.export(Format::Ink)?[0].name, "cast.ink");
+/// # Ok::<(), bygones::Error>(())
+/// ```
+pub struct Run {
+    /// `None` for a log from elsewhere.
+    pub(crate) setting: Option<Setting>,
+    pub(crate) chronicle: Chronicle,
+    pub(crate) record: TellingFile,
+    theme: Theme,
+    edits: Edits,
+    told: Told,
+    /// The profiles that made the world, and the account of the search for them.
+    search_files: Vec<File>,
+    /// Only until the run is stored and opened again.
+    pub(crate) making: Option<Making>,
+    /// What making or opening it gave rise to. Those of each telling are in `told`.
+    warnings: Vec<Fault>,
+    pub(crate) unsaved: Unsaved,
+}
+
+/// How a run's world was found.
+pub(crate) struct Making {
+    /// `None` if the profiles were given.
+    pub tuned: Option<Tuned>,
+    worlds_tried: u64,
+    /// Why each of the writer's characters who has no life has none.
+    uncast: Vec<String>,
+}
+
+/// How a run differs from the folder that it came from, so that saving it writes no more than it must.
+#[derive(Default)]
+pub(crate) struct Unsaved {
+    /// The folder that it was opened from, or was generated to replace.
+    pub folder: Option<PathBuf>,
+    pub history: bool,
+    pub theme: bool,
+    pub edits: bool,
+    /// The telling of another history that the writer worked on in that folder, which must be kept.
+    pub displaced: Option<TellingFile>,
+}
+
+/// A run in a few figures.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Summary {
+    seed: u64,
+    /// Whether every goal is met, and each of the writer's own characters has a life.
+    met: bool,
+    goals: Vec<GoalResult>,
+    uncast: Vec<String>,
+    characters: usize,
+    featured: usize,
+    quests: usize,
+    /// How many worlds the search simulated, if the run was just generated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    simulations: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worlds_tried: Option<u64>,
+    unapplied_edits: Vec<String>,
+}
+
+impl Run {
+    /// Tells another simulator's log. `options` must have a theme, with words for the log's actions.
+    pub fn from_log(log: EventLog, seed: u64, options: TellOptions) -> Result<Self> {
+        let record = TellingFile::new(&log.log.chronicle, seed, USUAL_CAST);
+        Self::from_log_with(log, record, Edits::default(), options)
+    }
+
+    /// Goes on from an earlier telling of the same log.
+    pub(crate) fn from_log_with(
+        log: EventLog,
+        record: TellingFile,
+        edits: Edits,
+        mut options: TellOptions,
+    ) -> Result<Self> {
+        let needs_theme = || Error::in_file(&log.name, "a log needs a theme; name one with words for its actions");
+        let theme = options.theme.take().ok_or_else(needs_theme)?;
+        let mut run = Self::untold(None, log.log.chronicle, record, theme, edits);
+        run.warnings = log.log.warnings;
+        run.tell(options).map(|()| run)
+    }
+
+    fn untold(setting: Option<Setting>, chronicle: Chronicle, record: TellingFile, theme: Theme, edits: Edits) -> Self {
+        let unsaved = Unsaved { history: true, theme: true, ..Unsaved::default() };
+        let (told, search_files, making, warnings) = Default::default();
+        Self { setting, chronicle, record, theme, edits, told, search_files, making, warnings, unsaved }
+    }
+
+    /// Tells the same history again, without simulating. Whatever `options` leaves out stays as it was, and after an
+    /// error, so does the whole run.
+    pub fn tell(&mut self, options: TellOptions) -> Result<()> {
+        options.check()?;
+        let mut record = self.record.clone();
+        options.apply_to(&mut record);
+        let theme = match (options.theme, &self.setting) {
+            (Some(theme), Some(setting)) => Some(theme.with_words_for(&self.chronicle.action_names(), setting)?),
+            (theme, _) => theme,
+        };
+        let mut telling = Telling {
+            setting: self.setting.as_ref(),
+            theme: theme.as_ref().unwrap_or(&self.theme),
+            chronicle: &self.chronicle,
+            record: &mut record,
+        };
+        self.told = telling.tell(options.edits.as_ref().unwrap_or(&self.edits), &options.reword)?;
+        self.record = record;
+        if let Some(theme) = theme {
+            (self.theme, self.unsaved.theme) = (theme, true);
+        }
+        if let Some(edits) = options.edits {
+            (self.edits, self.unsaved.edits) = (edits, true);
+        }
+        Ok(())
+    }
+
+    /// Everyone who lived, and the stories of those who are featured.
+    pub fn cast(&self) -> &Cast {
+        &self.told.cast
+    }
+
+    /// The text of `cast.json`.
+    pub fn cast_json(&self) -> String {
+        json_text(self.cast())
+    }
+
+    /// The characters who have a story, the most story-worthy first.
+    pub fn featured(&self) -> impl Iterator<Item = &Character> {
+        let featured = self.cast().characters.iter().filter(|character| character.featured);
+        let by_id: rustc_hash::FxHashMap<_, _> = featured.map(|character| (&character.id, character)).collect();
+        self.cast().featured.iter().filter_map(move |id| by_id.get(id).copied())
+    }
+
+    /// What the living could ask a player to do.
+    pub fn quests(&self) -> &[Quest] {
+        &self.told.quests
+    }
+
+    /// Those quests, for a [`Director`](crate::director::Director) to offer.
+    pub fn pool(&self) -> Result<Pool> {
+        Pool::read(&Document::from_value(QUESTS_FILE, serde_json::json!(self.quests())))
+    }
+
+    /// What each of the setting's goals asked, and what it got.
+    pub fn goals(&self) -> &[GoalResult] {
+        &self.told.goals
+    }
+
+    /// Whether every goal is met, and each of the setting's own characters has a life.
+    pub fn meets_setting(&self) -> bool {
+        let characters = self.setting.as_ref().map_or(0, |setting| setting.characters.len());
+        self.record.own.len() >= characters && self.goals().iter().all(|goal| goal.met)
+    }
+
+    /// With the same setting and options, this seed gives the same run in this release.
+    pub fn seed(&self) -> u64 {
+        self.record.seed
+    }
+
+    /// The writer's changes. To make more, change a copy and pass it to [`tell`](Self::tell).
+    pub fn edits(&self) -> &Edits {
+        &self.edits
+    }
+
+    /// Its events, to look for archetypes in.
+    pub fn event_log(&self) -> EventLog {
+        EventLog::of_run(self.chronicle.clone(), self.setting.as_ref(), self.cast())
+    }
+
+    /// What the writer should know: edits that do not apply, names that could be misread, characters without a life.
+    pub fn warnings(&self) -> Vec<Fault> {
+        let file = self.edits.source.as_ref().map_or(EDITS_FILE, |source| &source.name);
+        let unapplied = self.told.unapplied.iter().map(|reason| format!("kept but not applied: {reason}"));
+        let of_edits = unapplied.chain(self.told.notes.iter().cloned()).map(|text| Fault::in_file(file, text));
+        // For a setting's own actions this is an error.
+        let unworded =
+            if self.setting.is_none() { self.theme.unworded(self.chronicle.action_names()) } else { Vec::new() };
+        let unworded =
+            (!unworded.is_empty()).then(|| format!("the theme has no `line` phrase for: {}", unworded.join(", ")));
+        let uncast = self.making.iter().flat_map(|making| &making.uncast).chain(&unworded).map(Fault::new);
+        of_edits.chain(self.theme.misfits.iter().chain(&self.warnings).cloned()).chain(uncast).collect()
+    }
+
+    pub(crate) fn summary(&self) -> Summary {
+        let making = self.making.as_ref();
+        Summary {
+            seed: self.seed(),
+            met: self.meets_setting(),
+            goals: self.told.goals.clone(),
+            uncast: making.map(|making| making.uncast.clone()).unwrap_or_default(),
+            characters: self.cast().characters.len(),
+            featured: self.cast().featured.len(),
+            quests: self.quests().len(),
+            simulations: making.map(|making| making.tuned.as_ref().map_or(0, |tuned| tuned.simulations)),
+            worlds_tried: making.map(|making| making.worlds_tried),
+            unapplied_edits: self.told.unapplied.clone(),
+        }
+    }
+}
+
+impl fmt::Debug for Run {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Run")
+            .field("title", &self.cast().title)
+            .field("seed", &self.seed())
+            .finish_non_exhaustive()
+    }
+}

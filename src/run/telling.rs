@@ -2,41 +2,40 @@
 
 use std::sync::Arc;
 
-use super::record::Record;
-use crate::chronicle::{Chronicle, EventId};
+use super::telling_file::TellingFile;
+use crate::cast::Cast;
+use crate::chronicle::{CharacterId, Chronicle, EventId};
 use crate::error::{Error, Result};
-use crate::export;
+use crate::quest::Quest;
 use crate::quest::hooks;
-use crate::quest::outline::Outline;
-use crate::setting::{self, Aim, Setting};
+use crate::setting::{self, Aim, GoalResult, Setting};
 use crate::sift::{Among, Archetype, Index};
-use crate::story::cast::Cast;
 use crate::story::history::History;
-use crate::story::theme::Theme;
-use crate::story::{Asked, Brief, Edits, Label, Teller};
+use crate::story::{Assignment, Edits, GoalMatches, Label, Teller};
+use crate::theme::Theme;
 
 /// A history, and all that decides how it is told.
-pub(crate) struct Run {
+pub(super) struct Telling<'a> {
     /// `None` for a log from elsewhere.
-    pub setting: Option<Setting>,
-    pub theme: Theme,
-    pub chronicle: Chronicle,
-    pub record: Record,
+    pub setting: Option<&'a Setting>,
+    pub theme: &'a Theme,
+    pub chronicle: &'a Chronicle,
+    /// Telling leaves its sentences here, for the next telling to lock.
+    pub record: &'a mut TellingFile,
 }
 
-pub(crate) struct Told {
+#[derive(Default)]
+pub(super) struct Told {
     pub cast: Cast,
-    pub quests: Vec<Outline>,
-    pub goals: Vec<export::Goal>,
+    pub quests: Vec<Quest>,
+    pub goals: Vec<GoalResult>,
     /// The edits that do not apply, and why.
     pub unapplied: Vec<String>,
     /// What the edits brought about that the writer may not expect.
     pub notes: Vec<String>,
-    /// The theme's `misfits`.
-    pub misfits: Vec<String>,
 }
 
-impl Run {
+impl Telling<'_> {
     /// Tells the history with the writer's `edits`, trying another telling of each character in `reword`.
     pub fn tell(&mut self, edits: &Edits, reword: &[String]) -> Result<Told> {
         let (no_edits, mut unapplied) = (Edits::default(), Vec::new());
@@ -47,15 +46,15 @@ impl Run {
                 "all were made for another history; remove the `history` line to apply them to this one".to_owned(),
             );
         }
-        let index = Index::new(&self.chronicle);
+        let index = Index::new(self.chronicle);
         let last_event = self.chronicle.events.last().map_or(0, |event| event.day);
-        let today = self.setting.as_ref().map_or(last_event, |setting| setting.world.days() as i32);
-        let history = History::new(&self.chronicle, &self.theme, today);
+        let today = self.setting.map_or(last_event, |setting| setting.world.days() as i32);
+        let history = History::new(self.chronicle, self.theme, today);
         let known = self.theme.has_plots().then(|| history.public_chronicle()).flatten();
-        let known = known.as_ref().map(|known| (History::new(known, &self.theme, today), Index::new(known)));
+        let known = known.as_ref().map(|known| (History::new(known, self.theme, today), Index::new(known)));
         let (public, public_index) = known.as_ref().map_or((&history, &index), |(history, index)| (history, index));
-        let brief = self.brief(&index, public_index)?;
-        let mut teller = Teller::new(&history, public, &brief, if foreign { &no_edits } else { edits });
+        let assignment = self.assignment(&index, public_index)?;
+        let mut teller = Teller::new(&history, public, &assignment, if foreign { &no_edits } else { edits });
         for name in reword {
             *self.record.memory.rewordings.entry(teller.find(name)?.index()).or_default() += 1;
         }
@@ -64,44 +63,27 @@ impl Run {
         for name in reword {
             if !featured.contains(&teller.find(name)?) {
                 return Err(Error::input(format!(
-                    "--reword: {name} has no story; give them \"featured\": true in edits.json"
+                    "{name} has no story to reword; give them \"featured\": true in edits.json"
                 )));
             }
         }
         let quests = hooks::grow(
-            [&teller.stage(), &teller.public_stage()],
+            [&teller.renderer(), &teller.public_renderer()],
             [&index, public_index],
             &featured,
             &teller.matters,
             self.record.seed,
         )?;
-        let cited = quests.iter().filter_map(|quest| quest.extra.get("events")?.as_array()).flatten();
-        let cited: Vec<_> = cited.filter_map(|id| Some(EventId::new(id.as_u64()? as usize))).collect();
+        let cited: Vec<_> = quests.iter().flat_map(|quest| &quest.events).map(|&id| EventId::new(id)).collect();
         let cast = teller.cast(&portraits, &cited);
-        let verdicts = self.setting.as_ref().map_or(Ok(Vec::new()), |setting| setting::verdicts(setting, &index))?;
-        let goals = verdicts.into_iter().map(|verdict| {
-            let advice = Some(verdict.explain(&|who| cast.characters[who.index()].name.clone()).join(" "))
-                .filter(|_| !verdict.met);
-            export::Goal {
-                archetype: verdict.archetype,
-                asked: verdict.asked,
-                got: verdict.got,
-                met: verdict.met,
-                advice,
-            }
-        });
+        let verdicts = self.setting.map_or(Ok(Vec::new()), |setting| setting::verdicts(setting, &index))?;
+        let name = |who: CharacterId| cast.characters[who.index()].name.clone();
+        let goals = verdicts.into_iter().map(|verdict| verdict.into_result(&name)).collect();
         unapplied.append(&mut teller.unapplied);
-        Ok(Told {
-            goals: goals.collect(),
-            cast,
-            quests,
-            unapplied,
-            notes: teller.notes,
-            misfits: self.theme.misfits.clone(),
-        })
+        Ok(Told { goals, cast, quests, unapplied, notes: teller.notes })
     }
 
-    fn asked(&self, index: &Index<'_>) -> Result<Vec<Asked>> {
+    fn asked(&self, index: &Index<'_>) -> Result<Vec<GoalMatches>> {
         let goals = self.setting.iter().flat_map(|setting| &setting.goals);
         let mut asked = Vec::new();
         for goal in goals.clone() {
@@ -110,19 +92,19 @@ impl Run {
                 Aim::AtLeast(count) | Aim::Count(count) => count as usize,
                 Aim::Share(_) | Aim::Maximize => self.record.cast / goals.clone().count(),
             };
-            asked.push(Asked::new(index.counted(&goal.archetype, goal.among)?, needed));
+            asked.push(GoalMatches::new(index.counted(&goal.archetype, goal.among)?, needed));
         }
         for (own, wanted) in self.record.own.iter().filter_map(|own| {
-            let listed = self.setting.as_ref()?.characters.iter().find(|listed| listed.name == own.name)?;
+            let listed = self.setting?.characters.iter().find(|listed| listed.name == own.name)?;
             Some((own, listed.archetype.as_ref()?))
         }) {
-            asked.push(Asked::new(index.all_matches_for(wanted, &[own.who])?.into_iter().take(1).collect(), 0));
+            asked.push(GoalMatches::new(index.all_matches_for(wanted, &[own.who])?.into_iter().take(1).collect(), 0));
         }
         Ok(asked)
     }
 
-    fn brief(&self, index: &Index<'_>, public: &Index<'_>) -> Result<Brief> {
-        let Record { seed, words, cast: size, .. } = self.record;
+    fn assignment(&self, index: &Index<'_>, public: &Index<'_>) -> Result<Assignment> {
+        let TellingFile { seed, words, cast: size, .. } = *self.record;
         let label = |archetype: &Arc<Archetype>| {
             let matches = index.matches(archetype)?;
             let public_matches =
@@ -135,13 +117,12 @@ impl Run {
             })
         };
         let labels = self.setting.iter().flat_map(|setting| &setting.archetypes).map(label).collect::<Result<_>>()?;
-        let mut eligible: Vec<_> =
-            index.among(self.setting.as_ref().map_or(Among::All, |setting| setting.cast.among)).collect();
+        let mut eligible: Vec<_> = index.among(self.setting.map_or(Among::All, |setting| setting.cast.among)).collect();
         // A world that died out still has stories.
         if eligible.is_empty() {
             eligible = index.everyone().collect();
         }
-        Ok(Brief {
+        Ok(Assignment {
             seed,
             words,
             size,

@@ -1,86 +1,79 @@
 //! Finds a theme and all that it extends.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::chronicle::{Action, Chronicle};
-use crate::error::{Error, Faults, Result};
-use crate::input::{Document, Shelf, Source, same_name, unknown};
+use crate::chronicle::Action;
+use crate::error::{Error, Fault, Faults, Result};
+use crate::input::{Collection, Document, Project, Source, same_name, unknown};
 use crate::quest::hooks;
 use crate::setting::Setting;
-use crate::story::theme::{Theme, ThemeFile};
+use crate::theme::{MIGRATIONS, Theme, ThemeFile};
 use crate::world::Rules;
 
 const MOST_LAYERS: usize = 128;
 const PLAIN_LINES: &str = "society/plain";
 
-/// Opens a theme that was named on the command line, or a run's own.
-pub(crate) fn open(name_or_path: &str) -> Result<Theme> {
-    let (source, project) = Shelf::Themes.open(name_or_path)?;
-    load(source, &project)
-}
+impl Theme {
+    /// Reads a file of `project`, or the theme of that name: the project's own, or else the built-in.
+    pub fn open(project: &Project, name_or_path: &str) -> Result<Self> {
+        let (source, project) = Collection::Themes.open(project, name_or_path)?;
+        Self::load(source, &project)
+    }
 
-/// The theme that `setting` names, or `instead`, checked against what its world can do.
-pub(crate) fn for_setting(setting: &Setting, instead: Option<&str>) -> Result<Theme> {
-    let name = setting.theme.as_deref().unwrap_or(usual(setting));
-    let beside = setting.project.join(name);
-    let (source, project) = match instead {
-        Some(instead) => Shelf::Themes.open(instead)?,
-        None if beside.is_file() => (Source::read(&beside)?, setting.project.clone()),
-        None => {
-            let missing = || unknown("theme", name, Shelf::Themes.names(&setting.project));
-            let source = Shelf::Themes.find(name, &setting.project)?;
-            let source =
-                source.ok_or_else(|| Error::input(format!("setting {}: theme: {}", setting.name, missing())))?;
-            (source, setting.project.clone())
+    /// What is likely to read wrongly, though the theme can be used.
+    pub fn warnings(&self) -> &[Fault] {
+        &self.misfits
+    }
+
+    pub(crate) fn load(source: Source, project: &Project) -> Result<Self> {
+        let mut layers = Vec::new();
+        add_layers(source, project, &mut Vec::new(), &mut layers)?;
+        compile(&layers)
+    }
+
+    /// The theme that `setting` names, or `instead`, with words for all that its world can do.
+    pub(crate) fn for_setting(setting: &Setting, instead: Option<Self>) -> Result<Self> {
+        let emitted = |&(index, _): &(usize, _)| setting.world.emits(Action(index as u16));
+        let actions = Action::STANDARD_NAMES.iter().enumerate().filter(emitted).map(|(_, name)| *name);
+        instead.map_or_else(|| named_by(setting), Ok)?.with_words_for(&Vec::from_iter(actions), setting)
+    }
+
+    /// A theme that stands alone may be older than some of the society's actions, and is lent plain lines for those.
+    pub(super) fn with_words_for(mut self, actions: &[&str], setting: &Setting) -> Result<Self> {
+        if !self.unworded(actions.iter().copied()).is_empty()
+            && let Some(plain) = Collection::Themes.find_built_in(PLAIN_LINES)
+        {
+            let mut file: ThemeFile = Document::parse_as_written(plain)?.upgrade(MIGRATIONS)?.read()?;
+            file.merge(self.file);
+            let document = Document::from_value(&file.name, serde_json::json!(file));
+            self = Self { misfits: self.misfits, ..compile(&[(document, file)])? };
         }
-    };
-    let actions =
-        Action::STANDARD_NAMES.iter().enumerate().filter(|&(index, _)| setting.world.emits(Action(index as u16)));
-    for_actions(source, &project, setting, &actions.map(|(_, name)| *name).collect::<Vec<_>>())
+        let unworded = self.unworded(actions.iter().copied());
+        if let Some(first) = unworded.first() {
+            return Err(Error::input(format!(
+                "theme {} has no words for what happens in setting {}: {}; add phrases such as `line.{first}`, or extend `{}`",
+                self.file.name,
+                setting.name,
+                unworded.join(", "),
+                usual(setting),
+            )));
+        }
+        Ok(self)
+    }
 }
 
-/// A stored run's theme, or another for it, checked against the actions in its own log and no others.
-pub(super) fn for_run(name_or_path: &str, setting: &Setting, chronicle: &Chronicle) -> Result<Theme> {
-    let (source, project) = Shelf::Themes.open(name_or_path)?;
-    let actions: BTreeSet<_> =
-        chronicle.events.iter().map(|event| chronicle.vocabulary.action_name(event.action)).collect();
-    for_actions(source, &project, setting, &Vec::from_iter(actions))
+fn named_by(setting: &Setting) -> Result<Theme> {
+    let (name, project) = (setting.theme.as_deref().unwrap_or(usual(setting)), &setting.origin.project);
+    let source =
+        if project.has_file(name) { Some(project.source(name)?) } else { Collection::Themes.find(name, project)? };
+    let Some(source) = source else {
+        return Err(setting.origin.document.fault("theme", unknown("theme", name, Collection::Themes.names(project))));
+    };
+    Theme::load(source, project)
 }
 
 fn usual(setting: &Setting) -> &'static str {
     if matches!(setting.world, Rules::Classic(_)) { "rats" } else { "village" }
-}
-
-fn for_actions(source: Source, project: &Path, setting: &Setting, actions: &[&str]) -> Result<Theme> {
-    let mut layers = Vec::new();
-    add_layers(source, project, &mut Vec::new(), &mut layers)?;
-    let mut theme = compile(&layers)?;
-    // A theme that stands alone may be older than some of the society's actions.
-    if !theme.unworded(actions.iter().copied()).is_empty()
-        && let Some(plain) = Shelf::Themes.find_built_in(PLAIN_LINES)
-    {
-        add_layers(plain, project, &mut Vec::new(), &mut layers)?;
-        layers.rotate_right(1);
-        theme = compile(&layers)?;
-    }
-    let unworded = theme.unworded(actions.iter().copied());
-    if let Some(first) = unworded.first() {
-        return Err(Error::input(format!(
-            "theme {} has no words for what happens in setting {}: {}; add phrases such as `line.{first}`, or extend `{}`",
-            theme.file.name,
-            setting.name,
-            unworded.join(", "),
-            usual(setting),
-        )));
-    }
-    Ok(theme)
-}
-
-pub(crate) fn load(source: Source, project: &Path) -> Result<Theme> {
-    let mut layers = Vec::new();
-    add_layers(source, project, &mut Vec::new(), &mut layers)?;
-    compile(&layers)
 }
 
 fn compile(layers: &[(Document, ThemeFile)]) -> Result<Theme> {
@@ -88,9 +81,7 @@ fn compile(layers: &[(Document, ThemeFile)]) -> Result<Theme> {
     hooks::check(&theme, layers)?;
     if theme.beats.is_empty() && !theme.has_plots() {
         let name = layers.last().map_or("", |(document, _)| document.name());
-        return Err(Error::input(format!(
-            "{name}: the theme has no plots or beats; add some, or \"extends\": \"village\""
-        )));
+        return Err(Error::in_file(name, "the theme has no plots or beats; add some, or \"extends\": \"village\""));
     }
     Ok(theme)
 }
@@ -98,11 +89,11 @@ fn compile(layers: &[(Document, ThemeFile)]) -> Result<Theme> {
 /// Adds what `source` extends, and then itself. `chain` holds the themes that are waiting for it.
 fn add_layers(
     source: Source,
-    project: &Path,
+    project: &Project,
     chain: &mut Vec<String>,
     layers: &mut Vec<(Document, ThemeFile)>,
 ) -> Result<()> {
-    let document = Document::parse(source)?;
+    let document = Document::parse_as_written(source)?.upgrade(MIGRATIONS)?;
     let mut file: ThemeFile = document.read()?;
     let stem = Path::new(document.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let mut faults = Faults::default();
@@ -110,9 +101,9 @@ fn add_layers(
     for (index, name) in file.extends.iter().enumerate() {
         let field = format!("extends[{index}]");
         // A project's `village` may extend the built-in that it hides, and built-ins see only one another.
-        let built_in = same_name(name, &stem) || !Path::new(document.name()).is_file();
-        match if built_in { Shelf::Themes.find_built_in(name) } else { Shelf::Themes.find(name, project)? } {
-            None => faults.add(&field, unknown("theme", name, Shelf::Themes.names(project))),
+        let built_in = same_name(name, &stem) || document.source().is_built_in;
+        match if built_in { Collection::Themes.find_built_in(name) } else { Collection::Themes.find(name, project)? } {
+            None => faults.add(&field, unknown("theme", name, Collection::Themes.names(project))),
             Some(parent) if chain.contains(&parent.name) => {
                 faults.add(&field, format!("`{name}` leads back to this theme; break the circle"))
             }

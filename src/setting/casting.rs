@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use super::character::Tie;
 use super::{Character, Setting};
+use crate::chronicle::Relation;
 use crate::chronicle::{Action, CharacterId, Chronicle, Detail};
 use crate::error::Result;
-use crate::sift::{Among, Index, Relation, Sieve};
+use crate::sift::{Among, Index, Sieve};
 
 /// One attempt to seat a set of characters tries this many lives, and as many more for each life in the world.
 const BASE_TRIES: usize = 5000;

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Library;
+use super::ArchetypeLibrary;
 use super::needs::{check_needs, never_happens};
+use crate::chronicle::Relation;
 use crate::chronicle::{Action, Detail, Pronouns};
 use crate::error::Faults;
 use crate::input::{find_name, same_name, unknown};
-use crate::sift::{Archetype, Relation, standard_action};
+use crate::sift::{Archetype, standard_action};
 use crate::world::Rules;
 
 const MAX_CHARACTERS: usize = 200;
@@ -103,7 +104,7 @@ impl Serialize for Character {
 pub(super) fn check_characters(
     list: &[WrittenCharacter],
     world: Option<&Rules>,
-    library: &mut Library,
+    library: &mut ArchetypeLibrary,
     faults: &mut Faults,
 ) -> Vec<Character> {
     if list.len() > MAX_CHARACTERS {
@@ -142,7 +143,7 @@ fn check(
     list: &[WrittenCharacter],
     index: usize,
     world: Option<&Rules>,
-    library: &mut Library,
+    library: &mut ArchetypeLibrary,
     faults: &mut Faults,
 ) -> Character {
     let mut written = list[index].clone();

@@ -37,7 +37,7 @@ pub(crate) struct SettingFile {
     pub(super) theme: Option<String>,
     /// Who gets a backstory.
     #[serde(default)]
-    pub(super) cast: Cast,
+    pub(super) cast: CastOptions,
     /// What the cast should hold.
     pub(super) goals: Vec<WrittenGoal>,
     /// Characters of your own, each to be cast on a life that fits.
@@ -52,18 +52,19 @@ pub(crate) struct SettingFile {
 /// Who gets a backstory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Cast {
+#[schemars(rename = "Cast")]
+pub(crate) struct CastOptions {
     /// How many characters are featured.
     pub size: usize,
     /// Whom they are chosen from: `all` who ever lived, or the `living`.
     pub among: Among,
 }
 
-impl Cast {
+impl CastOptions {
     pub const MAX_SIZE: usize = 1_000_000;
 }
 
-impl Default for Cast {
+impl Default for CastOptions {
     fn default() -> Self {
         Self { size: 40, among: Among::All }
     }
@@ -71,13 +72,16 @@ impl Default for Cast {
 
 /// How many profiles the search tunes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ProfileCount {
+#[non_exhaustive]
+pub enum ProfileCount {
+    /// This many, from 1 to 64.
     Fixed(usize),
+    /// The fewest, from 1 to 5, that do as well as any.
     Auto,
 }
 
 impl ProfileCount {
-    pub const MAX: usize = 64;
+    pub(crate) const MAX: usize = 64;
 }
 
 impl FromStr for ProfileCount {

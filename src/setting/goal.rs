@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Library;
+use super::ArchetypeLibrary;
 use super::needs::check_needs;
 use crate::error::Faults;
 use crate::sift::{Among, Archetype};
@@ -67,7 +67,7 @@ impl Goal {
     pub(super) fn check(
         written: &WrittenGoal,
         world: Option<&Rules>,
-        library: &mut Library,
+        library: &mut ArchetypeLibrary,
         faults: &mut Faults,
     ) -> Option<Self> {
         let archetype = library.find(&written.archetype).map_err(|message| faults.add("archetype", message)).ok();

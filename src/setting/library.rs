@@ -1,12 +1,12 @@
 //! Finds archetypes by name: in a setting's own list, then in the user's folder, then among the built-ins.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::error::{Error, Faults, Result};
-use crate::input::{Document, Shelf, Source, same_name, unknown};
+use crate::error::{Error, Fault, Faults, Result};
+use crate::input::{Collection, Document, Project, Source, same_name, unknown};
 use crate::sift::Archetype;
 
 enum Origin {
@@ -30,7 +30,7 @@ struct Entry {
 }
 
 /// Reads each archetype when it is first asked for.
-pub(crate) struct Library {
+pub(crate) struct ArchetypeLibrary {
     entries: Vec<Entry>,
     /// The chain of `is` that is being followed.
     reading: Vec<String>,
@@ -39,16 +39,16 @@ pub(crate) struct Library {
     file_errors: Vec<Error>,
 }
 
-impl Library {
-    /// The archetypes of the folder `project`, and the built-ins.
-    pub fn new(project: &Path) -> Self {
-        let files = Shelf::Archetypes.in_project(project).into_iter().map(|(stem, path): (String, PathBuf)| {
-            let document = Document::open(&path);
+impl ArchetypeLibrary {
+    /// The archetypes of `project`, and the built-ins.
+    pub fn new(project: &Project) -> Self {
+        let files = Collection::Archetypes.in_project(project).into_iter().map(|(stem, path)| {
+            let document = project.document(path);
             let name =
                 document.as_ref().ok().and_then(|document| name_in(&document.value)).unwrap_or_else(|| stem.clone());
             Entry { name, file_stem: Some(stem), state: State::Unread(Origin::File(document)) }
         });
-        let built_in = Shelf::Archetypes.built_in().into_iter().map(|(name, text)| Entry {
+        let built_in = Collection::Archetypes.built_in().into_iter().map(|(name, text)| Entry {
             name: name.to_owned(),
             file_stem: None,
             state: State::Unread(Origin::BuiltIn(text)),
@@ -76,19 +76,19 @@ impl Library {
         self
     }
 
-    /// Opens what a user named on the command line: a path, or the name of an archetype.
-    pub fn open(name_or_path: &str) -> Result<Arc<Archetype>> {
+    /// Opens what a user named: a path, or the name of an archetype.
+    pub fn open(project: &Project, name_or_path: &str) -> Result<Arc<Archetype>> {
         let path = Path::new(name_or_path);
-        if !path.is_file() && path.extension().is_none() && path.components().count() <= 1 {
-            return Self::new(Path::new("")).get(name_or_path);
+        if !project.has_file(path) && path.extension().is_none() && path.components().count() <= 1 {
+            return Self::new(project).get(name_or_path);
         }
-        let (source, project) = Shelf::Archetypes.open(name_or_path)?;
+        let (source, project) = Collection::Archetypes.open(project, name_or_path)?;
         let document = Document::parse(source)?;
         let (mut library, mut faults) = (Self::new(&project), Faults::default());
         let archetype =
             library.read(&document.value, &path.file_stem().unwrap_or_default().to_string_lossy(), &mut faults);
         Error::all(document.report(faults).err().into_iter().chain(library.file_errors))?;
-        archetype.ok_or_else(|| Error::input(format!("{name_or_path}: cannot be used")))
+        archetype.ok_or_else(|| Error::in_file(&name_or_path, "cannot be used"))
     }
 
     /// The archetype of that name.
@@ -109,6 +109,17 @@ impl Library {
             self.entries.iter().enumerate().filter(visible).map(|(_, entry)| entry.name.clone()).collect();
         names.sort();
         names
+    }
+
+    /// Every sound archetype, and the faults of the files that nothing has asked for so far, which stop nothing.
+    pub(super) fn read_the_rest(&mut self) -> (Vec<Arc<Archetype>>, Vec<Fault>) {
+        let is_listed = |entry: &&Entry| matches!(entry.state, State::Unread(Origin::Listed(..)));
+        // The setting's own list is part of its file, so what that names is needed.
+        let listed: Vec<_> = self.entries.iter().filter(is_listed).map(|entry| entry.name.clone()).collect();
+        listed.iter().for_each(|name| drop(self.find(name)));
+        let needed = self.file_errors.len();
+        let archetypes = self.names().iter().filter_map(|name| self.find(name).ok()).collect();
+        (archetypes, self.file_errors.drain(needed..).flat_map(Error::into_faults).collect())
     }
 
     /// Adds the faults of the setting's own list to `faults`, and gives those of other files.

@@ -11,7 +11,7 @@ mod score;
 mod tests;
 mod verdict;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -19,16 +19,18 @@ use serde::ser::SerializeMap;
 
 pub(crate) use casting::casting;
 pub(crate) use character::Character;
-pub(crate) use file::{Cast, ProfileCount, SettingFile};
+pub use file::ProfileCount;
+pub(crate) use file::{CastOptions, SettingFile};
 pub(crate) use goal::{Aim, Goal};
-pub(crate) use library::Library;
+pub(crate) use library::ArchetypeLibrary;
 pub(crate) use needs::unknown_actions;
-pub(crate) use score::{Outcome, Scorer};
+pub(crate) use score::{Outcome, Scoreboard, Scorer};
+pub use verdict::GoalResult;
 pub(crate) use verdict::verdicts;
 
-use crate::error::{Error, Faults, Result};
-use crate::input::{Document, Shelf};
-use crate::output::FORMAT_VERSION;
+use crate::error::{Error, Fault, Faults, Result};
+use crate::input::{Collection, Document, Project, Source};
+use crate::output::{FORMAT_VERSION, json_text};
 use crate::sift::Archetype;
 use crate::world::Rules;
 
@@ -36,32 +38,74 @@ const MAX_GOALS: usize = 256;
 const MAX_ARCHETYPES: usize = 2000;
 const MAX_BUDGET: u64 = 1_000_000_000;
 
-/// A checked setting. It serialises as a file that stands alone and reads back the same.
+/// What a writer asks for, checked: a world, and goals for its cast. It serialises as a file that stands alone and
+/// reads back the same.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Setting {
-    pub name: String,
-    pub about: String,
-    pub world: Rules,
-    pub profiles: ProfileCount,
+pub struct Setting {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) world: Rules,
+    pub(crate) profiles: ProfileCount,
     /// How many worlds the search may simulate.
-    pub budget: Option<u64>,
-    pub theme: Option<String>,
-    pub cast: Cast,
-    pub goals: Vec<Goal>,
-    pub characters: Vec<Character>,
+    pub(crate) budget: Option<u64>,
+    pub(crate) theme: Option<String>,
+    pub(crate) cast: CastOptions,
+    pub(crate) goals: Vec<Goal>,
+    pub(crate) characters: Vec<Character>,
     /// In order of name: the `catalog`, and any other archetype that it, a goal or a character names.
-    pub archetypes: Vec<Arc<Archetype>>,
-    /// The folder in which its names are looked up.
-    pub project: PathBuf,
+    pub(crate) archetypes: Vec<Arc<Archetype>>,
+    pub(crate) origin: Origin,
+}
+
+/// Where a setting was read from. It has no part in whether two settings are equal.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    /// Where its names are looked up.
+    pub project: Project,
+    /// Kept so that a fault found later, such as an unknown theme, can be given its line.
+    pub document: Arc<Document>,
+    warnings: Vec<Fault>,
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Setting {
-    pub fn open(name_or_path: &str) -> Result<Self> {
-        let (source, project) = Shelf::Settings.open(name_or_path)?;
+    /// One of the settings that come with the engine, such as `village`.
+    pub fn built_in(name: &str) -> Result<Self> {
+        Self::open(&Project::default(), name)
+    }
+
+    /// Reads a setting's JSON, which may name only built-in archetypes and themes, or its own.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::from_document(&Document::parse(Source::new("setting", text))?, &Project::default())
+    }
+
+    /// Reads a file of `project`, or the setting of that name: the project's own, or else the built-in.
+    pub fn open(project: &Project, name_or_path: &str) -> Result<Self> {
+        let (source, project) = Collection::Settings.open(project, name_or_path)?;
         Self::from_document(&Document::parse(source)?, &project)
     }
 
-    pub fn from_document(document: &Document, project: &Path) -> Result<Self> {
+    /// What it is called.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The faults of the project's archetypes that it does not use. Those archetypes label nobody.
+    pub fn warnings(&self) -> &[Fault] {
+        &self.origin.warnings
+    }
+
+    /// It as a file that stands alone, with every archetype written out.
+    pub fn to_json(&self) -> String {
+        json_text(self)
+    }
+
+    pub(crate) fn from_document(document: &Document, project: &Project) -> Result<Self> {
         let mut elsewhere = Vec::new();
         let setting = document.read_checked(|mut file: SettingFile, faults| {
             for (field, length, limit) in
@@ -72,9 +116,11 @@ impl Setting {
                     return None;
                 }
             }
-            let mut library = Library::new(project).with_list(std::mem::take(&mut file.archetypes));
+            let mut library = ArchetypeLibrary::new(project).with_list(std::mem::take(&mut file.archetypes));
             file.name.get_or_insert_with(|| default_name(document));
-            let setting = Self::check(file, project, &mut library, faults);
+            let origin =
+                Origin { project: project.clone(), document: Arc::new(document.clone()), warnings: Vec::new() };
+            let setting = Self::check(file, origin, &mut library, faults);
             elsewhere = library.finish(faults);
             setting
         });
@@ -82,7 +128,12 @@ impl Setting {
         setting
     }
 
-    fn check(file: SettingFile, project: &Path, library: &mut Library, faults: &mut Faults) -> Option<Self> {
+    fn check(
+        file: SettingFile,
+        mut origin: Origin,
+        library: &mut ArchetypeLibrary,
+        faults: &mut Faults,
+    ) -> Option<Self> {
         let before = faults.found.len();
         let world = file
             .world
@@ -92,7 +143,7 @@ impl Setting {
         let profiles = file.profiles.map_or(Ok(ProfileCount::Fixed(1)), |text| text.parse());
         let profiles = profiles.map_err(|message| faults.add("profiles", message)).ok();
         faults.require_range("budget", file.budget.unwrap_or(1), 1, MAX_BUDGET);
-        faults.require_range("cast.size", file.cast.size, 1, Cast::MAX_SIZE);
+        faults.require_range("cast.size", file.cast.size, 1, CastOptions::MAX_SIZE);
         let mut goals: Vec<Goal> = Vec::new();
         for (index, written) in file.goals.iter().enumerate() {
             faults.within(&format!("goals[{index}]"), |faults| {
@@ -104,7 +155,8 @@ impl Setting {
             });
         }
         let characters = character::check_characters(&file.characters, sound_world, library, faults);
-        let mut archetypes: Vec<_> = library.names().iter().filter_map(|name| library.find(name).ok()).collect();
+        let mut archetypes;
+        (archetypes, origin.warnings) = library.read_the_rest();
         let world = world?;
         archetypes.retain(|archetype| can_occur(archetype, &world));
         archetypes.extend(goals.iter().map(|goal| goal.archetype.clone()));
@@ -114,7 +166,6 @@ impl Setting {
         archetypes.sort_by(|first, second| first.name.cmp(&second.name));
         archetypes.dedup_by(|first, second| first.name == second.name);
         let SettingFile { name, about, budget, theme, cast, .. } = file;
-        let project = project.to_owned();
         Some(Self {
             name: name?,
             about,
@@ -126,12 +177,12 @@ impl Setting {
             goals,
             characters,
             archetypes,
-            project,
+            origin,
         })
     }
 
     /// Every archetype that this setting can see and that can occur under its rules, in order of name.
-    pub fn catalog(&self) -> impl Iterator<Item = &Arc<Archetype>> {
+    pub(crate) fn catalog(&self) -> impl Iterator<Item = &Arc<Archetype>> {
         self.archetypes.iter().filter(|archetype| can_occur(archetype, &self.world))
     }
 }

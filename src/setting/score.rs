@@ -32,28 +32,44 @@ impl Outcome {
 /// Scores one world after another, reusing its buffers. Keep one for each thread.
 pub(crate) struct Scorer {
     simulator: Simulator,
-    sieve: Sieve,
-    goals: Vec<Goal>,
-    characters: Vec<Character>,
+    scoreboard: Scoreboard,
 }
 
 impl Scorer {
     pub fn new(setting: &Setting) -> Self {
-        let mut sieve = Sieve::new(setting.goals.iter().map(|goal| (&goal.archetype, goal.among)));
-        keep_for_casting(&setting.characters, &mut sieve);
-        let (goals, characters) = (setting.goals.clone(), setting.characters.clone());
-        Self { simulator: Simulator::new(&setting.world), sieve, goals, characters }
+        Self { simulator: Simulator::new(&setting.world), scoreboard: Scoreboard::new(setting) }
     }
 
     /// The outcome of the world that `Simulator::record` gives for the same profiles and seed.
     pub fn score(&mut self, profiles: &[Profile], seed: u64) -> Outcome {
-        self.sieve.clear();
-        let census = self.simulator.run(profiles, seed, &mut self.sieve);
-        let catch = self.sieve.finish(census.characters);
+        self.scoreboard.sieve.clear();
+        let census = self.simulator.run(profiles, seed, &mut self.scoreboard.sieve);
+        self.scoreboard.outcome(census)
+    }
+}
+
+/// A setting's goals, and how far the events that were sent to its `sieve` meet them.
+#[derive(Clone)]
+pub(crate) struct Scoreboard {
+    pub sieve: Sieve,
+    goals: Vec<Goal>,
+    characters: Vec<Character>,
+}
+
+impl Scoreboard {
+    pub fn new(setting: &Setting) -> Self {
+        let mut sieve = Sieve::new(setting.goals.iter().map(|goal| (&goal.archetype, goal.among)));
+        keep_for_casting(&setting.characters, &mut sieve);
+        Self { sieve, goals: setting.goals.clone(), characters: setting.characters.clone() }
+    }
+
+    /// The outcome if the world ended now.
+    pub fn outcome(&mut self, census: Census) -> Outcome {
+        let counted = self.sieve.count(census.characters);
         let (mut sum, mut weights, mut factor) = (0.0, 0.0, 1.0);
         let mut goals = Vec::with_capacity(self.goals.len());
-        for (goal, count) in self.goals.iter().zip(catch.counts()) {
-            let population = catch.population(goal.among);
+        for (goal, count) in self.goals.iter().zip(counted.counts()) {
+            let population = counted.population(goal.among);
             if goal.aim == Aim::Maximize {
                 factor = goal.score(count, population);
             } else {
@@ -63,7 +79,7 @@ impl Scorer {
             goals.push(GoalOutcome { count, met: goal.is_met(count, population) });
         }
         let mean = if weights > 0.0 { sum / weights } else { 1.0 };
-        let uncast = uncast(&self.characters, &catch.index);
+        let uncast = uncast(&self.characters, &counted.index);
         Outcome { score: mean * factor / (1 + uncast) as f64, census, goals, uncast }
     }
 }

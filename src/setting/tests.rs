@@ -6,7 +6,7 @@ use super::{Scorer, Setting, casting, verdicts};
 use crate::chronicle::log::Log;
 use crate::chronicle::{Chronicle, Vocabulary};
 use crate::error::Result;
-use crate::input::{Document, Shelf, Source};
+use crate::input::{Collection, Document, Source};
 use crate::sift::Index;
 use crate::world::{ALLELES, Simulator};
 
@@ -51,7 +51,7 @@ fn cast(characters: Value) -> Vec<String> {
 
 #[test]
 fn every_built_in_setting_stands_alone_and_reads_back_the_same() {
-    for (name, text) in Shelf::Settings.built_in() {
+    for (name, text) in Collection::Settings.built_in() {
         let setting = read(text).unwrap_or_else(|error| panic!("{name}: {error}"));
         let written = serde_json::to_string(&setting).unwrap();
         assert_eq!(read(&written).unwrap(), setting, "{name}");
@@ -128,7 +128,7 @@ fn the_scorer_agrees_with_the_recorded_history() {
         { "name": "A", "pronouns": "she/her", "archetype": "avenger", "alive": true, "relations": { "B": "child, attack" } },
         { "name": "B", "archetype": "warrior" },
     ]);
-    for (name, text) in Shelf::Settings.built_in() {
+    for (name, text) in Collection::Settings.built_in() {
         let mut value = Document::parse(Source::new(name, text)).unwrap().value;
         if value["world"]["rules"] == "classic" {
             (value["characters"], value["world"]["days"]) = (characters.clone(), 300.into());

@@ -102,3 +102,27 @@ fn verdict(goal: &Goal, index: &Index<'_>) -> Result<Verdict> {
     advice.push("search for longer with a larger --budget".to_owned());
     Ok(Verdict { loosen: Some(advice.join(", or ")), ..verdict })
 }
+
+/// What one goal asked, against what the world gave.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct GoalResult {
+    /// The archetype's name.
+    pub archetype: String,
+    /// In words, such as "at least 3".
+    pub asked: String,
+    /// In words or figures, such as "4" or "23% (71)".
+    pub got: String,
+    /// Whether that meets the goal.
+    pub met: bool,
+    /// For a goal that was missed: who came nearest, and what to try.
+    pub advice: Option<String>,
+}
+
+impl Verdict {
+    /// `name` gives what the stories call a character.
+    pub fn into_result(self, name: &dyn Fn(CharacterId) -> String) -> GoalResult {
+        let advice = (!self.met).then(|| self.explain(name).join(" "));
+        GoalResult { archetype: self.archetype, asked: self.asked, got: self.got, met: self.met, advice }
+    }
+}

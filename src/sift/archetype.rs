@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::Written;
 use super::condition::{Alternative, Condition, bound_by};
-use super::pattern::{Field, Kind, Pattern, RoleSet, Roles, SELF, members};
+use super::pattern::{Field, Pattern, RoleKind, RoleSet, Roles, SELF, members};
 use super::plan::Plan;
 use super::written::{Resolver, Translator};
-use super::{Relation, Written};
 use crate::chronicle::Action;
+use crate::chronicle::Relation;
 use crate::error::Faults;
 use crate::input::{Document, find_name, unknown};
 
@@ -45,7 +46,7 @@ impl Archetype {
         }
         check_event_roles(&alternatives, &roles, faults);
         let plan = Plan::new(&alternatives, &roles, has_self);
-        for role in members(plan.unpinned & !roles.of_kind(Kind::Character)) {
+        for role in members(plan.unpinned & !roles.of_kind(RoleKind::Character)) {
             let fix = "give it a clause that needs at least one event, or write `_`";
             faults.add("", format!("nothing says which `{}` is meant; {fix}", roles.name(role)));
         }
@@ -209,7 +210,7 @@ fn check_event_roles(alternatives: &[Alternative], roles: &Roles, faults: &mut F
             named |= fields.filter(|(field, _)| *field == Field::Itself).fold(0, |set, (_, role)| set | 1 << role);
         });
     }
-    for role in members(roles.of_kind(Kind::Event) & !named) {
+    for role in members(roles.of_kind(RoleKind::Event) & !named) {
         let name = roles.name(role);
         faults.add("", format!("no event is named `{name}`; add `as={name}` to the pattern that it refers to"));
     }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Archetype;
 use super::pattern::{Pattern, Role, RoleSet, Roles};
-use super::{Archetype, Relation};
+use crate::chronicle::Relation;
 
 /// Conditions that must all hold.
 pub(super) type Alternative = Vec<Condition>;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::pattern::{Kind, RoleSet, Roles, SELF, members};
+use super::pattern::{RoleKind, RoleSet, Roles, SELF, members};
 use super::plan::Plan;
 use super::search::{Next, Search, Solution, Tables, TooCostly};
 use super::{Among, Archetype, Index};
@@ -65,13 +65,13 @@ impl Match {
     }
 }
 
-fn bound(kind: Kind, index: usize) -> Bound {
+fn bound(kind: RoleKind, index: usize) -> Bound {
     match kind {
-        Kind::Character => Bound::Character(CharacterId::new(index)),
-        Kind::Place => Bound::Place(PlaceId::new(index)),
-        Kind::Item => Bound::Item(ItemId::new(index)),
-        Kind::House => Bound::House(HouseId::new(index)),
-        Kind::Event => Bound::Event(EventId::new(index)),
+        RoleKind::Character => Bound::Character(CharacterId::new(index)),
+        RoleKind::Place => Bound::Place(PlaceId::new(index)),
+        RoleKind::Item => Bound::Item(ItemId::new(index)),
+        RoleKind::House => Bound::House(HouseId::new(index)),
+        RoleKind::Event => Bound::Event(EventId::new(index)),
     }
 }
 

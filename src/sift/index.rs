@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::kin::Families;
 use super::search::{Search, Tables, TooCostly};
-use super::{Among, Archetype, Relation};
-use crate::chronicle::{Action, CharacterId, Chronicle, Event, Vocabulary};
+use super::{Among, Archetype};
+use crate::chronicle::Relation;
+use crate::chronicle::{Action, CharacterId, Chronicle, Event, Families, Vocabulary};
 use crate::input::same_name;
 
 /// Whether each character is the archetype.
@@ -108,7 +108,7 @@ impl<'a> Index<'a> {
     }
 
     pub(super) fn families(&self) -> &Families {
-        self.families.get_or_init(|| Families::new(self))
+        self.families.get_or_init(|| Families::new(self.events, self.characters, self.vocabulary))
     }
 
     /// Whether each character is `archetype`. Remembered, since many archetypes may name the same one.

@@ -10,7 +10,6 @@ mod condition;
 mod explain;
 mod found;
 mod index;
-mod kin;
 mod pairs;
 mod pattern;
 mod plan;
@@ -25,7 +24,6 @@ mod written;
 pub(crate) use archetype::{Archetype, standard_action};
 pub(crate) use found::{Bound, Match};
 pub(crate) use index::Index;
-pub(crate) use kin::Relation;
 pub(crate) use sieve::Sieve;
 pub(crate) use written::Written;
 

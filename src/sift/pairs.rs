@@ -21,6 +21,7 @@ struct Note {
     fits: u32,
 }
 
+#[derive(Clone)]
 pub(super) struct Pairs {
     length: u32,
     /// Those of each pair are in the order in which they happened.

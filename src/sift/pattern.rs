@@ -26,7 +26,7 @@ pub(super) fn members(mut set: RoleSet) -> impl Iterator<Item = Role> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum RoleKind {
     Character,
     Place,
     Item,
@@ -34,7 +34,7 @@ pub(super) enum Kind {
     Event,
 }
 
-impl Kind {
+impl RoleKind {
     fn noun(self) -> &'static str {
         match self {
             Self::Character => "a character",
@@ -48,11 +48,11 @@ impl Kind {
 
 /// The roles of one archetype, `self` first.
 #[derive(Clone, Debug)]
-pub(super) struct Roles(Vec<(Arc<str>, Kind)>);
+pub(super) struct Roles(Vec<(Arc<str>, RoleKind)>);
 
 impl Roles {
     pub fn new() -> Self {
-        Self(vec![("self".into(), Kind::Character)])
+        Self(vec![("self".into(), RoleKind::Character)])
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Arc<str>> {
@@ -63,11 +63,11 @@ impl Roles {
         &self.0[role].0
     }
 
-    pub fn kind(&self, role: Role) -> Kind {
+    pub fn kind(&self, role: Role) -> RoleKind {
         self.0[role].1
     }
 
-    pub fn of_kind(&self, kind: Kind) -> RoleSet {
+    pub fn of_kind(&self, kind: RoleKind) -> RoleSet {
         self.0.iter().enumerate().filter(|(_, role)| role.1 == kind).map(|(role, _)| 1 << role).sum()
     }
 
@@ -77,7 +77,7 @@ impl Roles {
     }
 
     /// The role of that name, added if new.
-    pub fn add(&mut self, name: &str, kind: Kind) -> Result<Role, String> {
+    pub fn add(&mut self, name: &str, kind: RoleKind) -> Result<Role, String> {
         let name = name.trim();
         check_word(name)?;
         match self.find(name) {
@@ -124,13 +124,13 @@ const NAMED_FIELDS: [(&str, Field); 8] = [
 ];
 
 impl Field {
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> RoleKind {
         match self {
-            Self::Subject | Self::Object | Self::Indirect => Kind::Character,
-            Self::Place => Kind::Place,
-            Self::Item => Kind::Item,
-            Self::House | Self::Against => Kind::House,
-            Self::Itself | Self::Cause | Self::Also | Self::About => Kind::Event,
+            Self::Subject | Self::Object | Self::Indirect => RoleKind::Character,
+            Self::Place => RoleKind::Place,
+            Self::Item => RoleKind::Item,
+            Self::House | Self::Against => RoleKind::House,
+            Self::Itself | Self::Cause | Self::Also | Self::About => RoleKind::Event,
         }
     }
 

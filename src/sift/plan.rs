@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Archetype;
 use super::condition::{Alternative, Condition, Count, Sequence, bound_by};
-use super::pattern::{Field, Kind, Pattern, Role, RoleSet, Roles, SELF, members};
-use super::{Archetype, Relation};
+use super::pattern::{Field, Pattern, Role, RoleKind, RoleSet, Roles, SELF, members};
+use crate::chronicle::Relation;
 
 /// Where a search remembers the event that it chose for one step of a sequence.
 pub(super) type Slot = usize;
@@ -249,13 +250,13 @@ fn cost(task: &Task<'_>, scope: &Scope, roles: &Roles) -> Option<u8> {
     let of_pattern = |pattern: &Pattern, free: Option<Role>| {
         let known = pattern.roles() & scope.bound & !free.map_or(0, |role| 1 << role);
         let has = |kind| members(known).filter(|&role| roles.kind(role) == kind).count();
-        match has(Kind::Character) {
+        match has(RoleKind::Character) {
             _ if pattern.fields.iter().any(|&(field, role)| field == Field::Itself && known & 1 << role != 0) => 1,
-            _ if has(Kind::Event) > 0 && has(Kind::Character) > 0 => 2,
+            _ if has(RoleKind::Event) > 0 && has(RoleKind::Character) > 0 => 2,
             2.. => 2,
             1 => 3,
-            _ if has(Kind::Event) > 0 => 4,
-            _ if has(Kind::Item) > 0 => KIN + 1,
+            _ if has(RoleKind::Event) > 0 => 4,
+            _ if has(RoleKind::Item) > 0 => KIN + 1,
             _ if known != 0 => KIN + 2,
             _ => KIN + 3,
         }

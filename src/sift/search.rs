@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::Index;
 use super::condition::Count;
 use super::pattern::{Bindings, MAX_ROLES, Role, RoleSet, Roles, SELF, members};
 use super::plan::{Between, Lookup, Pick, Plan, Step};
 use super::table::{Row, Table};
-use super::{Index, Relation};
 use crate::chronicle::CharacterId;
+use crate::chronicle::Relation;
 
 /// A search may take this many steps, and `STEPS_PER_EVENT` more for each event and character in the log.
 /// Close to linear work never comes near it; roles that multiply without constraining one another do.

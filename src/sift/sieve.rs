@@ -14,25 +14,29 @@ const _: () = assert!(Action::STANDARD_NAMES.len() <= ActionSet::BITS as usize);
 /// A reference to a dropped event is moved this far up, where it still names that event and no kept one.
 const DROPPED: usize = 1 << 31;
 
+#[derive(Clone)]
 enum Method {
     Tallied(Test),
     Indexed(Arc<Archetype>),
 }
 
 /// Counts archetypes in one simulated world after another, reusing its buffers.
+#[derive(Clone)]
 pub(crate) struct Sieve {
     wanted: ActionSet,
     kept_actions: ActionSet,
     tally: Tally,
     kept: Vec<Event>,
     kept_ids: Vec<EventId>,
+    /// How many of `kept` already refer to one another by their places in it, and not by the world's ids.
+    renumbered: usize,
     questions: Vec<(Method, Among)>,
     living: Option<Test>,
     vocabulary: Vocabulary,
 }
 
-/// What a [`Sieve`] caught of one world.
-pub(crate) struct Catch<'a> {
+/// What a [`Sieve`] has counted of one world so far.
+pub(crate) struct Counted<'a> {
     sieve: &'a Sieve,
     /// Whether each character is alive; empty unless some question asks.
     living: Vec<bool>,
@@ -45,8 +49,17 @@ impl Sieve {
     pub fn new<'a>(questions: impl IntoIterator<Item = (&'a Arc<Archetype>, Among)>) -> Self {
         let vocabulary = Vocabulary::standard();
         let (tally, kept, kept_ids) = (Tally::new(&vocabulary), Vec::new(), Vec::new());
-        let mut sieve =
-            Self { wanted: 0, kept_actions: 0, tally, kept, kept_ids, questions: Vec::new(), living: None, vocabulary };
+        let mut sieve = Self {
+            wanted: 0,
+            kept_actions: 0,
+            tally,
+            kept,
+            kept_ids,
+            renumbered: 0,
+            questions: Vec::new(),
+            living: None,
+            vocabulary,
+        };
         for (archetype, among) in questions {
             let method = sieve.tally.add(archetype).map_or_else(|| Method::Indexed(archetype.clone()), Method::Tallied);
             if matches!(method, Method::Indexed(_)) {
@@ -85,22 +98,24 @@ impl Sieve {
         self.tally.clear();
         self.kept.clear();
         self.kept_ids.clear();
+        self.renumbered = 0;
     }
 
-    /// Ends a world in which that many characters lived. Call it once, and `clear` before the next.
-    pub fn finish(&mut self, characters: usize) -> Catch<'_> {
-        for event in &mut self.kept {
+    /// The counts so far, in a world in which that many characters have lived. More events may follow.
+    pub fn count(&mut self, characters: usize) -> Counted<'_> {
+        for event in &mut self.kept[self.renumbered..] {
             for id in [&mut event.cause, &mut event.also, &mut event.about].into_iter().flatten() {
                 *id = EventId::new(self.kept_ids.binary_search(id).unwrap_or(DROPPED + id.index()));
             }
         }
-        self.tally.finish(characters);
+        self.renumbered = self.kept.len();
+        self.tally.settle(characters);
         let living = self.living.as_ref().map(|test| self.tally.passing(test, characters)).unwrap_or_default();
-        Catch { sieve: self, living, index: Index::over(&self.kept, characters, &self.vocabulary) }
+        Counted { sieve: self, living, index: Index::over(&self.kept, characters, &self.vocabulary) }
     }
 }
 
-impl Catch<'_> {
+impl Counted<'_> {
     /// The count for each question. One that is too costly to answer counts 0; `Index::count` says why.
     pub fn counts(&self) -> impl Iterator<Item = usize> {
         self.sieve.questions.iter().map(|(method, among)| match method {

@@ -25,6 +25,7 @@ enum Column {
 }
 
 /// Holds when the sum of some of a character's columns is in range.
+#[derive(Clone)]
 struct Range {
     columns: Vec<Column>,
     at_least: u32,
@@ -32,9 +33,11 @@ struct Range {
 }
 
 /// A tallied archetype: any one of these lists holds in full.
+#[derive(Clone)]
 pub(super) struct Test(Vec<Vec<Range>>);
 
 /// How an action can advance a sequence.
+#[derive(Clone)]
 struct Advance {
     sequence: usize,
     self_is_subject: bool,
@@ -42,7 +45,7 @@ struct Advance {
     fits: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Watch {
     /// By side, then by character, as far as any has been met.
     counts: [Option<Vec<u32>>; 2],
@@ -50,10 +53,11 @@ struct Watch {
     is_mutual: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Tally {
     watches: [Watch; ACTIONS],
     sequences: Vec<Pairs>,
-    /// By sequence, then by character; `finish` fills it.
+    /// By sequence, then by character; `settle` fills it.
     through: Vec<Vec<u32>>,
 }
 
@@ -154,12 +158,12 @@ impl Tally {
         }
     }
 
-    /// Ends a world in which that many characters lived.
-    pub fn finish(&mut self, characters: usize) {
+    /// Brings the sequences up to date, for a world in which that many characters have lived.
+    pub fn settle(&mut self, characters: usize) {
         self.through = self.sequences.iter_mut().map(|pairs| pairs.settle(characters)).collect();
     }
 
-    /// Whether each character of a finished world passes `test`. It goes a column at a time, which vectorises.
+    /// Whether each character passes `test`, as of the last `settle`. It goes a column at a time, which vectorises.
     pub fn passing(&self, test: &Test, characters: usize) -> Vec<bool> {
         let (mut any, mut sums) = (vec![false; characters], vec![0; characters]);
         for ranges in &test.0 {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Archetype;
 use super::condition::{Alternative, Condition, Count, Sequence};
-use super::pattern::{Kind, Pattern, Role, Roles, SELF};
-use super::{Archetype, Relation};
+use super::pattern::{Pattern, Role, RoleKind, Roles, SELF};
+use crate::chronicle::Relation;
 use crate::error::Faults;
 use crate::input::{find_name, unknown};
 
@@ -195,7 +196,7 @@ impl Translator<'_> {
     }
 
     fn character(&mut self, key: &str, name: &str, faults: &mut Faults) -> Option<Role> {
-        or_fault(self.roles.add(name, Kind::Character), key, faults)
+        or_fault(self.roles.add(name, RoleKind::Character), key, faults)
     }
 }
 

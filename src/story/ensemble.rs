@@ -2,21 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::history::History;
-use super::ties;
 use crate::chronicle::CharacterId;
 use crate::sift::Match;
+use crate::story::history::History;
+use crate::story::history::ties;
 
 /// Each featured life should touch this many others.
 const TOUCHES: usize = 2;
 
 /// The matches of an archetype that a goal asked for, and how many of them must be featured.
-pub(crate) struct Asked {
+pub(crate) struct GoalMatches {
     pub matches: Vec<Match>,
     pub needed: usize,
 }
 
-impl Asked {
+impl GoalMatches {
     /// `matches` are put in order of character.
     pub fn new(mut matches: Vec<Match>, needed: usize) -> Self {
         matches.sort_by_key(|found| found.who);
@@ -30,7 +30,7 @@ impl Asked {
 }
 
 /// How much there is to tell: the life's weightiest events, with little for repeating a kind.
-pub(super) fn worth(history: &History<'_>, who: CharacterId) -> f64 {
+pub(crate) fn worth(history: &History<'_>, who: CharacterId) -> f64 {
     let mut kinds: BTreeMap<_, f64> = BTreeMap::new();
     for &id in &history[who].events {
         let own = history[id].subject == Some(who);
@@ -83,7 +83,7 @@ pub(crate) fn choose(
     size: usize,
     eligible: &[CharacterId],
     own: &[CharacterId],
-    asked: &[Asked],
+    asked: &[GoalMatches],
     merit: &dyn Fn(CharacterId) -> f64,
 ) -> Vec<CharacterId> {
     let count = history.lives.len();

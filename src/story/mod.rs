@@ -1,39 +1,36 @@
 //! Tells a history in the words of a theme. Knows nothing of any one world.
 //!
-//! `plots` tells each life as one story, or `beats` and `sitter` as episodes, in sentences that hold no names.
-//! `ensemble` picks the lives to feature, and `render` then names everyone. The unedited cast is always composed first and in the same order, so an
-//! edit to one life never rewords another.
+//! | Module | Job |
+//! |---|---|
+//! | `history` | What follows from the events: lives, kin, ties, secrets, and what the town knows |
+//! | `names` | Names everyone and everything |
+//! | `plots`, `beats` | Choose what to tell of a life: one story, or several episodes |
+//! | `ensemble` | Picks the lives to feature |
+//! | `wording` | Turns templates into sentences |
+//! | `edits` | Applies the writer's changes |
+//! | `assemble` | Gathers it all into a `Cast` |
+//! | `teller` | Runs those steps in order |
+//!
+//! The unedited cast is always composed first and in the same order, so an edit to one life never rewords another.
 
 mod assemble;
 mod beats;
-pub(crate) mod cast;
-pub(crate) mod compose;
 mod edits;
-pub(crate) mod english;
 mod ensemble;
 pub(crate) mod history;
-mod kin;
 mod names;
-pub(crate) mod piece;
 mod plots;
 mod portrait;
-mod public;
-mod relationships;
-pub(crate) mod render;
-mod revise;
-mod sitter;
 mod teller;
 #[cfg(test)]
 mod tests;
-pub(crate) mod theme;
-mod ties;
-pub(crate) mod value;
+pub(crate) mod wording;
 
-pub(crate) use edits::Edits;
-pub(crate) use ensemble::Asked;
-pub(crate) use names::Own;
+pub use edits::Edits;
+pub(crate) use ensemble::GoalMatches;
+pub(crate) use names::AuthoredCharacter;
 pub(crate) use plots::Matter;
-pub(crate) use teller::{Brief, Memory, Teller};
+pub(crate) use teller::{Assignment, Memory, Teller};
 
 use crate::sift::Match;
 

@@ -6,12 +6,12 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::english;
-use super::history::History;
-use super::theme::template::Template;
 use crate::chronicle::{CharacterId, Detail, EventId, HouseId, PlaceId, Pronouns};
+use crate::english;
+use crate::english::capitalised;
 use crate::random::{self, Stream};
-use crate::words::capitalised;
+use crate::story::history::History;
+use crate::theme::template::Template;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Name {
@@ -30,7 +30,7 @@ impl Name {
 
 /// A character of the writer's own, cast on a life.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Own {
+pub(crate) struct AuthoredCharacter {
     pub who: CharacterId,
     pub name: String,
     pub pronouns: Option<Pronouns>,
@@ -42,7 +42,7 @@ pub(crate) struct Own {
     pub family: Option<String>,
 }
 
-impl Own {
+impl AuthoredCharacter {
     /// Fills in whichever of `short` and `family` the writer left out. If the name could be read another way, says how
     /// it was read. `others` are the names of the writer's characters.
     pub fn settle_name(&mut self, others: &[&str]) -> Option<String> {
@@ -154,7 +154,7 @@ impl Taken {
 }
 
 impl Names {
-    pub fn new(history: &History<'_>, seed: u64, own: &[Own]) -> Self {
+    pub fn new(history: &History<'_>, seed: u64, own: &[AuthoredCharacter]) -> Self {
         let (chronicle, labels) = (history.chronicle, &history.chronicle.labels);
         let counts = chronicle.things();
         let mut taken = Taken::default();
@@ -213,7 +213,7 @@ fn name_people(
     seed: u64,
     houses: &[String],
     family_first: &[HouseId],
-    own: &[Own],
+    own: &[AuthoredCharacter],
     taken: &mut Taken,
 ) -> Vec<Name> {
     let mut decks = ["female", "male"].map(|list| Deck::new(history, list, seed));
@@ -242,7 +242,7 @@ fn name_people(
             english::short_name(first.and_then(|family| full.strip_prefix(&family)).unwrap_or(&full)).to_owned();
         people.push(Name { full, given, pronouns });
     }
-    for Own { who, name, pronouns, short, .. } in own {
+    for AuthoredCharacter { who, name, pronouns, short, .. } in own {
         let chosen = Name::chosen(name, pronouns.unwrap_or(people[who.index()].pronouns));
         people[who.index()] = Name { given: short.clone().unwrap_or(chosen.given), ..chosen };
     }

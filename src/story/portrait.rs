@@ -1,49 +1,49 @@
 //! One character's story and page, before anyone in them has a name.
 
-use super::piece::Said;
 use crate::chronicle::EventId;
+use crate::story::wording::piece::Composed;
 
 /// All that is said of one character. The `public_` lines are given only where the others are secret.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Portrait {
-    pub backstory: Vec<Said>,
-    pub public_backstory: Vec<Said>,
-    pub summary: Option<Said>,
-    pub public_summary: Option<Said>,
-    pub epithet: Option<Said>,
-    pub look: Option<Said>,
-    pub manner: Option<Said>,
-    pub want: Option<Said>,
-    pub public_want: Option<Said>,
-    pub fear: Option<Said>,
-    pub public_fear: Option<Said>,
-    pub voice: Vec<Said>,
+    pub backstory: Vec<Composed>,
+    pub public_backstory: Vec<Composed>,
+    pub summary: Option<Composed>,
+    pub public_summary: Option<Composed>,
+    pub epithet: Option<Composed>,
+    pub look: Option<Composed>,
+    pub manner: Option<Composed>,
+    pub want: Option<Composed>,
+    pub public_want: Option<Composed>,
+    pub fear: Option<Composed>,
+    pub public_fear: Option<Composed>,
+    pub voice: Vec<Composed>,
     pub rumours: Vec<Rumour>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rumour {
-    pub said: Said,
+    pub composed: Composed,
     /// The event that it passes on.
     pub event: EventId,
 }
 
 impl Portrait {
     /// The single lines that stand beside the story.
-    pub fn beside_mut(&mut self) -> [&mut Option<Said>; 9] {
+    pub fn beside_mut(&mut self) -> [&mut Option<Composed>; 9] {
         let Self { summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear, .. } = self;
         [summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear]
     }
 
-    pub fn lines_mut(&mut self) -> impl Iterator<Item = &mut Said> {
+    pub fn lines_mut(&mut self) -> impl Iterator<Item = &mut Composed> {
         let Self { summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear, .. } = self;
         let beside = [summary, public_summary, epithet, look, manner, want, public_want, fear, public_fear];
-        let spoken = self.voice.iter_mut().chain(self.rumours.iter_mut().map(|rumour| &mut rumour.said));
+        let spoken = self.voice.iter_mut().chain(self.rumours.iter_mut().map(|rumour| &mut rumour.composed));
         self.backstory.iter_mut().chain(&mut self.public_backstory).chain(beside.into_iter().flatten()).chain(spoken)
     }
 
     /// The story that players are told, once any secret sentences in it are left out.
-    pub fn public_story(&self) -> &[Said] {
+    pub fn public_story(&self) -> &[Composed] {
         if self.public_backstory.is_empty() { &self.backstory } else { &self.public_backstory }
     }
 
@@ -56,9 +56,9 @@ impl Portrait {
             (&mut self.fear, &mut self.public_fear, secret.fear),
         ];
         for (line, public, secret) in lines.into_iter().filter(|(.., secret)| secret.is_some()) {
-            *public = std::mem::replace(line, secret).map(|said| {
-                let id = said.id.rsplit_once('.').map(|(who, key)| format!("{who}.public-{key}"));
-                Said { id: id.unwrap_or_default(), ..said }
+            *public = std::mem::replace(line, secret).map(|composed| {
+                let id = composed.id.rsplit_once('.').map(|(who, key)| format!("{who}.public-{key}"));
+                Composed { id: id.unwrap_or_default(), ..composed }
             });
         }
         self.voice.extend(secret.voice);
@@ -66,9 +66,10 @@ impl Portrait {
 
     /// Adds what beats have to say of a life that a plot has told: what is `secret` in them, or else what is not.
     pub fn add_beats(&mut self, beats: Self, secret: bool) {
-        let wanted = |lines: Vec<Said>| lines.into_iter().filter(|said| said.secret == secret).collect::<Vec<_>>();
+        let wanted =
+            |lines: Vec<Composed>| lines.into_iter().filter(|composed| composed.secret == secret).collect::<Vec<_>>();
         let mut sentences = wanted(beats.backstory);
-        sentences.iter_mut().enumerate().for_each(|(index, said)| said.paragraph = index == 0);
+        sentences.iter_mut().enumerate().for_each(|(index, composed)| composed.paragraph = index == 0);
         if !secret && !self.public_backstory.is_empty() {
             self.public_backstory.extend(sentences.clone());
         }

@@ -3,19 +3,19 @@
 use rand::RngExt;
 use serde_json::{Value as Json, json};
 
-use super::beats::{self, Chooser};
-use super::compose::{Composer, Usage};
-use super::english;
-use super::history::History;
-use super::names::Names;
-use super::render::{Stage, View};
-use super::theme::template::Template;
-use super::theme::{Part, Theme};
-use super::value::{Scope, Value, person};
 use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId, HouseId, Pronouns};
+use crate::english;
 use crate::input::Document;
 use crate::random;
 use crate::sift::Index;
+use crate::story::beats::{self, Chooser};
+use crate::story::history::History;
+use crate::story::names::Names;
+use crate::story::wording::compose::{Composer, Usage};
+use crate::story::wording::render::{Renderer, View};
+use crate::story::wording::value::{Scope, Value, person};
+use crate::theme::template::Template;
+use crate::theme::{Part, Theme};
 
 const MOTHER: usize = 0;
 const FATHER: usize = 1;
@@ -63,19 +63,19 @@ fn say_in(plots: Json, template: &str, pronouns: Pronouns) -> Option<String> {
     let history = History::new(&chronicle, &theme, 30);
     let mut names = Names::new(&history, 0, &[]);
     for (who, name, pronouns) in [(FOE, "Corin Vane", Pronouns::He), (MAUD, "Maud Harrow", pronouns)] {
-        names.people[who] = super::names::Name::chosen(name, pronouns);
+        names.people[who] = crate::story::names::Name::chosen(name, pronouns);
     }
     let (usage, roles, maud) = (Usage::default(), Vec::new(), CharacterId::new(MAUD));
     let scope = Scope { outer: Some(person(maud)), ..Scope::new(&history, Some(maud), &roles) };
-    let said =
+    let composed =
         Composer::new(&usage, random::stream(0, "test", 0)).say_phrase("test", Value::Event(EventId::new(4)), scope)?;
-    let stage = Stage { history: &history, names: &names, trades: &[None, None, None, None] };
-    Some(stage.sentence(View::About(maud), &said).wording.text)
+    let renderer = Renderer { history: &history, names: &names, trades: &[None, None, None, None] };
+    Some(renderer.sentence(View::About(maud), &composed).wording.text)
 }
 
 #[test]
 fn a_chosen_name_is_shortened_however_its_accents_are_stored() {
-    let given = |full| super::names::Name::chosen(full, Pronouns::She).given;
+    let given = |full| crate::story::names::Name::chosen(full, Pronouns::She).given;
     assert_eq!([given("Zo\u{eb} Vane"), given("Zoe\u{308} Vane")], ["Zo\u{eb}", "Zoe\u{308}"]);
     assert_eq!(given("Old Mother Vane"), "Old Mother Vane");
 }
@@ -226,15 +226,15 @@ fn no_template_panics_the_parser_or_the_teller() {
     ];
     let cases = 4000 * std::env::var("BYGONES_FUZZ").map_or(1, |times| times.parse().unwrap());
     let mut draws = random::stream(1, "templates", 0);
-    let mut said = 0;
+    let mut composed = 0;
     for _ in 0..cases {
         let text: String = (0..draws.random_range(0..8)).map(|_| PARTS[draws.random_range(0..PARTS.len())]).collect();
         if let Ok(template) = Template::parse(&text, &mut 0) {
             template.spelling(draws.random());
-            said += usize::from(say(&text, Pronouns::They).is_some());
+            composed += usize::from(say(&text, Pronouns::They).is_some());
             say_in(json!({ "any": { "tells": "." } }), &text, Pronouns::She);
         }
     }
-    assert!(said > cases / 20, "only {said} were said");
+    assert!(composed > cases / 20, "only {composed} were said");
     assert!(Template::parse(&"[".repeat(100_000), &mut 0).is_err());
 }

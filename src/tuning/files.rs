@@ -9,24 +9,32 @@ use serde_json::{Map, Value, json};
 
 use super::Tuned;
 use crate::error::{Faults, Result};
-use crate::input::{Document, find_name, same_name, unknown};
-use crate::output::{self, FORMAT_VERSION};
-use crate::setting::ProfileCount;
+use crate::input::{Document, Project, find_name, same_name, unknown};
+use crate::output::{FORMAT_VERSION, File};
+use crate::setting::{ProfileCount, Setting};
 use crate::world::{ALLELES, Profile, Rules};
 
 pub(crate) const PROFILES_FILE: &str = "profiles.json";
 pub(crate) const HISTORY_FILE: &str = "history.csv";
 const DECISIONS_FILE: &str = "decisions.json";
 
-/// Reads a profiles file, or the one in a run folder.
-pub(crate) fn read_profiles(path: &Path, rules: &Rules) -> Result<Vec<Profile>> {
-    let inside = path.join(PROFILES_FILE);
-    parse_profiles(&Document::open(if inside.is_file() { &inside } else { path })?, rules)
+/// The files in which a search leaves its results.
+pub(crate) const SEARCH_FILES: [&str; 3] = [HISTORY_FILE, DECISIONS_FILE, PROFILES_FILE];
+
+/// The temperaments that a world's people are given: what a search finds, and `profiles.json` holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Profiles(pub(crate) Vec<Profile>);
+
+impl Profiles {
+    /// Reads a profiles file, or the one in a run's folder, for the rules of `setting`.
+    pub fn open(project: &Project, path: impl AsRef<Path>, setting: &Setting) -> Result<Self> {
+        let document = project.document(project.file_or_inside(path.as_ref(), PROFILES_FILE))?;
+        parse_profiles(&document, &setting.world).map(Self)
+    }
 }
 
 /// Checks a profiles file by the rule set of whose alleles it names the most.
-pub(crate) fn check_profiles(path: &Path) -> Result<()> {
-    let document = Document::open(path)?;
+pub(crate) fn check_profiles(document: &Document) -> Result<()> {
     let fields = document.value.as_object().into_iter().flatten();
     let lists = fields.filter(|(key, _)| same_name(key, "profiles")).map(|(_, list)| list);
     let first = lists.filter_map(|list| list.get(0).unwrap_or(list).as_object()).next();
@@ -34,7 +42,7 @@ pub(crate) fn check_profiles(path: &Path) -> Result<()> {
         first.into_iter().flat_map(Map::keys).filter(|name| find_name(name, rules.allele_names()).is_some()).count()
     };
     let [classic, society] = Rules::each();
-    parse_profiles(&document, if known(&society) > known(&classic) { &society } else { &classic }).map(drop)
+    parse_profiles(document, if known(&society) > known(&classic) { &society } else { &classic }).map(drop)
 }
 
 pub(crate) fn profiles_schema() -> Schema {
@@ -106,10 +114,10 @@ pub(crate) fn named_profiles(profiles: &[Profile], rules: &Rules) -> Vec<IndexMa
     profiles.iter().map(|&profile| rules.allele_names().iter().copied().zip(profile).collect()).collect()
 }
 
-/// Writes `profiles.json` in `folder`, for profiles that were given and not tuned.
-pub(crate) fn write_profiles(folder: &Path, profiles: &[Profile], rules: &Rules) -> Result<()> {
+/// `profiles.json` for profiles that were given and not tuned.
+pub(crate) fn profiles_file(profiles: &[Profile], rules: &Rules) -> File {
     let file = json!({ "version": FORMAT_VERSION, "profiles": named_profiles(profiles, rules) });
-    output::write_json(&folder.join(PROFILES_FILE), &file)
+    File::json(PROFILES_FILE, &file)
 }
 
 impl Tuned {
@@ -133,19 +141,19 @@ impl Tuned {
         file
     }
 
-    /// Writes `history.csv`, `decisions.json` and, last, `profiles.json` in `folder`.
-    pub fn write(&self, folder: &Path, rules: &Rules) -> Result<()> {
-        output::write_with(&folder.join(HISTORY_FILE), |file| {
+    /// The `SEARCH_FILES`. `profiles.json` is last, so that it is written last.
+    pub fn files(&self, rules: &Rules) -> Result<Vec<File>> {
+        let history = File::written(HISTORY_FILE, |file| {
             let mut table = csv::Writer::from_writer(file);
             self.history.iter().try_for_each(|step| table.serialize(step))?;
             table.flush()
         })?;
-        output::write_with(&folder.join(DECISIONS_FILE), |file| {
+        let decisions = File::written(DECISIONS_FILE, |file| {
             write!(file, "{{\"version\":{FORMAT_VERSION},\"winner\":{},\"decisions\":[", self.winner)?;
             write_lines(file, &self.decisions)?;
             writeln!(file, "\n]}}")
         })?;
-        output::write_json(&folder.join(PROFILES_FILE), &self.to_json(rules))
+        Ok(vec![history, decisions, File::json(PROFILES_FILE, &self.to_json(rules))])
     }
 }
 

@@ -7,6 +7,7 @@ mod operators;
 mod options;
 mod problem;
 mod run;
+mod simulation;
 #[cfg(test)]
 mod tests;
 mod tuned;
@@ -15,9 +16,12 @@ mod worlds;
 use std::sync::atomic::AtomicBool;
 
 pub(crate) use choice::Choice;
-pub(crate) use files::{PROFILES_FILE, check_profiles, profiles_schema, read_profiles, write_profiles};
-pub(crate) use options::{Method, Options};
+pub use files::Profiles;
+pub(crate) use files::{PROFILES_FILE, SEARCH_FILES, check_profiles, profiles_file, profiles_schema};
+pub use options::Method;
+pub(crate) use options::Options;
 pub(crate) use run::Tuning;
+pub(crate) use simulation::Simulation;
 pub(crate) use tuned::{Estimate, Tuned};
 pub(crate) use worlds::Worlds;
 

@@ -24,7 +24,8 @@ const FEWEST_COMPARED: u64 = 8;
 /// How profiles are searched for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Method {
+#[non_exhaustive]
+pub enum Method {
     /// Breeds profiles, and spends worlds on those that show promise.
     #[default]
     Default,
@@ -74,6 +75,13 @@ impl Plan {
             ProfileCount::Auto => 1..=MOST_AUTO_PROFILES,
             ProfileCount::Fixed(count) => count..=count,
         };
+        if !(1..=ProfileCount::MAX).contains(counts.end()) {
+            return Err(Error::input(format!(
+                "{} profiles is out of range; use 1 to {}",
+                counts.end(),
+                ProfileCount::MAX
+            )));
+        }
         let searches = counts.clone().count() as u64;
         let method = options.search;
         // A setting's budget was chosen for the default search, and would cut the paper's off at its first generations.

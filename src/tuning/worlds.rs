@@ -3,12 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
-
-use crate::error::{Error, ErrorKind, Result};
-use crate::random;
+use crate::error::{Error, Result};
 use crate::setting::{Outcome, Scorer, Setting};
 use crate::world::Profile;
+use crate::{parallel, random};
 
 pub(crate) struct Worlds<'a> {
     pub setting: &'a Setting,
@@ -31,8 +29,7 @@ impl<'a> Worlds<'a> {
 
     /// The outcome of each trial's profiles on its seed, in order.
     pub fn score(&self, trials: &[(&[Profile], u64)]) -> Result<Vec<Outcome>> {
-        // One world a task, since one that thrives costs a hundred times one that dies out.
-        trials.par_iter().with_max_len(1).map(|&(profiles, seed)| self.score_one(profiles, seed)).collect()
+        parallel::map(trials, |&(profiles, seed)| self.score_one(profiles, seed)).into_iter().collect()
     }
 
     /// The outcomes of `profiles` on the seeds `random::derive(seed, series, 0..count)`.
@@ -41,7 +38,7 @@ impl<'a> Worlds<'a> {
     }
 
     pub(super) fn check_stop(&self) -> Result<()> {
-        if self.stop.load(Ordering::Relaxed) { Err(Error::new(ErrorKind::Interrupted, "Stopped.")) } else { Ok(()) }
+        if self.stop.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
     }
 
     fn score_one(&self, profiles: &[Profile], seed: u64) -> Result<Outcome> {

@@ -4,7 +4,7 @@ pub(crate) mod classic;
 mod grid;
 pub(crate) mod society;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::chronicle::{Action, Chronicle, Event, EventId, Sink};
@@ -108,7 +108,7 @@ impl Rules {
     }
 }
 
-/// The size of a finished world.
+/// The size of a world so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Census {
     /// All who ever lived; their ids count from 0.
@@ -117,47 +117,118 @@ pub(crate) struct Census {
     pub agent_days: u64,
 }
 
-/// Runs one world after another, reusing its buffers. Keep one for each thread.
-pub(crate) enum Simulator {
+/// A world's whole state, which can be cloned, stepped and stored. Starting another reuses its buffers, so keep one
+/// for each thread.
+#[derive(Clone)]
+pub(crate) struct Simulator {
+    world: AnyWorld,
+    day: u32,
+    last_day: u32,
+}
+
+#[derive(Clone)]
+enum AnyWorld {
     Classic(Box<classic::World>),
     Society(Box<society::World>),
 }
 
+/// A `Simulator` without its rules, as data that can be stored. Restoring it trusts every index in it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Snapshot {
+    day: u32,
+    classic: Option<classic::Snapshot>,
+    society: Option<society::Snapshot>,
+}
+
 impl Simulator {
     pub fn new(rules: &Rules) -> Self {
-        match rules {
-            Rules::Classic(config) => Self::Classic(Box::new(classic::World::new(config))),
-            Rules::Society(config) => Self::Society(Box::new(society::World::new(config))),
+        let world = match rules {
+            Rules::Classic(config) => AnyWorld::Classic(Box::new(classic::World::new(config))),
+            Rules::Society(config) => AnyWorld::Society(Box::new(society::World::new(config))),
+        };
+        Self { world, day: 0, last_day: rules.days() }
+    }
+
+    /// Founds a world, whose history depends on `profiles` (at least one) and `seed` alone.
+    pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
+        self.day = 0;
+        match &mut self.world {
+            AnyWorld::Classic(world) => world.start(profiles, seed, sink),
+            AnyWorld::Society(world) => world.start(profiles, seed, sink),
         }
     }
 
-    /// Runs a world, whose history depends on `profiles` (at least one) and `seed` alone.
-    pub fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
-        match self {
-            Self::Classic(world) => world.run(profiles, seed, sink),
-            Self::Society(world) => world.run(profiles, seed, sink),
+    /// Lets up to that many `days` pass, stopping at the rules' last. The history is the same in any number of steps.
+    pub fn step(&mut self, days: u32, sink: &mut impl Sink) {
+        self.day = self.day.saturating_add(days).min(self.last_day);
+        match &mut self.world {
+            AnyWorld::Classic(world) => world.advance_to(self.day, sink),
+            AnyWorld::Society(world) => world.advance_to(self.day, sink),
         }
+    }
+
+    pub fn day(&self) -> u32 {
+        self.day
+    }
+
+    pub fn census(&self) -> Census {
+        match &self.world {
+            AnyWorld::Classic(world) => world.census(),
+            AnyWorld::Society(world) => world.census(),
+        }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        match &self.world {
+            AnyWorld::Classic(world) => Snapshot { day: self.day, classic: Some(world.snapshot()), society: None },
+            AnyWorld::Society(world) => Snapshot { day: self.day, classic: None, society: Some(world.snapshot()) },
+        }
+    }
+
+    /// `None` if the snapshot is of the other rule set.
+    pub fn restore(rules: &Rules, snapshot: Snapshot) -> Option<Self> {
+        let world = match rules {
+            Rules::Classic(config) => AnyWorld::Classic(Box::new(classic::World::restore(config, snapshot.classic?))),
+            Rules::Society(config) => AnyWorld::Society(Box::new(society::World::restore(config, snapshot.society?))),
+        };
+        Some(Self { world, day: snapshot.day, last_day: rules.days() })
+    }
+
+    /// Runs a world from its founding to its last day.
+    pub fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
+        self.start(profiles, seed, sink);
+        self.step(u32::MAX, sink);
+        self.census()
     }
 
     /// Runs a world and keeps every event.
     pub fn record(&mut self, profiles: &[Profile], seed: u64) -> Result<Chronicle> {
-        let mut recorder = Recorder(Ok(Vec::new()));
+        let mut recorder = Recorder::from(Vec::new());
         let census = self.run(profiles, seed, &mut recorder);
-        Ok(Chronicle::simulated(recorder.0?, census.characters))
+        Ok(Chronicle::simulated(recorder.events?, census.characters))
     }
 }
 
 /// Keeps events until there are too many, or no memory for more.
-struct Recorder(Result<Vec<Event>>);
+#[derive(Clone)]
+pub(crate) struct Recorder {
+    pub events: Result<Vec<Event>>,
+}
+
+impl From<Vec<Event>> for Recorder {
+    fn from(events: Vec<Event>) -> Self {
+        Self { events: Ok(events) }
+    }
+}
 
 impl Sink for Recorder {
     #[inline]
     fn record(&mut self, _: EventId, event: &Event) {
-        let Ok(events) = &mut self.0 else { return };
+        let Ok(events) = &mut self.events else { return };
         if events.len() == MAX_RECORDED {
-            self.0 = Err(too_long("is"));
+            self.events = Err(too_long("is"));
         } else if events.try_reserve(1).is_err() {
-            self.0 = Err(Error::failed("this world's history is too large for the memory; use a smaller `world`"));
+            self.events = Err(Error::failed("this world's history is too large for the memory; use a smaller `world`"));
         } else {
             events.push(*event);
         }

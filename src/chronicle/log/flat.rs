@@ -3,7 +3,7 @@
 //! then reads.
 
 use super::plain::Plain;
-use super::record::Record;
+use super::raw_event::RawEvent;
 
 /// Any number of this many digits fits an `i64`.
 const MAX_DIGITS: usize = 18;
@@ -11,7 +11,7 @@ const MAX_DIGITS: usize = 18;
 /// Fills `record` from the object with which `text` starts, and returns the object's length.
 /// `None`, perhaps after some fields, if the object is not of that kind or repeats a key.
 #[inline]
-pub(super) fn read_flat<'a>(text: &'a str, record: &mut Record<'a>) -> Option<usize> {
+pub(super) fn read_flat<'a>(text: &'a str, record: &mut RawEvent<'a>) -> Option<usize> {
     let mut rest = text.strip_prefix('{')?;
     loop {
         let (name, after) = string(after_space(rest).strip_prefix('"')?)?;

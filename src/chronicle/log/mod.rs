@@ -4,13 +4,15 @@
 mod flat;
 mod names;
 mod plain;
+mod raw_event;
 mod read;
-mod record;
+mod split;
 #[cfg(test)]
 mod tests;
 mod vocabulary_file;
 mod write;
 
+pub use read::Id;
 pub(crate) use read::Log;
 pub(crate) use vocabulary_file::VocabularyFile;
 pub(crate) use write::write;

@@ -1,38 +1,57 @@
 //! Turns a log's records into a history.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use serde_json::Value;
 
 use super::names::{MAX_ACTIONS, Names, action_called};
 use super::plain::Plain;
-use super::record::{KEYS, Key, Record, Records, line_of};
+use super::raw_event::{KEYS, Key, RawEvent};
+use super::split::RawEvents;
 use crate::chronicle::{Action, CharacterId, Chronicle, Event, EventId, HouseId, ItemId, Labels, PlaceId, Vocabulary};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result, Span};
 use crate::input::{Source, find_name, suggest};
 
 const MAX_FAULTS: usize = 20;
+
+/// What a log calls a character, a thing or an event.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub enum Id {
+    /// An event's number.
+    Number(i64),
+    /// An id such as `c17`, or a name.
+    Name(String),
+}
+
+impl std::fmt::Display for Id {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(formatter),
+            Self::Name(name) => name.fmt(formatter),
+        }
+    }
+}
 
 /// A history read from a file.
 #[derive(Debug)]
 pub(crate) struct Log {
     pub chronicle: Chronicle,
     /// What was passed over, and how often.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Fault>,
     /// The file's own id for each event; empty when they count from 0.
-    ids: Vec<Value>,
+    ids: Vec<Id>,
+}
+
+impl From<Chronicle> for Log {
+    fn from(chronicle: Chronicle) -> Self {
+        Self { chronicle, warnings: Vec::new(), ids: Vec::new() }
+    }
 }
 
 impl Log {
-    /// Reads a log in the engine's own vocabulary.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::read(&Source::read(path)?, Vocabulary::standard())
-    }
-
     pub fn read(source: &Source, vocabulary: Vocabulary) -> Result<Self> {
-        let (mut records, mut record) = (Records::new(source), Record::default());
+        let (mut records, mut record) = (RawEvents::new(source), RawEvent::default());
         let mut reader = Reader::new(vocabulary);
         let mut errors = Vec::new();
         while errors.len() < MAX_FAULTS {
@@ -42,15 +61,16 @@ impl Log {
             reader
                 .events
                 .try_reserve(1)
-                .map_err(|_| Error::input(format!("{}: too large for the memory; split it", source.name)))?;
+                .map_err(|_| Error::in_file(&source.name, "too large for the memory; split it"))?;
             reader.events.push(event);
             if !reader.faults.is_empty() {
-                let place = format!("{}:{}", source.name, line_of(source, offset));
-                errors.extend(reader.faults.drain(..).map(|fault| Error::input(format!("{place}: {fault}"))));
+                let span = Span::line_at(&source.text, offset);
+                let place = |fault| Fault::in_file(&source.name, fault).at(span.clone()).into();
+                errors.extend(reader.faults.drain(..).map(place));
             }
         }
         if errors.len() >= MAX_FAULTS {
-            errors.push(Error::input(format!("{}: stopped reading after {} faults", source.name, errors.len())));
+            errors.push(Error::in_file(&source.name, format!("stopped reading after {} faults", errors.len())));
         }
         Error::all(errors)?;
         let mut strangers: Vec<_> =
@@ -59,14 +79,17 @@ impl Log {
         let slips = strangers.iter().filter_map(|name| {
             Some(format!("the field `{name}` is ignored; did you mean `{}`?", suggest(name, KEYS)?))
         });
-        let mut log = reader.finish();
-        log.warnings = slips.chain(log.warnings).map(|warning| format!("{}: {warning}", source.name)).collect();
-        Ok(log)
+        let lapses = LAPSES.iter().zip(reader.lapses).filter(|(_, count)| *count > 0);
+        let warnings = slips.chain(lapses.map(|(what, count)| format!("{what}: {count}")));
+        Ok(Self {
+            warnings: warnings.map(|warning| Fault::in_file(&source.name, warning)).collect(),
+            ..reader.finish()
+        })
     }
 
     /// What the file calls this event: its `id`, or else its place from 0.
-    pub fn id(&self, event: EventId) -> Value {
-        self.ids.get(event.index()).cloned().unwrap_or_else(|| event.index().into())
+    pub fn id(&self, event: EventId) -> Id {
+        self.ids.get(event.index()).cloned().unwrap_or_else(|| Id::Number(event.index() as i64))
     }
 }
 
@@ -98,7 +121,7 @@ struct Reader<'a> {
     actions: FxHashMap<Cow<'a, str>, Action>,
     names: AllNames<'a>,
     /// Both stay empty for as long as ids count from 0.
-    ids: Vec<Value>,
+    ids: Vec<Id>,
     positions: FxHashMap<Cow<'a, str>, EventId>,
     /// What is wrong with the current event.
     faults: Vec<String>,
@@ -112,7 +135,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes every value of `record`. After a fault, the event holds stand-ins.
-    fn event(&mut self, record: &mut Record<'a>) -> Event {
+    fn event(&mut self, record: &mut RawEvent<'a>) -> Event {
         if let Some(key) = record.repeated.take() {
             self.faults.push(format!("`{key}` is given twice; keep one"));
         }
@@ -142,7 +165,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn name(&mut self, record: &mut Record<'a>, key: Key) -> Option<Cow<'a, str>> {
+    fn name(&mut self, record: &mut RawEvent<'a>, key: Key) -> Option<Cow<'a, str>> {
         record.take(key)?.name().unwrap_or_else(|value| {
             self.faults.push(format!("{}: expected one name, found {value}", KEYS[key as usize]));
             None
@@ -217,13 +240,14 @@ impl<'a> Reader<'a> {
     fn own_id(&mut self, value: Plain<'a>) {
         let position = self.events.len();
         for earlier in self.ids.len()..position {
-            self.ids.push(earlier.into());
+            self.ids.push(Id::Number(earlier as i64));
             self.positions.insert(earlier.to_string().into(), EventId::new(earlier));
         }
         self.ids.push(match &value {
-            Plain::Whole(number) => (*number).into(),
-            Plain::Text(text) => text.as_ref().into(),
-            _ => Value::Null,
+            Plain::Whole(number) => Id::Number(*number),
+            Plain::Text(text) => Id::Name(text.to_string()),
+            // It is reported below.
+            _ => Id::Name(String::new()),
         });
         let fault = match value.name() {
             Ok(None) => "is missing, though other events have their own; give one to all, or to none".to_owned(),
@@ -241,7 +265,7 @@ impl<'a> Reader<'a> {
 
     /// Where every name of a kind is as the engine writes it, its number becomes its id again.
     fn finish(self) -> Log {
-        let Self { mut events, vocabulary, names, ids, lapses, .. } = self;
+        let Self { mut events, vocabulary, names, ids, .. } = self;
         let mut labels = Labels::default();
         macro_rules! settle {
             ($kind:ident, $limit:expr, $id:ident, $($field:ident),*) => {
@@ -260,8 +284,6 @@ impl<'a> Reader<'a> {
         settle!(places, None, PlaceId, place);
         settle!(items, None, ItemId, item);
         settle!(houses, None, HouseId, house, against);
-        let lapses = LAPSES.iter().zip(lapses).filter(|(_, count)| *count > 0);
-        let warnings = lapses.map(|(what, count)| format!("{what}: {count}")).collect();
-        Log { chronicle: Chronicle { events, characters, vocabulary, labels }, warnings, ids }
+        Log { chronicle: Chronicle { events, characters, vocabulary, labels }, warnings: Vec::new(), ids }
     }
 }

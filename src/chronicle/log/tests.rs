@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::flat::read_flat;
 use super::plain::Plain;
-use super::record::Record;
+use super::record::RawEvent;
 use super::{Log, VocabularyFile, write};
 use crate::chronicle::{Action, Chronicle, EventId, Slot, Vocabulary};
 use crate::error::Result;
@@ -144,7 +144,7 @@ fn the_short_cut_agrees_with_the_full_parser() {
         let start = random.random_range(1..text.len() - 2);
         text += " and some more";
         text.replace_range(start..start + random.random_range(0..3), pieces.choose(&mut random).unwrap());
-        let (mut record, mut expected) = (Record::default(), Record::default());
+        let (mut record, mut expected) = (RawEvent::default(), RawEvent::default());
         if let Some(length) = read_flat(&text, &mut record) {
             for (name, value) in serde_json::from_str::<BTreeMap<&str, Plain<'_>>>(&text[..length]).unwrap() {
                 let key = expected.key(name);

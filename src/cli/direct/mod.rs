@@ -1,7 +1,6 @@
 //! `bygones direct`: the drama manager, asked once or kept running beside a game.
 
 pub(super) mod flags;
-mod protocol;
 
 use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
@@ -10,10 +9,24 @@ use super::Terminal;
 use crate::director::{Director, Method, Offer, Pool, Regiments, Save};
 use crate::error::{Error, Result};
 use crate::input::parse_number;
+use crate::request::{self, Session};
+use crate::store::current_folder;
 use flags::{OfferFlags, RuleFlags};
 
 /// Room for the save of a player who has completed the largest pool.
 const MAX_LINE_BYTES: u64 = 16 << 20;
+
+const SUMMARY: &str = r#"Requests:
+  {"op": "act", "regiments": {"diurnal": 0.9, "synthetic": 0.1, "nocturnal": 0}}
+  {"op": "offer"}                       may have "at_least", "variety", "relax"
+  {"op": "complete", "quest": "q7"}     may have "choice"
+  {"op": "pass"}                        the next offer is drawn afresh
+  {"op": "quest", "quest": "q7"}        all that the pool says of a quest
+  {"op": "status"}
+  {"op": "save"}                        may have "path"
+  {"op": "load", "path": "slot.json"}   or "save", as that request gave it
+Each reply has "ok", and "error" if that is false. An "id" is sent back.
+Further requests generate, tell and export a run: see `bygones schema request`."#;
 
 /// Offer quests that suit a player
 #[derive(clap::Args)]
@@ -38,7 +51,7 @@ enum Command {
         common: Common,
     },
     /// Answer a game's requests: a line of JSON on standard output for each on standard input
-    #[command(after_help = format!("{}\n\nExample:\n  echo '{{\"op\": \"offer\"}}' | bygones direct serve runs/village", protocol::SUMMARY))]
+    #[command(after_help = format!("{}\n\nExample:\n  echo '{{\"op\": \"offer\"}}' | bygones direct serve runs/village", SUMMARY))]
     Serve {
         /// How far each action moves the player, up to 1 [default: 0.05]
         #[arg(long, value_name = "0..1", value_parser = flags::parse_share)]
@@ -103,7 +116,8 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     }
 }
 
-fn serve(mut director: Director, terminal: &Terminal) -> Result<()> {
+fn serve(director: Director, terminal: &Terminal) -> Result<()> {
+    let mut session = Session::new(current_folder()).with_director(director);
     let mut input = io::stdin().lock();
     let unreadable = |cause| Error::failed(format!("cannot read standard input: {cause}"));
     loop {
@@ -113,11 +127,12 @@ fn serve(mut director: Director, terminal: &Terminal) -> Result<()> {
             return Ok(());
         } else if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
             input.skip_until(b'\n').map_err(unreadable)?;
-            protocol::refusal("the line is longer than the limit of 16 MiB; send one request a line")
+            request::refusal(&Error::input("the line is longer than the limit of 16 MiB; send one request a line"))
+                .to_string()
         } else if line.trim_ascii().is_empty() {
             continue;
         } else {
-            protocol::answer(&mut director, line)
+            session.answer(line)
         };
         terminal.print(format_args!("{reply}\n"))?;
     }

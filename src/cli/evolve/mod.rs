@@ -1,22 +1,19 @@
-//! `bygones evolve`, and the tuning step that `generate` shares with it.
+//! `bygones evolve`, and the flags that `generate` shares with it.
 
 mod words;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use serde_json::json;
 
 use super::Terminal;
-use crate::error::{Error, ErrorKind, Result};
-use crate::output::Folder;
+use super::shell::quoted_path;
+use crate::error::{ErrorKind, Result};
 use crate::setting::{ProfileCount, Setting};
-use crate::tuning::{Method, Options, PROFILES_FILE, Tuned, Tuning, Worlds};
+use crate::store::{Folder, current_folder, search};
+use crate::tuning::{Method, Options, Tuning, Worlds};
 use words::figure;
 pub(super) use words::{describe_estimate, describe_search};
-
-/// The most work that a killed search loses.
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(10);
 
 /// Tune profiles for a setting, without telling any stories
 #[derive(clap::Args)]
@@ -68,7 +65,6 @@ enum SearchFlag {
 }
 
 impl TuningArgs {
-    /// For `Tuning::new`, which checks them before any work.
     pub fn options(&self) -> Options {
         let search = match self.search {
             None | Some(SearchFlag::Default) => Method::Default,
@@ -79,52 +75,29 @@ impl TuningArgs {
     }
 }
 
-/// Runs `tuning` to its end behind a progress bar, showing `observer` each generation. Ctrl-C makes it fail.
-pub(super) fn tune(
-    tuning: &mut Tuning,
-    setting: &Setting,
-    terminal: &Terminal,
-    mut observer: impl FnMut(&Tuning) -> Result<()>,
-) -> Result<Tuned> {
-    let bar = terminal.progress("Tuning", tuning.planned_worlds());
-    bar.set_position(tuning.simulations());
-    bar.set_message("worlds");
-    let count = || bar.inc(1);
-    let worlds = Worlds::new(setting, terminal.watch_for_interrupt()).counted_by(&count);
-    tuning.run(&worlds, |tuning| {
-        bar.set_message(format!("worlds, best score {}", figure(tuning.leading_score().unwrap_or(0.0))));
-        observer(tuning)
-    })
-}
-
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let (mut tuning, setting, folder) = if let Some(folder) = &args.resume {
-        let (tuning, setting) = Tuning::load(folder)?;
+        let (tuning, setting) = search::load(folder)?;
         (tuning, setting, Folder::open(folder)?)
     } else {
-        let setting = Setting::open(args.setting.as_deref().unwrap_or_default())?;
+        let setting = Setting::open(&current_folder(), args.setting.as_deref().unwrap_or_default())?;
         let tuning = Tuning::new(&setting, &args.tuning.options(), terminal.seed(args.seed))?;
         let folder = Folder::claim(args.out.as_deref(), &setting.name, args.force)?;
         (tuning, setting, folder)
     };
-    // From the moment that there is a checkpoint, Ctrl-C must say how to use it.
-    terminal.watch_for_interrupt();
-    tuning.save(folder.path(), &setting)?;
-
-    let mut saved = Instant::now();
-    let tuned = tune(&mut tuning, &setting, terminal, |tuning| {
-        if saved.elapsed() >= CHECKPOINT_EVERY {
-            tuning.save(folder.path(), &setting)?;
-            saved = Instant::now();
-        }
-        Ok(())
-    });
-    let tuned = match tuned {
-        Err(error) if error.kind() == ErrorKind::Interrupted => return suspend(&tuning, &setting, &folder),
-        other => other?,
+    terminal.warn_of(setting.warnings());
+    let tuned = {
+        let bar = terminal.progress("Tuning", tuning.planned_worlds()).with_position(tuning.simulations());
+        let count = || bar.inc(1);
+        let worlds = Worlds::new(&setting, terminal.watch_for_interrupt()).counted_by(&count);
+        search::run(&mut tuning, &worlds, &folder, |tuning| bar.set_message(describe_lead(tuning.leading_score())))
     };
-    tuned.write(folder.path(), &setting.world)?;
-    Tuning::forget(folder.path())?;
+    let tuned = tuned.map_err(|error| match error.kind() {
+        ErrorKind::Interrupted => {
+            error.followed_by(format!("To go on: bygones evolve --resume {}", quoted_path(folder.path())))
+        }
+        _ => error,
+    })?;
 
     let mut result = tuned.to_json(&setting.world);
     result["winner"] = json!(tuned.winner);
@@ -133,13 +106,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     terminal.result(&result, || words::describe(&tuned, &setting, folder.path()))
 }
 
-fn suspend(tuning: &Tuning, setting: &Setting, folder: &Folder) -> Result<()> {
-    tuning.save(folder.path(), setting)?;
-    let mut message = format!("Stopped after {} worlds.", tuning.simulations());
-    if let Some(best) = tuning.best_so_far() {
-        best.write(folder.path(), &setting.world)?;
-        message += &format!(" The best profiles so far are in {}.", folder.join(PROFILES_FILE).display());
-    }
-    let quoted = super::shell::quoted_path(folder.path());
-    Err(Error::new(ErrorKind::Interrupted, format!("{message}\nTo go on: bygones evolve --resume {quoted}")))
+/// What a progress bar says beside its count of worlds.
+pub(super) fn describe_lead(best_score: Option<f64>) -> String {
+    best_score.map_or("worlds".to_owned(), |best| format!("worlds, best score {}", figure(best)))
 }

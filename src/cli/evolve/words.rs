@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use crate::english::count;
 use crate::evolve::{Stop, Test, Verdict};
 use crate::setting::Setting;
 use crate::tuning::{Choice, Estimate, Tuned};
-use crate::words::count;
 
 /// A score to about four digits.
 pub(super) fn figure(score: f64) -> String {

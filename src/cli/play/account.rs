@@ -1,51 +1,13 @@
 //! The player's path: the journal on the way, and the account at the end.
 
-use serde::Serialize;
-
-use super::game::{Game, Step};
-use super::scenes::{listed, sentence};
 use super::screen::{Screen, Style};
-use crate::director::{Choice, Completion, Regiments};
+use crate::director::{Choice, Regiments};
+use crate::english::sentence;
 use crate::error::Result;
+use crate::play::ending::{WAYS, mean, verdict, what_is_left};
+use crate::play::{Game, Step};
 
 const BAR: usize = 20;
-/// A lead smaller than this is no leaning.
-const CLEAR_LEAD: f64 = 0.08;
-const MAX_NAMED: usize = 3;
-
-/// For each regiment: what it does, what a player of it was doing, and how they are remembered.
-const WAYS: [(&str, &str, &str); 3] = [
-    (
-        "confront",
-        "facing things down",
-        "as one who took sides. Where there was a wrong you named it, and stood in front of it until something gave",
-    ),
-    (
-        "reconcile",
-        "mending what was broken",
-        "as a mender. You looked for the price that would let both sides go on, and saw that it was paid",
-    ),
-    (
-        "accept",
-        "listening, and letting be",
-        "as one who listened. You went to the quiet places, gave shelter, and let what was past be past",
-    ),
-];
-
-/// What `--json` prints.
-#[derive(Serialize)]
-pub(super) struct Record<'a> {
-    finished: bool,
-    path: &'a [Completion],
-    player: Option<Regiments>,
-}
-
-impl<'a> Record<'a> {
-    pub fn of(game: &'a Game) -> Self {
-        Self { finished: game.is_over(), path: game.director().completed(), player: game.director().player() }
-    }
-}
-
 pub(super) fn deed(choice: &Choice) -> String {
     sentence(if choice.text.trim().is_empty() { &choice.id } else { &choice.text }).replace('\n', " ")
 }
@@ -80,52 +42,4 @@ pub(super) fn close(game: &Game, screen: &Screen) -> Result<()> {
     }
     screen.paragraph(&what_is_left(game, &path))?;
     screen.paragraph("Play again with --new, and others will come to you.")
-}
-
-/// Where the player went counts for a third, and what they did there for the rest.
-fn mean(steps: &[Step]) -> Regiments {
-    let weight = |step: &Step, each: usize| {
-        let (quest, choice) = (step.errand.quest.regiments, step.choice.map(|choice| choice.regiments));
-        (quest.weights()[each] + 2.0 * choice.unwrap_or(quest).weights()[each]) / 3.0
-    };
-    Regiments::from_fn(|each| steps.iter().map(|step| weight(step, each)).sum::<f64>() / steps.len().max(1) as f64)
-}
-
-fn leaning(steps: &[Step]) -> Option<usize> {
-    let mean = mean(steps);
-    let (strongest, weights) = (mean.strongest(), mean.weights());
-    (0..3).all(|each| each == strongest || weights[strongest] - weights[each] >= CLEAR_LEAD).then_some(strongest)
-}
-
-fn verdict(path: &[Step], title: &str) -> String {
-    let half = path.len() / 2;
-    let turn = match (leaning(&path[..half]), leaning(&path[path.len() - half..])) {
-        (Some(first), Some(last)) if first != last => {
-            format!("You began by {}, and ended by {}. ", WAYS[first].1, WAYS[last].1)
-        }
-        _ => String::new(),
-    };
-    let unsure =
-        "in more ways than one. You met each trouble on its own terms, and nobody could say what you would do next";
-    sentence(&format!("{turn}{title} will remember you {}", leaning(path).map_or(unsure, |way| WAYS[way].2)))
-}
-
-/// The doors that the player's choices shut, and how many are still open. No secret quest is named.
-fn what_is_left(game: &Game, path: &[Step]) -> String {
-    let quests = game.village.pool.quests();
-    let closed = quests.iter().filter(|quest| {
-        let done = || path.iter().map(|step| step.errand.quest);
-        done().all(|done| done.id != quest.id)
-            && done().any(|done| done.exclusions.contains(&quest.id) || quest.exclusions.contains(&done.id))
-    });
-    let closed = closed.filter_map(|quest| game.village.errand(&quest.id)).filter(|errand| !errand.is_secret());
-    let closed: Vec<_> =
-        closed.take(MAX_NAMED).map(|errand| format!("{} ({})", errand.title(), errand.giver.name)).collect();
-    let shut =
-        if closed.is_empty() { String::new() } else { format!("What you did shut the door on {}. ", listed(&closed)) };
-    shut + &match game.director().open_quests().count() {
-        0 => "You leave with nothing more asked of you.".to_owned(),
-        1 => "You leave one matter unsettled behind you.".to_owned(),
-        open => format!("You leave {open} matters unsettled behind you."),
-    }
 }

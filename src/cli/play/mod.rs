@@ -1,25 +1,18 @@
 //! `bygones play`: the drama manager paper's five-level text adventure, set in a generated run.
 
 mod account;
-mod game;
 mod menu;
 mod scenes;
 mod screen;
-mod slot;
-mod village;
 
 use std::path::PathBuf;
 
 use super::Terminal;
 use super::direct::flags::OfferFlags;
-use crate::director::Options;
 use crate::error::{Error, ErrorKind, Result};
-use game::{Game, Progress};
+use crate::play::{Game, SavedGame, Village, ending};
+use crate::store::{GameFile, current_folder};
 use screen::{Halt, Screen};
-use slot::Slot;
-use village::Village;
-
-const USUAL_LEVELS: u16 = 5;
 
 /// Play a text adventure among a run's people, with quests that follow how you play
 #[derive(clap::Args)]
@@ -45,14 +38,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
-    let village = Village::open(&args.run)?;
+    let village = Village::open(&current_folder(), &args.run)?;
     let usual = if args.run.is_dir() { args.run.join("save.json") } else { args.run.with_extension("save.json") };
-    let mut slot = Slot::new(args.save.clone().unwrap_or(usual));
+    let mut slot = GameFile::new(args.save.clone().unwrap_or(usual));
     let saved = if args.new { None } else { slot.read(&village)? };
     let resumed = saved.is_some();
     let mut progress = match saved {
         Some(progress) => progress,
-        None => Progress::new(&village, USUAL_LEVELS, Options::default(), terminal.seed(args.seed)),
+        None => SavedGame::new(&village, terminal.seed(args.seed)),
     };
     if args.seed.is_some_and(|seed| seed != progress.director.seed) {
         let (path, seed) = (slot.path().display(), progress.director.seed);
@@ -75,7 +68,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
         return Err(error);
     }
     if terminal.json {
-        terminal.print_json(&account::Record::of(&game))?;
+        terminal.print_json(&ending::Summary::of(&game))?;
     }
     let Some(halt) = halt else { return Ok(()) };
     slot.flush(&game.progress())?;

@@ -1,15 +1,14 @@
 //! What the player sees: the arrival, the square where quests are offered, and each giver's door.
 
 use super::account;
-use super::game::Game;
 use super::menu::{self, Answer};
 use super::screen::{Halt, Screen, Style};
-use super::slot::Slot;
-use super::village::{Errand, Person};
 use crate::director::Choice;
+use crate::english::{listed, sentence};
 use crate::error::Result;
+use crate::play::{Errand, Game, Person};
 use crate::quest::outline::Entry;
-use crate::words::capitalised;
+use crate::store::GameFile;
 
 const HELP: [(&str, &str); 6] = [
     ("1 2 3", "Choose. A name or a few words from a choice will do as well."),
@@ -21,7 +20,7 @@ const HELP: [(&str, &str); 6] = [
 ];
 
 /// Plays until the game is over, or says why it stopped sooner.
-pub(super) fn play(game: &mut Game, resumed: bool, screen: &mut Screen, slot: &mut Slot) -> Result<(), Halt> {
+pub(super) fn play(game: &mut Game, resumed: bool, screen: &mut Screen, slot: &mut GameFile) -> Result<(), Halt> {
     if !game.is_over() {
         arrive(game, resumed, screen)?;
     }
@@ -48,22 +47,8 @@ pub(super) fn play(game: &mut Game, resumed: bool, screen: &mut Screen, slot: &m
 }
 
 /// A save that fails must not end the game: the next may succeed.
-fn keep(game: &Game, screen: &Screen, slot: &mut Slot) {
+fn keep(game: &Game, screen: &Screen, slot: &mut GameFile) {
     slot.write(&game.progress()).unwrap_or_else(|error| screen.terminal.warn(error));
-}
-
-/// `text` with a capital and a full stop.
-pub(super) fn sentence(text: &str) -> String {
-    let ended = text.trim_end_matches([' ', '"', '”', '\'', '’']).ends_with(['.', '!', '?', '…', '。']);
-    capitalised(text) + if ended { "" } else { "." }
-}
-
-/// "a, b and c".
-pub(super) fn listed(items: &[String]) -> String {
-    match items {
-        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 fn arrive(game: &Game, resumed: bool, screen: &Screen) -> Result<()> {
@@ -134,7 +119,7 @@ fn visit(errand: &Errand, game: &Game, screen: &mut Screen) -> Result<Option<usi
     if !outline.first_tasks.is_empty() {
         screen.line(Style::Plain, "First:   ", &sentence(&listed(&outline.first_tasks)))?;
     }
-    let rewards: Vec<String> = outline.reward.iter().filter_map(reward).collect();
+    let rewards: Vec<String> = outline.reward.iter().filter_map(Entry::as_reward).collect();
     if !rewards.is_empty() {
         screen.line(Style::Plain, "Offered: ", &sentence(&listed(&rewards)))?;
     }
@@ -151,11 +136,6 @@ fn visit(errand: &Errand, game: &Game, screen: &mut Screen) -> Result<Option<usi
             _ => ask_around(giver, screen).and_then(|()| menu.show(screen))?,
         }
     }
-}
-
-fn reward(entry: &Entry) -> Option<String> {
-    let name = entry.given_name().or(entry.given_description())?;
-    Some(entry.count().map_or_else(|| name.to_owned(), |count| format!("{count} {name}")))
 }
 
 fn ask_around(person: &Person, screen: &Screen) -> Result<()> {

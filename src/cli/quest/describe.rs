@@ -9,9 +9,9 @@ use super::ServerArgs;
 use super::flags::StyleArgs;
 use crate::cli::Terminal;
 use crate::error::{Error, Result};
-use crate::output;
 use crate::quest::outline::{Outline, QuestFile, given};
-use crate::quest::text::{Describer, Grammar, Job, Kept, Kind, Server, Tally};
+use crate::quest::text::{Describer, Grammar, Job, Kept, PlaceholderKind, Server, Tally};
+use crate::store;
 
 const KEPT_FILE: &str = "model-text.jsonl";
 
@@ -40,7 +40,7 @@ pub(super) struct Args {
     style: StyleArgs,
     /// What a draft must name, separated by commas [default: all but quest_giver]
     #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true,
-        value_parser = PossibleValuesParser::new(Kind::ALL.map(Kind::stem).into_iter().chain(["none"])))]
+        value_parser = PossibleValuesParser::new(PlaceholderKind::ALL.map(PlaceholderKind::stem).into_iter().chain(["none"])))]
     require: Vec<String>,
     /// Where a model's finished texts are kept for reruns [default: model-text.jsonl in the run folder, or in runs/]
     #[arg(long, value_name = "FILE")]
@@ -48,7 +48,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
-    let quests = QuestFile::open(&args.file)?;
+    let quests = QuestFile::open(&store::current_folder(), &args.file)?;
     if let Some(out) = &args.out {
         check_out(out, args.force)?;
     }
@@ -57,9 +57,10 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let model = describer.model().map(str::to_owned);
     let keep = args.keep.clone().unwrap_or_else(|| if is_run { &args.file } else { Path::new("runs") }.join(KEPT_FILE));
     let kept = model.as_ref().map(|_| Kept::open(&keep, args.seed)).transpose()?;
-    let asked = |kind: &Kind| args.require.iter().any(|name| name.eq_ignore_ascii_case(kind.stem()));
-    let required =
-        Kind::ALL.into_iter().filter(|kind| asked(kind) || (args.require.is_empty() && *kind != Kind::Giver));
+    let asked = |kind: &PlaceholderKind| args.require.iter().any(|name| name.eq_ignore_ascii_case(kind.stem()));
+    let required = PlaceholderKind::ALL
+        .into_iter()
+        .filter(|kind| asked(kind) || (args.require.is_empty() && *kind != PlaceholderKind::Giver));
     let tries = args.model.tries(kept, terminal.seed(args.seed), terminal);
     let mut job = Job { describer, tries, required: required.collect(), keep_own_text: is_run };
 
@@ -88,7 +89,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     }
     let described = quests.holding(described);
     if let Some(out) = &args.out {
-        output::write_json(out, &described)?;
+        store::write_json(out, &described)?;
         words = format!("Wrote {}", out.display());
     }
     terminal.result(&described, || words)

@@ -9,6 +9,7 @@ use crate::cli::Terminal;
 use crate::error::{Error, Result};
 use crate::quest::outline::{QuestFile, given};
 use crate::quest::text::metrics::{self, Metrics, Spread};
+use crate::store;
 
 /// Measure descriptions: Flesch-Kincaid grade, type-token ratio and words, overall and for each game
 #[derive(clap::Args)]
@@ -37,7 +38,7 @@ struct Report {
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let (mut quests, mut games) = (Vec::new(), IndexMap::<String, Vec<_>>::new());
     for file in &args.files {
-        for outline in QuestFile::open(file)?.outlines {
+        for outline in QuestFile::open(&store::current_folder(), file)?.outlines {
             let measured = given(&outline.description).and_then(metrics::measure);
             quests.push(measured);
             if let (Some(game), Some(measured)) = (given(&outline.game), measured) {

@@ -13,9 +13,9 @@ use serde_json::{Map, Value, json};
 
 use super::Terminal;
 use crate::error::{Error, Result};
-use crate::output::{self, Folder};
 use crate::quest::outline::QuestFile;
 use crate::quest::text::{Format, Split, Style};
+use crate::store::{self, Folder};
 pub(super) use server::ServerArgs;
 
 /// Describe quests in their givers' words, with a grammar or a language model
@@ -69,15 +69,18 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
         Command::Perplexity(args) => perplexity::run(args, terminal),
         Command::Format { file, format, placeholders } => {
             let style = Style { format, placeholders };
-            let records: Vec<_> =
-                QuestFile::open(&file)?.outlines.iter().map(|outline| style.record(outline).text()).collect();
+            let records: Vec<_> = QuestFile::open(&store::current_folder(), &file)?
+                .outlines
+                .iter()
+                .map(|outline| style.record(outline).text())
+                .collect();
             if terminal.json {
                 return terminal.print_json(&records);
             }
             terminal.print(records.iter().map(|record| super::terminal::printable(record) + "\n\n").collect::<String>())
         }
         Command::Split { file, seed, out, force } => {
-            let quests = QuestFile::open(&file)?;
+            let quests = QuestFile::open(&store::current_folder(), &file)?;
             let folder = Folder::claim(out.as_deref(), "quest-split", force)?;
             let split = Split::of(&quests.outlines, terminal.seed(seed));
             write_parts(&quests, &split, folder.path())?;
@@ -93,21 +96,20 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
 fn write_parts(quests: &QuestFile, split: &Split, folder: &Path) -> Result<()> {
     split.parts().into_iter().try_for_each(|(name, part)| {
         let part: Vec<&Map<String, Value>> = part.iter().map(|&index| &quests.written[index]).collect();
-        output::write_json(&folder.join(format!("{name}.json")), &part)
+        store::write_json(&folder.join(format!("{name}.json")), &part)
     })
 }
 
 /// The quests of a file that must all have descriptions.
 #[cfg(feature = "lm")]
 fn described_quests(path: &Path) -> Result<QuestFile> {
-    let quests = QuestFile::open(path)?;
+    let quests = QuestFile::open(&store::current_folder(), path)?;
     let blank = quests.outlines.iter().position(|outline| outline.description.trim().is_empty());
     match blank {
-        Some(index) => Err(Error::input(format!(
-            "{}: [{index}] has no description; write one, or remove the quest",
-            path.display()
-        ))),
-        None if quests.outlines.is_empty() => Err(Error::input(format!("{}: holds no quests", path.display()))),
+        Some(index) => {
+            Err(Error::in_file(path.display(), format!("[{index}] has no description; write one, or remove the quest")))
+        }
+        None if quests.outlines.is_empty() => Err(Error::in_file(path.display(), "holds no quests")),
         None => Ok(quests),
     }
 }

@@ -27,16 +27,16 @@ pub(super) fn run(_: Args, _: &Terminal) -> Result<()> {
 #[cfg(feature = "lm")]
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     use crate::error::Error;
-    use crate::input::Source;
     use crate::quest::text::lm::{Model, read_records};
+    use crate::store;
 
     let (mut records, outlines) = if args.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt")) {
-        (read_records(&Source::read(&args.file)?)?, Vec::new())
+        (read_records(&store::current_folder().source(&args.file)?)?, Vec::new())
     } else {
         (Vec::new(), super::described_quests(&args.file)?.outlines)
     };
     if records.is_empty() && outlines.is_empty() {
-        return Err(Error::input(format!("{}: holds no records", args.file.display())));
+        return Err(Error::in_file(args.file.display(), "holds no records"));
     }
     let model = Model::open(&args.model, &|note| terminal.note(note))?;
     let style = args.style.or(model.style()?);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::flags::{SamplingArgs, between};
 use crate::cli::Terminal;
 use crate::error::{Error, Result};
-use crate::quest::text::{Connection, Kept, Server, Style, Tally, Tries};
+use crate::quest::text::{Connection, Kept, Polisher, Server, Style, Tally, Tries};
 
 const KEY_VARIABLE: &str = "BYGONES_API_KEY";
 
@@ -67,23 +67,5 @@ impl ServerArgs {
 
     pub(super) fn tries(&self, kept: Option<Kept>, seed: u64, terminal: &Terminal) -> Tries {
         Tries { limit: self.tries, seed, kept, interrupted: terminal.watch_for_interrupt(), tally: Tally::default() }
-    }
-}
-
-/// Has a server reword passages.
-pub(in crate::cli) struct Polisher {
-    server: Server,
-    tries: Tries,
-}
-
-impl Polisher {
-    /// `text` reworded with all of its `names` still in it, or `None` if every try was rejected.
-    pub fn polish(&mut self, text: &str, names: &[&str]) -> Result<Option<String>> {
-        Ok(self.server.polish(text, names, &mut self.tries)?.ok())
-    }
-
-    /// What to mark its text with.
-    pub fn model(&self) -> &str {
-        self.server.name()
     }
 }

@@ -61,11 +61,11 @@ mod with_lm {
     use crate::cli::Terminal;
     use crate::cli::quest::{described_quests, write_parts};
     use crate::error::{Error, Result};
-    use crate::output::Folder;
     use crate::quest::outline::Outline;
     use crate::quest::text::Split;
-    use crate::quest::text::lm::{History, Model, Plan, Recipe, Record, Trainer};
+    use crate::quest::text::lm::{Example, History, Model, Plan, Recipe, Trainer};
     use crate::random;
+    use crate::store::Folder;
 
     pub fn run(args: Args, terminal: &Terminal) -> Result<()> {
         let quests = described_quests(&args.file)?;
@@ -80,10 +80,10 @@ mod with_lm {
             None => [part(&split.train), part(&split.validation)],
         };
         if parts[1].is_empty() {
-            return Err(Error::input(format!(
-                "{}: too few quests to hold any back; add more, or give --validation",
-                args.file.display()
-            )));
+            return Err(Error::in_file(
+                args.file.display(),
+                "too few quests to hold any back; add more, or give --validation",
+            ));
         }
         let folder = Folder::claim(args.out.as_deref(), "quest-gpt", args.force || earlier_seed.is_some())?;
         if std::fs::canonicalize(&args.model)
@@ -93,8 +93,8 @@ mod with_lm {
         }
         let model = Model::open(&args.model, &|note| terminal.note(note))?;
         let style = args.style.or(model.style()?);
-        let records = parts.map(|part| part.iter().map(|outline| style.record(outline)).collect::<Vec<Record>>());
-        let hash = |hash, part: &Vec<Record>| {
+        let records = parts.map(|part| part.iter().map(|outline| style.record(outline)).collect::<Vec<Example>>());
+        let hash = |hash, part: &Vec<Example>| {
             part.iter().fold(random::derive(hash, "", 0), |hash, record| random::derive(hash, &record.text(), 0))
         };
         let data = format!("{:016x}", records.iter().fold(0, hash));

@@ -17,7 +17,7 @@ use super::Quest;
 use super::options::checked;
 use crate::error::{Error, Faults, Result};
 use crate::input::table::Table;
-use crate::input::{Document, Source, unknown};
+use crate::input::{Document, Project, Source, unknown};
 
 /// What the author requires of every offer, beyond each quest's own prerequisites and exclusions.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -63,15 +63,13 @@ impl Pool {
         Document::from_value("pool", serde_json::Value::Null).report(faults).map(|()| pool)
     }
 
-    /// Reads a JSON file, a CSV file, a workbook, or the `quests.json` of a run folder.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let path = if path.is_dir() { path.join("quests.json") } else { path.to_owned() };
-        let bytes = Source::read_bytes(&path)?;
+    /// Reads a JSON file, a CSV file, a workbook, or the `quests.json` of a run folder, from `project`.
+    pub fn open_in(project: &Project, path: impl AsRef<Path>) -> Result<Self> {
+        let path = project.file_or_inside(path.as_ref(), "quests.json");
         // What is not text may be a workbook.
-        match Source::decode(path.display().to_string(), bytes) {
+        match Source::decode(project.path(&path).display().to_string(), project.bytes(&path)?) {
             Ok(source) => Self::from_source(source),
-            Err(_) => sheet::read(&Table::open(&path, None, &sheet::EXPECTED)?),
+            Err(_) => sheet::read(&Table::open(project, &path, None, &sheet::EXPECTED)?),
         }
     }
 

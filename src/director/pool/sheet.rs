@@ -52,7 +52,7 @@ fn misspelt_columns(table: &Table) -> impl Iterator<Item = Error> {
     table.header.iter().filter_map(|name| {
         let meant = slip_for(name, &OPTIONAL, |field| table.column(field).is_some())?;
         let fix = "If it is your own, rename it";
-        Some(Error::input(format!("{}: unknown column `{name}`; did you mean `{meant}`? {fix}", table.name)))
+        Some(Error::in_file(&table.name, format!("unknown column `{name}`; did you mean `{meant}`? {fix}")))
     })
 }
 
@@ -106,7 +106,7 @@ impl Reader<'_> {
         }
         self.faults.sort_by_key(|(line, _)| *line);
         let name = &self.table.name;
-        let errors = self.faults.iter().map(|(line, message)| Error::input(format!("{name}:{line}: {message}")));
+        let errors = self.faults.iter().map(|(line, message)| Error::on_line(name, *line, message));
         self.table.report(errors).map(|()| pool)
     }
 }

@@ -5,32 +5,33 @@ use std::path::Path;
 
 use super::Summary;
 use crate::error::{Error, Result};
-use crate::output::{self, Folder};
+use crate::output::File;
 use crate::report::{Stems, tidy};
+use crate::store::{self, Folder};
 
 impl Summary<'_> {
     /// `command` is what the report gives as the way to reproduce it.
     pub fn save(&self, folder: &Folder, command: &str) -> Result<()> {
-        tidy::write(&folder.join("results.csv"), self.results())?;
+        let mut files = vec![tidy::file("results.csv", self.results())?];
         let row = |cell, figures: [(&str, serde_json::Value); 2]| {
             self.name_run(cell).into_iter().chain(figures.map(|(column, value)| (column.to_owned(), value))).collect()
         };
         let points =
             self.runs.iter().flat_map(|(cell, saved)| saved.outcome.curve.iter().map(move |point| (cell, point)));
         let curves = points.map(|(cell, &(work, value))| row(cell, [("work", work.into()), ("reached", value.into())]));
-        tidy::write(&folder.join("curves.csv"), curves)?;
+        files.push(tidy::file("curves.csv", curves)?);
         let times = self
             .runs
             .iter()
             .map(|(cell, saved)| row(cell, [("seconds", saved.seconds.into()), ("threads", saved.threads.into())]));
-        tidy::write(&folder.join("times.csv"), times)?;
+        files.push(tidy::file("times.csv", times)?);
 
         let tested = self
             .panels
             .iter()
             .flat_map(|panel| panel.tested.iter().map(|tested| (panel.name(tested), &tested.comparison)));
-        tidy::write_comparisons(folder, &tested.collect::<Vec<_>>())?;
-        output::write_json(&folder.join("report.json"), &self.to_json())?;
+        files.extend(tidy::comparison_files(&tested.collect::<Vec<_>>())?);
+        files.push(File::json("report.json", &self.to_json()));
 
         // Those of an earlier plan would pass for this one's.
         remove_all(&folder.join("winners"), "json")?;
@@ -39,10 +40,11 @@ impl Summary<'_> {
         for (index, condition) in self.plan.conditions.iter().enumerate() {
             let name = self.plan.labels(condition).map(|(_, level)| level).collect::<Vec<_>>().join(" ");
             if let Some((_, saved)) = self.winner(index) {
-                output::write_json(&folder.join("winners").join(stems.fresh(&name) + ".json"), &saved.outcome.winner)?;
+                files.push(File::json(format!("winners/{}.json", stems.fresh(&name)), &saved.outcome.winner));
             }
         }
-        self.report(command)?.save(folder)
+        files.extend(self.report(command)?.files()?);
+        store::write_all(folder.path(), &files)
     }
 }
 

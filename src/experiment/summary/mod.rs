@@ -12,7 +12,7 @@ use super::store::Saved;
 use super::{Cell, Plan, Store};
 use crate::error::{Error, Result};
 use crate::output::FORMAT_VERSION;
-use crate::report::tidy::Record;
+use crate::report::tidy::Row;
 use crate::report::{Finding, Grid};
 
 pub(crate) struct Summary<'a> {
@@ -50,14 +50,14 @@ impl<'a> Summary<'a> {
     }
 
     /// The cells that say which run a row is about.
-    fn name_run(&self, cell: &Cell) -> Record {
+    fn name_run(&self, cell: &Cell) -> Row {
         let labels = self.plan.labels(&self.plan.conditions[cell.condition]);
         let labels = labels.map(|(factor, level)| (factor.to_owned(), level.into()));
         labels.chain([("repeat".to_owned(), cell.repeat.into())]).collect()
     }
 
     /// A row for each cell. It holds no times, so it depends on the plan alone.
-    fn results(&self) -> impl Iterator<Item = Record> {
+    fn results(&self) -> impl Iterator<Item = Row> {
         self.runs.iter().map(|(cell, saved)| {
             let mut record = self.name_run(cell);
             record.insert("seed".to_owned(), cell.seed.into());

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Summary;
-use crate::report::tidy::Record;
+use crate::report::tidy::Row;
 use crate::report::{Comparison, Group, Subject};
 
 pub(super) struct Panel {
@@ -86,7 +86,7 @@ impl Panel {
     }
 
     /// The cells that say which comparison a row is about.
-    pub fn name(&self, tested: &Tested) -> Record {
+    pub fn name(&self, tested: &Tested) -> Row {
         let cells = [("within", &self.within), ("by", &self.factor), ("measure", &tested.key)];
         cells.into_iter().map(|(column, text)| (column.to_owned(), text.as_str().into())).collect()
     }

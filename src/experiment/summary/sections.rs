@@ -6,11 +6,11 @@ use hdrhistogram::Histogram;
 
 use super::Summary;
 use super::panel::Panel;
+use crate::english::{capitalised, count};
 use crate::error::{Error, Result};
 use crate::report::numbers::{UNDEFINED, duration, list, p_value};
 use crate::report::plot::{self, Curves};
 use crate::report::{Block, Entry, Grid, Report, Section};
-use crate::words::{capitalised, count};
 
 const MICROSECONDS: f64 = 1e6;
 

@@ -1,18 +1,19 @@
 //! The story bible: one page that holds its data, script and styles, and draws each view when it is asked for.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, context};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::book::{Goal, Index, Progress};
-use super::quests::Quest;
+use super::book::{Index, SearchPoint, rewards};
+use crate::cast::Cast;
 use crate::error::{Error, Result};
-use crate::output;
-use crate::story::cast::Cast;
+use crate::output::File;
+use crate::quest::Quest;
+use crate::quest::{Choice, Regiments};
+use crate::setting::GoalResult;
 
 /// ES modules, each after those that it imports. Their top-level names must all differ.
 const SCRIPTS: &[&str] = &[
@@ -49,33 +50,75 @@ struct Data<'a> {
     about: &'a str,
     /// As text, since a JavaScript number cannot hold every seed.
     seed: Option<String>,
-    goals: &'a [Goal],
-    progress: &'a [Progress],
+    goals: &'a [GoalResult],
+    progress: &'a [SearchPoint],
     archetypes: &'a BTreeMap<String, String>,
-    quests: &'a [Quest<'a>],
+    quests: Vec<ShownQuest<'a>>,
 }
 
-pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
+/// `Quest` in `script/types.d.ts`: only what the page shows.
+#[derive(Serialize)]
+struct ShownQuest<'a> {
+    id: &'a str,
+    name: &'a str,
+    kind: &'a str,
+    giver: &'a str,
+    objective: &'a str,
+    description: &'a str,
+    first_tasks: &'a [String],
+    rewards: Vec<String>,
+    involves: &'a [String],
+    events: &'a [usize],
+    secret: bool,
+    regiments: Regiments,
+    prerequisites: &'a [String],
+    exclusions: &'a [String],
+    choices: &'a [Choice],
+}
+
+impl<'a> From<&'a Quest> for ShownQuest<'a> {
+    fn from(quest: &'a Quest) -> Self {
+        Self {
+            id: &quest.id,
+            name: &quest.outline.name,
+            kind: &quest.kind,
+            giver: &quest.giver,
+            objective: &quest.outline.objective,
+            description: &quest.outline.description,
+            first_tasks: &quest.outline.first_tasks,
+            rewards: rewards(quest),
+            involves: &quest.involves,
+            events: &quest.events,
+            secret: quest.secret,
+            regiments: quest.regiments,
+            prerequisites: &quest.prerequisites,
+            exclusions: &quest.exclusions,
+            choices: &quest.choices,
+        }
+    }
+}
+
+pub(super) fn write(index: &Index, name: &str) -> Result<File> {
     let book = index.book;
     let data = Data {
         cast: book.cast,
         setting: book.setting,
         about: book.about,
         seed: book.seed.map(|seed| seed.to_string()),
-        goals: &book.goals,
+        goals: book.goals,
         progress: &book.progress,
         archetypes: &book.archetypes,
-        quests: &index.quests,
+        quests: index.quests.iter().map(ShownQuest::from).collect(),
     };
     // With no `<` in it, no text can end the element that holds the data.
-    let data = serde_json::to_string(&data).map_err(|cause| Error::writing(path, cause))?.replace('<', "\\u003c");
+    let data = serde_json::to_string(&data).map_err(Error::failed)?.replace('<', "\\u003c");
     // Joined into one module, the scripts have no need of their imports.
     let script = inline(SCRIPTS, |line| !line.starts_with("import "));
     let style = inline(STYLES, |_| true);
     let (script_hash, style_hash) = (policy_hash(&script), policy_hash(&style));
     let fields = context! { title => &book.cast.title, data, script, style, script_hash, style_hash };
     let page = Environment::new().render_named_str("page.html", include_str!("page.html"), fields);
-    output::write(path, page.map_err(|cause| Error::writing(path, cause))?)
+    Ok(File::new(name, page.map_err(Error::failed)?))
 }
 
 /// Lines end in a bare line feed however the sources were checked out, since that is what a browser hashes.

@@ -2,32 +2,32 @@
 
 mod vault;
 
-use std::path::Path;
-
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::book::Index;
+use super::book::{Book, Index};
 use super::pages::{Pages, Target, bullets, escape, full_name, join, section};
 use super::prose::Reader;
-use crate::error::Result;
-use crate::words::capitalised;
-use vault::{Note, Shelf, Vault};
+use crate::english::capitalised;
+use crate::output::File;
+pub(crate) use vault::{FOLDERS, unbroken_seal};
+use vault::{Note, Section, Vault};
 
-pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
-    let cast = index.cast;
-    let mut vault = Vault::open(path)?;
+/// Every note, none with a name that is `taken`.
+pub(crate) fn notes(book: &Book, taken: &[String]) -> Vec<File> {
+    let (index, cast) = (&Index::new(book), book.cast);
+    let mut vault = Vault::new(taken);
     let mut notes = FxHashMap::default();
     for character in &cast.characters {
-        notes.insert(Target::Character(&character.id), vault.name(Shelf::Characters, &character.name));
+        notes.insert(Target::Character(&character.id), vault.name(Section::Characters, &character.name));
     }
     for thread in &cast.threads {
-        notes.insert(Target::Thread(&thread.id), vault.name(Shelf::Threads, &capitalised(&thread.title)));
+        notes.insert(Target::Thread(&thread.id), vault.name(Section::Threads, &capitalised(&thread.title)));
     }
-    for quest in &index.quests {
-        notes.insert(Target::Quest(&quest.id), vault.name(Shelf::Quests, quest.name));
+    for quest in index.quests {
+        notes.insert(Target::Quest(&quest.id), vault.name(Section::Quests, &quest.outline.name));
     }
-    let (home, timeline) = (vault.name(Shelf::Top, &cast.title), vault.name(Shelf::Top, "Timeline"));
+    let (home, timeline) = (vault.name(Section::Top, &cast.title), vault.name(Section::Top, "Timeline"));
     let link_to = |text: &str, target: Target| notes.get(&target).map_or_else(|| escape(text), |note| link(text, note));
     let pages = Pages { index, link: &link_to };
 
@@ -38,19 +38,19 @@ pub(super) fn write(index: &Index, path: &Path) -> Result<()> {
             "archetypes": character.archetypes,
         });
         let note = &notes[&Target::Character(&character.id)];
-        vault.write(note, &properties, &full_name(character), &pages.life(character))?;
+        vault.write(note, &properties, &full_name(character), &pages.life(character));
     }
     for thread in &cast.threads {
         let (note, title) = (&notes[&Target::Thread(&thread.id)], escape(&capitalised(&thread.title)));
-        vault.write(note, &json!({ "id": thread.id, "kind": thread.kind }), &title, &pages.events(&thread.events))?;
+        vault.write(note, &json!({ "id": thread.id, "kind": thread.kind }), &title, &pages.events(&thread.events));
     }
-    for quest in &index.quests {
+    for quest in index.quests {
         let properties = json!({ "id": quest.id, "kind": quest.kind, "secret": quest.secret });
-        vault.write(&notes[&Target::Quest(&quest.id)], &properties, &escape(quest.name), &pages.quest(quest))?;
+        vault.write(&notes[&Target::Quest(&quest.id)], &properties, &escape(&quest.outline.name), &pages.quest(quest));
     }
-    vault.write(&timeline, &json!({}), "Timeline", &pages.events(&cast.timeline))?;
-    vault.write(&home, &json!({}), &escape(&cast.title), &contents(&pages, &timeline))?;
-    vault.remove_stale()
+    vault.write(&timeline, &json!({}), "Timeline", &pages.events(&cast.timeline));
+    vault.write(&home, &json!({}), &escape(&cast.title), &contents(&pages, &timeline));
+    vault.files
 }
 
 fn contents(pages: &Pages, timeline: &Note) -> String {

@@ -18,7 +18,7 @@ pub(super) fn read(source: &Source, expected: &[&str]) -> Result<Table> {
     let mut rows = Rows::new(&source.name);
     let mut last = None;
     for record in reader(text, separator).into_records() {
-        let record = record.map_err(|cause| Error::input(format!("{}: {cause}", source.name)))?;
+        let record = record.map_err(|cause| Error::in_file(&source.name, cause))?;
         let (start, line) = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
         // The reader puts a record's start before the blank lines that it skipped.
         let rest = &text.as_bytes()[start..];
@@ -30,7 +30,7 @@ pub(super) fn read(source: &Source, expected: &[&str]) -> Result<Table> {
     if let Some((line, rest, true)) = last
         && rest.iter().filter(|&&byte| byte == b'"').count() % 2 == 1
     {
-        return Err(Error::input(format!("{}:{line}: a quote (\") is never closed; close or remove it", source.name)));
+        return Err(Error::on_line(&source.name, line, "a quote (\") is never closed; close or remove it"));
     }
     header::split(rows, Origin::Delimited(separator), expected)
 }

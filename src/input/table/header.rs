@@ -17,7 +17,7 @@ pub(super) fn split(Rows { name, mut rows, .. }: Rows<'_>, origin: Origin, expec
     let width = usual_width(&rows);
     rows.retain(|row| !(row.text(0).starts_with("# ") || row.text(0).starts_with("//")) || is_wide(row, width));
     if rows.is_empty() {
-        return Err(Error::input(format!("{name}: the table is empty; it needs a header and rows of values")));
+        return Err(Error::in_file(name, "the table is empty; it needs a header and rows of values"));
     }
     let head = &rows[..rows.len().min(HEAD)];
     let position = by_name(head, expected).unwrap_or_else(|| by_shape(head, width));
@@ -32,7 +32,7 @@ pub(super) fn split(Rows { name, mut rows, .. }: Rows<'_>, origin: Origin, expec
         data.retain(|row| row.cells != top.cells);
     }
     if data.is_empty() {
-        return Err(Error::input(format!("{name}:{}: there are no rows below this header; add some", top.line)));
+        return Err(Error::on_line(name, top.line, "there are no rows below this header; add some"));
     }
 
     let overlong: Vec<usize> =
@@ -50,7 +50,7 @@ pub(super) fn split(Rows { name, mut rows, .. }: Rows<'_>, origin: Origin, expec
     // In a sheet, a remark beside the table shifts nothing. In text, a stray separator shifts the cells after it.
     let overlong = overlong.iter().filter(|_| origin != Origin::Typed).map(|line| {
         let fix = "name every column, and put quotes around a value that holds the separator, such as \"1,5\"";
-        Error::input(format!("{name}:{line}: more cells than the header on line {} has names; {fix}", top.line))
+        Error::on_line(name, *line, format!("more cells than the header on line {} has names; {fix}", top.line))
     });
     table.report(repeats.chain(overlong))?;
     Ok(table)

@@ -32,7 +32,7 @@ pub(super) fn read(source: &Source) -> Result<Table> {
     let options = ParseOptions { allow_missing_commas: true, ..ParseOptions::default() };
     let parsed = jsonc_parser::parse_to_ast(&text, &CollectOptions::default(), &options).map_err(|error| {
         let (name, line) = (&source.name, error.line_display().min(lines.len()));
-        Error::input(format!("{name}:{line}: not valid JSON: {}; write one whole object a line", error.kind()))
+        Error::on_line(name, line, format!("not valid JSON: {}; write one whole object a line", error.kind()))
     })?;
 
     let mut columns = Columns::default();
@@ -41,14 +41,14 @@ pub(super) fn read(source: &Source) -> Result<Table> {
     for item in parsed.value.iter().filter_map(Value::as_array).flat_map(|list| &list.elements) {
         line += text[offset..item.start()].matches('\n').count();
         offset = item.start();
-        let fault = |message| Error::input(format!("{}:{line}: {message}", source.name));
+        let fault = |message| Error::on_line(&source.name, line, message);
         let object = item.as_object().ok_or_else(|| fault("a row must be an object in { }".to_owned()))?;
         let mut cells = Vec::new();
         columns.fill(&mut cells, "", object, &text).map_err(fault)?;
         rows.push(line, cells.into_iter().map(Option::unwrap_or_default))?;
     }
     if rows.rows.is_empty() {
-        return Err(Error::input(format!("{}: the table is empty; it needs rows of values", source.name)));
+        return Err(Error::in_file(&source.name, "the table is empty; it needs rows of values"));
     }
     let (name, header) = (source.name.clone(), columns.names);
     Ok(Table { name, header, rows: rows.rows, notes: Vec::new(), origin: Origin::Typed })

@@ -6,13 +6,14 @@ mod json_lines;
 mod number;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "workbooks")]
 mod workbook;
 
 use std::fmt::Display;
 use std::path::Path;
 
-use super::{Source, find_name, unknown};
-use crate::error::{Error, Result};
+use super::{Project, Source, find_name, unknown};
+use crate::error::{Error, Fault, Result, Span};
 use number::{Mark, Reading};
 
 const MAX_CELLS: usize = 10_000_000;
@@ -60,13 +61,14 @@ impl Row {
 impl Table {
     /// Reads any format, whatever the file's extension. `expected` are column names that help to find the header
     /// below a title, and the right sheet if none is named.
-    pub fn open(path: &Path, sheet: Option<&str>, expected: &[&str]) -> Result<Self> {
-        let (name, bytes) = (path.display().to_string(), Source::read_bytes(path)?);
+    pub fn open(project: &Project, path: &Path, sheet: Option<&str>, expected: &[&str]) -> Result<Self> {
+        let (name, bytes) = (project.path(path).display().to_string(), project.bytes(path)?);
+        #[cfg(feature = "workbooks")]
         if workbook::is_workbook(&bytes) {
             return workbook::read(&name, &bytes, sheet, expected);
         }
         if sheet.is_some() {
-            return Err(Error::input(format!("{name}: this is not a workbook, so it has no sheets; name none")));
+            return Err(Error::in_file(name, "this is not a workbook, so it has no sheets; name none"));
         }
         Self::parse(&Source::decode(name, bytes)?, expected)
     }
@@ -83,7 +85,7 @@ impl Table {
 
     pub fn require_column(&self, name: &str) -> Result<usize> {
         let names = self.header.iter().filter(|name| !name.is_empty());
-        self.column(name).ok_or_else(|| Error::input(format!("{}: {}", self.name, unknown("column", name, names))))
+        self.column(name).ok_or_else(|| Error::in_file(&self.name, format!("{}", unknown("column", name, names))))
     }
 
     /// Whether most of a column's values are numbers.
@@ -121,9 +123,9 @@ impl Table {
         Ok(numbers)
     }
 
-    /// `file:line: column: message`.
+    /// A fault in one cell.
     pub fn fault(&self, row: &Row, column: usize, message: impl Display) -> Error {
-        Error::input(format!("{}:{}: {}: {message}", self.name, row.line, self.header[column]))
+        Fault::in_file(&self.name, message).at(Span::line(row.line)).in_field(&self.header[column]).into()
     }
 
     /// `Ok` if there are no faults; else one error with the first of them and a count of the rest.
@@ -131,7 +133,7 @@ impl Table {
         let mut faults = faults.into_iter().fuse();
         let mut shown: Vec<_> = faults.by_ref().take(MAX_REPORTED).collect();
         if let more @ 1.. = faults.count() {
-            shown.push(Error::input(format!("{}: and {more} more faults", self.name)));
+            shown.push(Error::in_file(&self.name, format!("and {more} more faults")));
         }
         Error::all(shown)
     }
@@ -150,7 +152,7 @@ impl<'a> Rows<'a> {
     }
 
     fn push(&mut self, line: usize, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
-        let past = |limit| Error::input(format!("{}:{line}: past the limit of {limit}; split the table", self.name));
+        let past = |limit| Error::on_line(&self.name, line, format!("past the limit of {limit}; split the table"));
         let mut kept: Vec<Box<str>> = Vec::new();
         for (column, cell) in cells.into_iter().enumerate() {
             let text = cell.as_ref().trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');

@@ -16,12 +16,12 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 /// Reads the sheet that is named; or else the first visible one with the most `expected` columns.
 pub(super) fn read(name: &str, bytes: &[u8], sheet: Option<&str>, expected: &[&str]) -> Result<Table> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
-        Error::input(format!("{name}: not a workbook, or damaged, or locked by a password; save it again as xlsx"))
+        Error::in_file(name, "not a workbook, or damaged, or locked by a password; save it again as xlsx")
     })?;
     let all = workbook.sheet_names();
     if let Some(sheet) = sheet {
         let index = find_name(sheet, &all);
-        let index = index.ok_or_else(|| Error::input(format!("{name}: {}", unknown("sheet", sheet, &all))))?;
+        let index = index.ok_or_else(|| Error::in_file(name, format!("{}", unknown("sheet", sheet, &all))))?;
         return read_sheet(&mut workbook, name, &all[index], expected);
     }
     let visible = workbook.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
@@ -32,7 +32,7 @@ pub(super) fn read(name: &str, bytes: &[u8], sheet: Option<&str>, expected: &[&s
     };
     let tables = visible.iter().map(|sheet| (sheet, read_sheet(&mut workbook, name, sheet, expected)));
     let best = tables.reduce(|best, next| if fit(&next.1) > fit(&best.1) { next } else { best });
-    let (sheet, table) = best.ok_or_else(|| Error::input(format!("{name}: no sheet is visible; unhide one")))?;
+    let (sheet, table) = best.ok_or_else(|| Error::in_file(name, "no sheet is visible; unhide one"))?;
     let mut table = table?;
     if visible.len() > 1 {
         table.notes.push(format!("Of the sheets {}, only {sheet} was read.", visible.join(", ")));
@@ -43,7 +43,7 @@ pub(super) fn read(name: &str, bytes: &[u8], sheet: Option<&str>, expected: &[&s
 fn read_sheet(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str, sheet: &str, expected: &[&str]) -> Result<Table> {
     let range = workbook
         .worksheet_range(sheet)
-        .map_err(|cause| Error::input(format!("{name}: sheet {sheet} cannot be read: {cause}; save it as CSV")))?;
+        .map_err(|cause| Error::in_file(name, format!("sheet {sheet} cannot be read: {cause}; save it as CSV")))?;
     let first_line = range.start().map_or(0, |(row, _)| row as usize) + 1;
     let mut rows = Rows::new(name);
     for (line, cells) in (first_line..).zip(range.rows()) {

@@ -1,13 +1,13 @@
 //! Finds who has unfinished business of each kind. No wording is decided here.
 
-use super::kind::Kind;
+use super::kind::QuestKind;
 use crate::chronicle::{CharacterId, EventId};
 use crate::error::Result;
 use crate::random;
 use crate::sift::{Bound, Index, Match};
-use crate::story::compose::{Composer, Usage};
 use crate::story::history::History;
-use crate::story::value::{Roles, Scope, Value};
+use crate::story::wording::compose::{Composer, Usage};
+use crate::story::wording::value::{Roles, Scope, Value};
 
 const ADULT_AGE: i64 = 16;
 
@@ -15,7 +15,7 @@ const ADULT_AGE: i64 = 16;
 #[derive(Clone)]
 pub(super) struct Case<'a> {
     pub id: String,
-    pub kind: &'a Kind,
+    pub kind: &'a QuestKind,
     pub giver: CharacterId,
     pub deed: EventId,
     pub roles: Roles,
@@ -32,7 +32,7 @@ pub(super) fn adults(history: &History<'_>) -> Vec<CharacterId> {
 
 /// Every case of `kind` among `givers`, in an order that the seed decides.
 pub(super) fn find<'a>(
-    kind: &'a Kind,
+    kind: &'a QuestKind,
     history: &History<'_>,
     index: &Index<'_>,
     givers: &[CharacterId],
@@ -48,7 +48,7 @@ pub(super) fn find<'a>(
 }
 
 impl<'a> Case<'a> {
-    fn new(kind: &'a Kind, found: Match, history: &History<'_>) -> Option<Self> {
+    fn new(kind: &'a QuestKind, found: Match, history: &History<'_>) -> Option<Self> {
         let (giver, Bound::Event(deed)) = (found.who?, found.role("deed")?) else { return None };
         let character = |role: &str| if let Bound::Character(who) = found.role(role)? { Some(who) } else { None };
         let may_be_away = |who| kind.away.iter().any(|role| character(role) == Some(who));

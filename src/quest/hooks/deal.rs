@@ -5,16 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::case::Case;
 use super::wording::{self, Terms};
 use crate::chronicle::{CharacterId, EventId};
-use crate::quest::outline::Outline;
+use crate::quest::Quest;
 use crate::story::Matter;
-use crate::story::compose::Usage;
-use crate::story::render::Stage;
+use crate::story::wording::compose::Usage;
+use crate::story::wording::render::Renderer;
 
 const MOST_A_GIVER: usize = 3;
 
-pub(super) struct Quest<'a> {
+pub(super) struct DealtQuest<'a> {
     pub case: Case<'a>,
-    pub outline: Outline,
+    pub worded: Quest,
     /// The id of the quest that it is a sequel to, which was dealt before it.
     pub after: Option<String>,
     /// It is the first of its kind.
@@ -25,8 +25,8 @@ pub(super) struct Quest<'a> {
 
 /// The quests dealt so far.
 #[derive(Default)]
-pub(super) struct Table<'a> {
-    pub quests: Vec<Quest<'a>>,
+pub(super) struct Dealer<'a> {
+    pub quests: Vec<DealtQuest<'a>>,
     by_giver: BTreeMap<CharacterId, Vec<usize>>,
     matters: BTreeSet<(&'a str, EventId)>,
     /// The cases that wait for a quest of some kind, by one giver about one deed.
@@ -34,7 +34,7 @@ pub(super) struct Table<'a> {
     usage: Usage,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Dealer<'a> {
     /// Gives each story a quest on its own matter, and then lets the kinds take a case each in turn, so that the rare
     /// ones are not crowded out. `cases` are by kind.
     pub fn deal<'m>(
@@ -42,7 +42,7 @@ impl<'a> Table<'a> {
         cases: Vec<Vec<Case<'a>>>,
         stories: impl Iterator<Item = &'m Matter>,
         rounds: usize,
-        stage: &Stage<'_>,
+        renderer: &Renderer<'_>,
         terms: Terms,
     ) {
         let (sequels, openers): (Vec<_>, Vec<_>) =
@@ -65,26 +65,26 @@ impl<'a> Table<'a> {
             cases.retain(|case| closeness(case, story) > 0);
             cases.sort_by_key(|case| std::cmp::Reverse(closeness(case, story)));
             let first = self.quests.len();
-            if cases.into_iter().any(|case| self.take_with_sequels(case.clone(), false, stage, terms)) {
+            if cases.into_iter().any(|case| self.take_with_sequels(case.clone(), false, renderer, terms)) {
                 self.quests[first].of_story = Some(story.is_secret);
             }
         }
         let mut decks: Vec<_> = openers.into_iter().map(Vec::into_iter).collect();
         for round in 0..rounds {
             for deck in &mut decks {
-                deck.any(|case| self.take_with_sequels(case, round == 0, stage, terms));
+                deck.any(|case| self.take_with_sequels(case, round == 0, renderer, terms));
             }
         }
     }
 
-    fn take_with_sequels(&mut self, case: Case<'a>, leads: bool, stage: &Stage<'_>, terms: Terms) -> bool {
-        if !self.take(case, None, leads, stage, terms) {
+    fn take_with_sequels(&mut self, case: Case<'a>, leads: bool, renderer: &Renderer<'_>, terms: Terms) -> bool {
+        if !self.take(case, None, leads, renderer, terms) {
             return false;
         }
-        while let Some(Quest { case: last, .. }) = self.quests.last() {
+        while let Some(DealtQuest { case: last, .. }) = self.quests.last() {
             let (id, kind) = (last.id.clone(), last.kind);
             let mut sequels = self.sequels.remove(&(Some(&kind.name), last.giver, last.deed)).into_iter().flatten();
-            if !sequels.any(|case| self.take(case, Some(id.clone()), leads, stage, terms)) {
+            if !sequels.any(|case| self.take(case, Some(id.clone()), leads, renderer, terms)) {
                 break;
             }
         }
@@ -92,7 +92,14 @@ impl<'a> Table<'a> {
     }
 
     /// Adds the case, unless it repeats another, its giver has enough, or it cannot be worded.
-    fn take(&mut self, case: Case<'a>, after: Option<String>, leads: bool, stage: &Stage<'_>, terms: Terms) -> bool {
+    fn take(
+        &mut self,
+        case: Case<'a>,
+        after: Option<String>,
+        leads: bool,
+        renderer: &Renderer<'_>,
+        terms: Terms,
+    ) -> bool {
         let own = self.by_giver.entry(case.giver).or_default();
         let repeats = |&earlier: &usize| {
             let earlier = &self.quests[earlier].case;
@@ -107,11 +114,11 @@ impl<'a> Table<'a> {
         if own.len() >= most || own.iter().any(repeats) || self.matters.contains(&matter) {
             return false;
         }
-        let Some((outline, usage)) = wording::outline(&case, stage, &self.usage, terms) else { return false };
+        let Some((worded, usage)) = wording::quest(&case, renderer, &self.usage, terms) else { return false };
         self.usage.absorb(&usage);
         self.matters.insert(matter);
         own.push(self.quests.len());
-        self.quests.push(Quest { case, outline, after, leads, of_story: None });
+        self.quests.push(DealtQuest { case, worded, after, leads, of_story: None });
         true
     }
 }

@@ -2,24 +2,26 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::written::{Regiment, Weights, WrittenKind};
+use super::written::{Regiment, WrittenKind};
 use crate::error::Faults;
-use crate::input::{Document, unknown};
+use crate::input::{Document, find_name, unknown};
+use crate::quest::Regiments;
 use crate::sift::Archetype;
-use crate::story::theme::template::Template;
-use crate::story::theme::{Choices, Compiler, ThemeFile};
+use crate::theme::template::Template;
+use crate::theme::{Choices, Compiler, ThemeFile};
 
 /// Far above the ids of a theme's own templates, whose uses are counted in the same table.
 const FIRST_TEMPLATE: u32 = 1 << 30;
 
-pub(super) struct Kind {
+pub(super) struct QuestKind {
     pub name: String,
     pub pattern: Arc<Archetype>,
     pub condition: Template,
     pub away: Vec<String>,
-    pub regiments: Weights,
+    pub regiments: Regiments,
     pub after: Option<String>,
     pub excludes: Vec<String>,
     pub title: Choices,
@@ -41,10 +43,10 @@ pub(super) struct Ending {
 }
 
 /// The kinds in `layer`, which is `whole` or one of the files merged into it.
-pub(super) fn compile(layer: &ThemeFile, whole: &ThemeFile, faults: &mut Faults) -> Vec<Kind> {
+pub(super) fn compile(layer: &ThemeFile, whole: &ThemeFile, faults: &mut Faults) -> Vec<QuestKind> {
     let mut compiler = Compiler::new(whole, FIRST_TEMPLATE);
     let mut read = |name: &str, value: &Value, faults: &mut Faults| {
-        Kind::new(name, Document::read_part(value, faults)?, &mut compiler, faults)
+        QuestKind::new(name, Document::read_part(value, faults)?, &mut compiler, faults)
     };
     let written = layer.quests.iter().filter(|(_, value)| !value.is_null());
     written
@@ -52,7 +54,7 @@ pub(super) fn compile(layer: &ThemeFile, whole: &ThemeFile, faults: &mut Faults)
         .collect()
 }
 
-impl Kind {
+impl QuestKind {
     fn new(name: &str, written: WrittenKind, compiler: &mut Compiler, faults: &mut Faults) -> Option<Self> {
         if written.clauses.is_empty() {
             faults.add("match", "a quest needs a pattern, such as \"self lend debtor as=deed\"");
@@ -88,7 +90,8 @@ impl Kind {
         let facts = parts("facts", &written.facts, &roles);
         roles.push("it");
         let says = parts("says", &written.says, &roles);
-        let WrittenKind { away, regiments, after, excludes, .. } = written;
+        let regiments = faults.within("regiments", |faults| read_regiments(&written.regiments, faults));
+        let WrittenKind { away, after, excludes, .. } = written;
         Some(Self {
             name: name.to_owned(),
             pattern,
@@ -114,6 +117,19 @@ impl Kind {
     }
 }
 
+fn read_regiments(written: &IndexMap<String, f64>, faults: &mut Faults) -> Regiments {
+    let mut weights = [0.0; 3];
+    for (name, &weight) in written {
+        match find_name(name, Regiments::NAMES) {
+            Some(place) => weights[place] = weight,
+            None => faults.add(name, unknown("key", name, Regiments::NAMES)),
+        }
+    }
+    let regiments = Regiments::from_fn(|place| weights[place]);
+    regiments.check(faults);
+    regiments
+}
+
 fn check(written: &WrittenKind, roles: &[&str], faults: &mut Faults) {
     if !roles.contains(&"deed") {
         faults.add("match", "name the event that the quest is about, by adding `as=deed` to its pattern");
@@ -121,10 +137,6 @@ fn check(written: &WrittenKind, roles: &[&str], faults: &mut Faults) {
     let named = written.away.iter().map(|role| ("away", role)).chain(written.cast.keys().map(|role| ("cast", role)));
     for (field, role) in named.filter(|(_, role)| !roles.contains(&role.as_str())) {
         faults.add(field, unknown("role", role, roles));
-    }
-    let Weights { diurnal, synthetic, nocturnal } = written.regiments;
-    for (field, weight) in [("diurnal", diurnal), ("synthetic", synthetic), ("nocturnal", nocturnal)] {
-        faults.require_range(&format!("regiments.{field}"), weight, 0.0, 1.0);
     }
     if written.says.is_empty() {
         faults.add("says", "the giver needs something to say");

@@ -13,17 +13,15 @@ pub(crate) use written::WrittenKind;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
-
 use crate::chronicle::CharacterId;
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, unknown};
-use crate::quest::outline::Outline;
+use crate::quest::Quest;
 use crate::sift::Index;
 use crate::story::Matter;
-use crate::story::render::Stage;
-use crate::story::theme::{Theme, ThemeFile};
-use deal::{Quest, Table};
+use crate::story::wording::render::Renderer;
+use crate::theme::{Theme, ThemeFile};
+use deal::{Dealer, DealtQuest};
 use wording::Terms;
 
 /// A kind gives this many quests at most, or one for every `ADULTS_A_QUEST` if that is more.
@@ -56,46 +54,52 @@ pub(crate) fn check(theme: &Theme, layers: &[(Document, ThemeFile)]) -> Result<(
 /// The quests that the living could give today. The stages and indexes are of the true history and the public one,
 /// and `matters` are what the stories are about, each of which gets a quest if one fits.
 pub(crate) fn grow(
-    stages: [&Stage<'_>; 2],
+    renderers: [&Renderer<'_>; 2],
     indexes: [&Index<'_>; 2],
     featured: &[CharacterId],
     matters: &[Matter],
     seed: u64,
-) -> Result<Vec<Outline>> {
-    let history = stages[0].history;
+) -> Result<Vec<Quest>> {
+    let history = renderers[0].history;
     // `check` reported any faults when the theme was loaded.
     let kinds = kind::compile(&history.theme.file, &history.theme.file, &mut Faults::default());
     let adults = case::adults(history);
     let find = |side: usize| {
         kinds
             .iter()
-            .map(|kind| case::find(kind, stages[side].history, indexes[side], &adults, seed))
+            .map(|kind| case::find(kind, renderers[side].history, indexes[side], &adults, seed))
             .collect::<Result<Vec<_>>>()
     };
     let rounds = MOST_A_KIND.max(adults.len() / ADULTS_A_QUEST);
-    let (mut table, mut true_cases) = (Table::default(), find(0)?);
+    let (mut dealer, mut true_cases) = (Dealer::default(), find(0)?);
     if history.theme.has_plots() {
         let terms = |is_secret| Terms { seed, is_secret: Some(is_secret), must_be_new: adults.len() <= SMALL_TOWN };
         let ids =
             |cases: &[Vec<case::Case<'_>>]| cases.iter().flatten().map(|case| case.id.clone()).collect::<BTreeSet<_>>();
         let public_cases = find(1)?;
         let (public_ids, true_ids) = (ids(&public_cases), ids(&true_cases));
-        table.deal(public_cases, matters.iter().filter(|matter| !matter.is_secret), rounds, stages[1], terms(false));
+        dealer.deal(
+            public_cases,
+            matters.iter().filter(|matter| !matter.is_secret),
+            rounds,
+            renderers[1],
+            terms(false),
+        );
         true_cases.iter_mut().for_each(|cases| cases.retain(|case| !public_ids.contains(&case.id)));
-        table.deal(true_cases, matters.iter().filter(|matter| matter.is_secret), rounds, stages[0], terms(true));
+        dealer.deal(true_cases, matters.iter().filter(|matter| matter.is_secret), rounds, renderers[0], terms(true));
         // Someone who secretly knows the answer does not ask the question.
-        table.quests.retain(|quest| true_ids.contains(&quest.case.id));
+        dealer.quests.retain(|quest| true_ids.contains(&quest.case.id));
     } else {
-        table.deal(
+        dealer.deal(
             true_cases,
             std::iter::empty(),
             rounds,
-            stages[0],
+            renderers[0],
             Terms { seed, is_secret: None, must_be_new: false },
         );
     }
 
-    let (mut quests, featured) = (table.quests, BTreeSet::from_iter(featured));
+    let (mut quests, featured) = (dealer.quests, BTreeSet::from_iter(featured));
     if history.theme.has_plots() {
         // Someone whose story gives no quest would otherwise open with a matter that their page never mentions.
         let with_story: BTreeSet<_> =
@@ -117,19 +121,18 @@ pub(crate) fn grow(
 }
 
 /// Writes in each quest's prerequisites and exclusions.
-fn link(quests: Vec<Quest<'_>>) -> Vec<Outline> {
+fn link(quests: Vec<DealtQuest<'_>>) -> Vec<Quest> {
     let mut by_deed: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for Quest { case, after, .. } in &quests {
+    for DealtQuest { case, after, .. } in &quests {
         by_deed.entry(case.deed).or_default().push((case.kind, case.id.clone(), after.clone()));
     }
-    let linked = quests.into_iter().map(|Quest { case, mut outline, after, .. }| {
+    let linked = quests.into_iter().map(|DealtQuest { case, worded, after, .. }| {
         let opposed = by_deed[&case.deed].iter().filter(|(kind, id, their_earlier)| {
             let chained = after.as_ref() == Some(id) || their_earlier.as_ref() == Some(&case.id);
             *id != case.id && !chained && kind.is_opposed_to(case.kind)
         });
-        outline.extra.insert("prerequisites".to_owned(), json!(after.as_slice()));
-        outline.extra.insert("exclusions".to_owned(), opposed.map(|(_, id, _)| id.as_str()).collect());
-        outline
+        let exclusions = opposed.map(|(_, id, _)| id.clone()).collect();
+        Quest { prerequisites: Vec::from_iter(after), exclusions, ..worded }
     });
     linked.collect()
 }

@@ -1,21 +1,20 @@
-//! Puts one case into words, as an outline.
+//! Puts one case into words, as a quest.
 
 use std::collections::BTreeSet;
 
 use rand::RngExt;
-use serde_json::{Map, json};
 
 use super::case::Case;
-use super::written::{Regiment, Weights};
 use crate::chronicle::{CharacterId, EventId};
+use crate::english;
 use crate::quest::outline::{Entry, Outline};
+use crate::quest::{Choice, Quest, Regiments};
 use crate::random;
-use crate::story::compose::{Composer, Usage};
-use crate::story::english;
-use crate::story::piece::Said;
-use crate::story::render::{Stage, View};
-use crate::story::theme::Choices;
-use crate::story::value::{Scope, Value};
+use crate::story::wording::compose::{Composer, Usage};
+use crate::story::wording::piece::Composed;
+use crate::story::wording::render::{Renderer, View};
+use crate::story::wording::value::{Scope, Value};
+use crate::theme::Choices;
 
 /// How far chance moves a quest's weights from its kind's.
 const SPREAD: f64 = 0.07;
@@ -25,7 +24,7 @@ const LEANING: f64 = 0.75;
 const SHORT_SENTENCE: usize = 4;
 
 struct Writer<'a> {
-    stage: &'a Stage<'a>,
+    renderer: &'a Renderer<'a>,
     scope: Scope<'a>,
     composer: Composer<'a>,
     events: BTreeSet<EventId>,
@@ -46,17 +45,17 @@ pub(super) struct Terms {
 
 /// The quest and the wording that it used up. `None` if some part of it cannot be said of this case, or if the giver
 /// would have to name the doer of something that they do not know of.
-pub(super) fn outline(case: &Case<'_>, stage: &Stage<'_>, usage: &Usage, terms: Terms) -> Option<(Outline, Usage)> {
-    let (kind, history, seed) = (case.kind, stage.history, terms.seed);
+pub(super) fn quest(case: &Case<'_>, renderer: &Renderer<'_>, usage: &Usage, terms: Terms) -> Option<(Quest, Usage)> {
+    let (kind, history, seed) = (case.kind, renderer.history, terms.seed);
     let mut writer = Writer {
-        stage,
+        renderer,
         scope: Scope::new(history, Some(case.giver), &case.roles),
         composer: Composer::new(usage, random::stream(seed, &case.id, 1)),
         events: case.events.iter().copied().chain([case.deed]).collect(),
         named: BTreeSet::new(),
         spoken: Vec::new(),
     };
-    let mut outline = writer.ask(case, terms.must_be_new)?;
+    let outline = writer.ask(case, terms.must_be_new)?;
     if terms.must_be_new && writer.spoken.iter().any(|&sentence| usage.of(sentence) > 0) {
         return None;
     }
@@ -71,42 +70,42 @@ pub(super) fn outline(case: &Case<'_>, stage: &Stage<'_>, usage: &Usage, terms: 
     let involves: Vec<_> = writer.named.iter().map(label).collect();
     let regiments = weigh(case, history.span(history[case.deed].day, history.today), seed);
     let choices = kind.endings.iter().zip(texts).map(|(ending, text)| {
-        let own = |regiment| if regiment == ending.leans { LEANING } else { 0.0 };
-        let regiments = regiments.map(|regiment, weight| own(regiment) + (1.0 - LEANING) * weight);
+        let own = |place| if place == ending.leans as usize { LEANING } else { 0.0 };
+        let regiments = Regiments::from_fn(|place| tidy(own(place) + (1.0 - LEANING) * regiments.weights()[place]));
         let outcome = writer.sentence(&ending.outcome)?;
-        Some(json!({ "id": ending.id, "text": text, "outcome": outcome, "regiments": regiments }))
+        Some(Choice { text, outcome, ..Choice::new(&ending.id, regiments) })
     });
     let choices: Vec<_> = choices.collect::<Option<_>>()?;
     if terms.is_secret == Some(false) {
         writer.events = writer.events.iter().filter_map(|&id| history.in_public(id)).collect();
     }
     let is_secret = terms.is_secret.unwrap_or_else(|| writer.events.iter().any(|&id| history.is_secret(id)));
-    let extra = [
-        ("id", json!(case.id)),
-        ("kind", json!(kind.name)),
-        ("giver", json!(label(&case.giver))),
-        ("involves", json!(involves)),
-        ("events", writer.events.iter().map(|id| id.index()).collect()),
-        ("secret", json!(is_secret)),
-        ("regiments", json!(regiments)),
-        ("choices", json!(choices)),
-    ];
-    outline.extra = Map::from_iter(extra.map(|(field, value)| (field.to_owned(), value)));
-    Some((outline, writer.composer.usage))
+    let quest = Quest {
+        outline,
+        id: case.id.clone(),
+        kind: kind.name.clone(),
+        giver: label(&case.giver),
+        involves,
+        events: writer.events.iter().map(|id| id.index()).collect(),
+        secret: is_secret,
+        regiments,
+        choices,
+        ..Quest::default()
+    };
+    Some((quest, writer.composer.usage))
 }
 
 /// The kind's weights, moved by the case: an old matter calls less for confronting, and more for accepting.
-fn weigh(case: &Case<'_>, age: i64, seed: u64) -> Weights {
+fn weigh(case: &Case<'_>, age: i64, seed: u64) -> Regiments {
     let mut random = random::stream(seed, &case.id, 2);
     let cooling = (age.clamp(0, 30) - 15) as f64 * 0.003;
-    case.kind.regiments.map(|regiment, weight| {
-        let shift = match regiment {
-            Regiment::Diurnal => -cooling,
-            Regiment::Synthetic => 0.0,
-            Regiment::Nocturnal => cooling,
-        };
-        weight + shift + random.random_range(-SPREAD..SPREAD)
-    })
+    let (weights, shifts) = (case.kind.regiments.weights(), [-cooling, 0.0, cooling]);
+    Regiments::from_fn(|place| tidy(weights[place] + shifts[place] + random.random_range(-SPREAD..SPREAD)))
+}
+
+/// A weight in range, and to three decimals.
+fn tidy(weight: f64) -> f64 {
+    (weight.clamp(0.0, 1.0) * 1000.0).round() / 1000.0
 }
 
 impl Writer<'_> {
@@ -118,13 +117,13 @@ impl Writer<'_> {
         let say = if must_be_new && kind.says.len() == 1 { Composer::say_unused } else { Composer::say };
         let speech: Vec<_> =
             kind.says.iter().map(|part| say(&mut self.composer, part, offering)).collect::<Option<_>>()?;
-        speech.iter().for_each(|said| self.note(said));
-        for sentence in speech.iter().flat_map(Said::sentences) {
+        speech.iter().for_each(|composed| self.note(composed));
+        for sentence in speech.iter().flat_map(Composed::sentences) {
             let words = sentence.words().to_lowercase();
             let words: Vec<_> = english::words(&words).collect();
             self.spoken.extend((words.len() > SHORT_SENTENCE).then(|| Usage::key(("spoken", words))));
         }
-        let speech = self.stage.passage(View::Voice(giver), speech.iter());
+        let speech = self.renderer.passage(View::Voice(giver), speech.iter());
         let mut outline = Outline {
             name: self.sentence(&kind.title)?,
             objective: self.fragment(&kind.objective)?,
@@ -144,7 +143,7 @@ impl Writer<'_> {
                     outline.characters.push(self.person(who, giver, part));
                 }
                 Some(Value::Item(item)) => outline.items.push(Entry {
-                    name: self.stage.names.items[item.index()].clone(),
+                    name: self.renderer.names.items[item.index()].clone(),
                     description: self.fragment(part).unwrap_or_default(),
                     amount: Some(1),
                     ..Entry::default()
@@ -157,8 +156,8 @@ impl Writer<'_> {
 
     /// Describes `who` by their kinship to the giver or else their trade, and then by their `part` in the quest.
     fn person(&self, who: CharacterId, giver: CharacterId, part: Option<String>) -> Entry {
-        let Stage { history, names, trades } = self.stage;
-        let kin = history.kinship(giver, who, None).and_then(|(kind, _)| self.stage.kin_word(giver, who, kind));
+        let Renderer { history, names, trades } = self.renderer;
+        let kin = history.kinship(giver, who, None).and_then(|(kind, _)| self.renderer.kin_word(giver, who, kind));
         let kin = kin.map(|word| format!("{}'s {word}", names.people[giver.index()].given));
         let trade = trades[who.index()].as_ref().map(|(trade, _)| english::mend_articles(&format!("a {trade}")));
         let at_home = history.is_here(who);
@@ -170,20 +169,20 @@ impl Writer<'_> {
         }
     }
 
-    fn note(&mut self, said: &Said) {
-        self.events.extend(&said.events);
-        self.named.extend(said.people());
+    fn note(&mut self, composed: &Composed) {
+        self.events.extend(&composed.events);
+        self.named.extend(composed.people());
     }
 
-    fn say(&mut self, choices: &Choices) -> Option<Said> {
-        self.composer.say(choices, self.scope).inspect(|said| self.note(said))
+    fn say(&mut self, choices: &Choices) -> Option<Composed> {
+        self.composer.say(choices, self.scope).inspect(|composed| self.note(composed))
     }
 
     fn sentence(&mut self, choices: &Choices) -> Option<String> {
-        self.say(choices).map(|said| self.stage.sentence(View::Plain, &said).wording.text)
+        self.say(choices).map(|composed| self.renderer.sentence(View::Plain, &composed).wording.text)
     }
 
     fn fragment(&mut self, choices: &Choices) -> Option<String> {
-        self.say(choices).map(|said| self.stage.fragment(View::Plain, &said).wording.text)
+        self.say(choices).map(|composed| self.renderer.fragment(View::Plain, &composed).wording.text)
     }
 }

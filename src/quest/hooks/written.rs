@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 /// A kind of unfinished business, and the words for it. Each list of templates is a list to choose one from.
@@ -18,8 +18,8 @@ pub(crate) struct WrittenKind {
     pub condition: String,
     /// The roles, perhaps `self`, that an exile may fill. Everyone else who is alive must be at home.
     pub away: Vec<String>,
-    /// What kind of story it is.
-    pub regiments: Weights,
+    /// What kind of story it is: `diurnal`, `synthetic` and `nocturnal`, each from 0 to 1, and 0 if left out.
+    pub regiments: IndexMap<String, f64>,
     /// The kind that this is a sequel to. It arises only after a quest of that kind about the same deed.
     pub after: Option<String>,
     /// The kinds whose quests about the same deed this one rules out, and is ruled out by.
@@ -59,7 +59,9 @@ pub(crate) struct WrittenChoice {
     pub outcome: Vec<String>,
 }
 
+/// In the order of `Regiments::NAMES`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[schemars(description = "One of the three regiments.")]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Regiment {
     /// Confronting.
@@ -68,28 +70,4 @@ pub(crate) enum Regiment {
     Synthetic,
     /// Accepting, exploring and sheltering.
     Nocturnal,
-}
-
-/// A weight from 0 to 1 for each of Durand's regiments.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(default)]
-pub(crate) struct Weights {
-    /// Confronting.
-    pub diurnal: f64,
-    /// Cycle, sacrifice and reconciling.
-    pub synthetic: f64,
-    /// Accepting, exploring and sheltering.
-    pub nocturnal: f64,
-}
-
-impl Weights {
-    /// Changes each weight, keeping it in range and to three decimals.
-    pub(super) fn map(self, mut change: impl FnMut(Regiment, f64) -> f64) -> Self {
-        let mut tidy = |regiment, weight| (change(regiment, weight).clamp(0.0, 1.0) * 1000.0).round() / 1000.0;
-        Self {
-            diurnal: tidy(Regiment::Diurnal, self.diurnal),
-            synthetic: tidy(Regiment::Synthetic, self.synthetic),
-            nocturnal: tidy(Regiment::Nocturnal, self.nocturnal),
-        }
-    }
 }

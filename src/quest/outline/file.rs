@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Outline, given};
 use crate::error::{Faults, Result};
-use crate::input::{Document, find_name, same_name, suggest, unknown};
+use crate::input::{Document, Project, find_name, same_name, suggest, unknown};
 use crate::output::FORMAT_VERSION;
 
 const MAX_QUESTS: usize = 100_000;
@@ -31,8 +31,8 @@ pub(crate) struct QuestFile {
 
 impl QuestFile {
     /// Opens a file, or a run folder's `quests.json`.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::read(&Document::open(&if path.is_dir() { path.join("quests.json") } else { path.to_owned() })?)
+    pub fn open(project: &Project, path: &Path) -> Result<Self> {
+        Self::read(&project.document(project.file_or_inside(path, "quests.json"))?)
     }
 
     /// Reads a list of quests, `{ "quests": [...] }`, or a single quest.

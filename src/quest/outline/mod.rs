@@ -12,7 +12,8 @@ pub(crate) use file::QuestFile;
 
 /// What a quest is made of. Write it in the third person: "return Maud's ring to her".
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Outline {
+#[non_exhaustive]
+pub struct Outline {
     /// The quest's title.
     #[serde(default)]
     pub name: String,
@@ -57,13 +58,14 @@ pub(crate) struct Outline {
     /// Every other field, such as `id` or `regiments`, as it was given.
     #[serde(flatten, skip_deserializing)]
     #[schemars(skip)]
-    pub extra: Map<String, Value>,
+    pub(crate) extra: Map<String, Value>,
 }
 
 /// A person, place, group or thing. It needs a name, a description or both.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(crate) struct Entry {
+#[non_exhaustive]
+pub struct Entry {
     /// Its proper name, if it has one. Commas separate other names for it.
     pub name: String,
     /// What it is, in a few words: "a ferryman".
@@ -78,24 +80,30 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// Whether it stands for something, and is not just the mark of an empty list.
-    pub fn is_present(&self) -> bool {
+    pub(crate) fn is_present(&self) -> bool {
         self.given_name().or(self.given_description()).is_some()
     }
 
-    pub fn given_name(&self) -> Option<&str> {
+    pub(crate) fn given_name(&self) -> Option<&str> {
         given(&self.name)
     }
 
-    pub fn given_description(&self) -> Option<&str> {
+    pub(crate) fn given_description(&self) -> Option<&str> {
         given(&self.description)
     }
 
-    pub fn given_location(&self) -> Option<&str> {
+    pub(crate) fn given_location(&self) -> Option<&str> {
         given(self.location.as_deref()?)
     }
 
+    /// It as a reward is named: "3 silver coins".
+    pub(crate) fn as_reward(&self) -> Option<String> {
+        let what = self.given_name().or(self.given_description())?;
+        Some(self.count().map_or_else(|| what.to_owned(), |count| format!("{count} {what}")))
+    }
+
     /// The amount, unless it is 1, which goes without saying.
-    pub fn count(&self) -> Option<u64> {
+    pub(crate) fn count(&self) -> Option<u64> {
         self.amount.filter(|&amount| amount != 1)
     }
 }

@@ -1,10 +1,11 @@
-//! The one interface to the three describers, and what is done with their text.
+//! Has a describer describe each quest, and falls back on the plain text where no draft passes.
 
 use serde_json::{Map, Value};
 
-use super::filter::{self, Draft, Rejection};
+use super::describer::{Brief, Describer};
+use super::filter::{self, Rejection};
 use super::grammar;
-use super::placeholders::{Kind, Placeholders};
+use super::placeholders::PlaceholderKind;
 use super::tries::Tries;
 use crate::error::Result;
 use crate::input::same_name;
@@ -15,37 +16,12 @@ const MODEL_FIELD: &str = "description_model";
 /// The field that holds the version that no model wrote.
 const PLAIN_FIELD: &str = "plain_description";
 
-/// What a describer is told.
-pub(crate) struct Brief<'a> {
-    pub(super) outline: &'a Outline,
-    pub(super) table: Placeholders,
-    /// A run's own wording, which may know more of the giver than the outline does.
-    pub(super) own_text: Option<&'a str>,
-}
-
-impl<'a> Brief<'a> {
-    pub(super) fn new(outline: &'a Outline, own_text: Option<&'a str>) -> Self {
-        Self { outline, table: Placeholders::of(outline), own_text }
-    }
-}
-
-pub(crate) trait Describer {
-    /// The name of the model, if it is one.
-    fn model(&self) -> Option<&str>;
-
-    /// Everything but the seed that decides a draft.
-    fn request(&self, brief: &Brief) -> String;
-
-    /// One try at a description, with names or with placeholders.
-    fn draft(&mut self, brief: &Brief, seed: u64) -> Result<Draft>;
-}
-
 /// Describes quests one by one.
 pub(crate) struct Job {
     pub describer: Box<dyn Describer>,
     pub tries: Tries,
     /// What the second filter asks for.
-    pub required: Vec<Kind>,
+    pub required: Vec<PlaceholderKind>,
     /// The quests are a run's, so their descriptions stand in for the grammar's.
     pub keep_own_text: bool,
 }

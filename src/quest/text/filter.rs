@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::placeholders::{Kind, Placeholders, joined, tokens};
+use super::placeholders::{PlaceholderKind, Placeholders, joined, tokens};
 use super::{numbers, starts_sentence};
 
 /// Why a draft was not used.
@@ -34,7 +34,7 @@ impl Display for Rejection {
 pub(crate) type Draft = Result<String, Rejection>;
 
 /// Both filters, on a draft that may use names, placeholders or both. What passes comes back with names alone.
-pub(super) fn accept(draft: &str, table: &Placeholders, required: &[Kind]) -> Draft {
+pub(super) fn accept(draft: &str, table: &Placeholders, required: &[PlaceholderKind]) -> Draft {
     let hidden = table.hide(draft);
     let mut used = Vec::new();
     for token in tokens(&hidden).map(|range| &hidden[range]) {

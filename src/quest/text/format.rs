@@ -4,9 +4,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::numbers;
-use super::placeholders::{Kind, Placeholders, tokens};
+use super::placeholders::{PlaceholderKind, Placeholders, tokens};
+use crate::english::capitalised;
 use crate::quest::outline::{Entry, Outline, given};
-use crate::words::capitalised;
 
 pub(super) const END_OF_TEXT: &str = "<|endoftext|>";
 
@@ -19,12 +19,12 @@ const GAMES: [(&str, &str); 6] = [
     ("TL2", "Torchlight II"),
 ];
 
-const OPTIONAL: [(Kind, &str); 5] = [
-    (Kind::Character, "characters"),
-    (Kind::Enemy, "enemies"),
-    (Kind::Item, "items"),
-    (Kind::Group, "groups"),
-    (Kind::Location, "locations"),
+const OPTIONAL: [(PlaceholderKind, &str); 5] = [
+    (PlaceholderKind::Character, "characters"),
+    (PlaceholderKind::Enemy, "enemies"),
+    (PlaceholderKind::Item, "items"),
+    (PlaceholderKind::Group, "groups"),
+    (PlaceholderKind::Location, "locations"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,13 +57,13 @@ pub(crate) struct Style {
 
 /// A quest written out: the outline, which a model is given, and the description, which it is to write.
 #[derive(Clone, Debug)]
-pub(crate) struct Record {
+pub(crate) struct Example {
     pub(super) format: Format,
     pub(super) prompt: String,
     pub(super) description: String,
 }
 
-impl Record {
+impl Example {
     /// The whole record, as a model is trained on it.
     pub fn text(&self) -> String {
         format!("{}{}{}\n{END_OF_TEXT}", self.prompt, self.description, self.format.brackets().1)
@@ -71,7 +71,7 @@ impl Record {
 }
 
 impl Style {
-    pub fn record(self, outline: &Outline) -> Record {
+    pub fn record(self, outline: &Outline) -> Example {
         let table = if self.placeholders { Placeholders::of(outline) } else { Placeholders::default() };
         let writer = Writer { outline, table, hidden: self.placeholders };
         let prompt = match self.format {
@@ -80,7 +80,7 @@ impl Style {
             Format::Narrative => writer.narrative(),
         };
         let description = writer.table.hide(&outline.description);
-        Record { format: self.format, prompt: prompt + self.format.brackets().0, description }
+        Example { format: self.format, prompt: prompt + self.format.brackets().0, description }
     }
 }
 
@@ -106,8 +106,8 @@ impl Writer<'_> {
             + &section("objective", vec![self.objective()])
             + &section("tasks", self.tasks())
             + &section("task_locations", self.places(COLON, COMMA))
-            + &section("quest_giver", self.entries(Kind::Giver, COLON))
-            + &section("rewards", self.entries(Kind::Reward, COLON));
+            + &section("quest_giver", self.entries(PlaceholderKind::Giver, COLON))
+            + &section("rewards", self.entries(PlaceholderKind::Reward, COLON));
         for (kind, tag) in OPTIONAL {
             let lines = self.entries(kind, COLON);
             if !lines.is_empty() {
@@ -122,11 +122,11 @@ impl Writer<'_> {
             ("objective", vec![self.objective()]),
             ("tasks", self.tasks()),
             ("task locations", self.places(COMMA, COMMA)),
-            ("quest-giver", self.entries(Kind::Giver, COMMA)),
-            ("rewards", self.entries(Kind::Reward, COMMA)),
+            ("quest-giver", self.entries(PlaceholderKind::Giver, COMMA)),
+            ("rewards", self.entries(PlaceholderKind::Reward, COMMA)),
         ];
         for (kind, heading) in OPTIONAL {
-            let comma = matches!(kind, Kind::Character | Kind::Enemy) && !self.hidden;
+            let comma = matches!(kind, PlaceholderKind::Character | PlaceholderKind::Enemy) && !self.hidden;
             sections.push((heading, self.entries(kind, if comma { COMMA } else { COLON })));
         }
         sections.push(("facts", self.facts()));
@@ -157,10 +157,12 @@ impl Writer<'_> {
         ];
         lines.push(tasks.into_iter().flatten().collect::<Vec<_>>().join(" "));
         let rewards = "The player will receive the following rewards for completing the quest objective:";
-        lines.extend(list(rewards, self.entries(Kind::Reward, BRACKETS), ""));
+        lines.extend(list(rewards, self.entries(PlaceholderKind::Reward, BRACKETS), ""));
         for (kind, noun) in OPTIONAL {
             let opening = match kind {
-                Kind::Enemy => "The player will encounter the following enemies during this quest:".to_owned(),
+                PlaceholderKind::Enemy => {
+                    "The player will encounter the following enemies during this quest:".to_owned()
+                }
                 _ => format!("The following {noun} are related to this quest:"),
             };
             lines.extend(list(&opening, self.entries(kind, BRACKETS), ""));
@@ -222,13 +224,13 @@ impl Writer<'_> {
     /// With several tasks, each place has its task's number.
     fn places(&self, single: Joint, several: Joint) -> Vec<String> {
         if self.tasks().len() < 2 {
-            return self.entries(Kind::TaskLocation, single);
+            return self.entries(PlaceholderKind::TaskLocation, single);
         }
         let places = self.outline.first_task_locations.iter().zip(1..).filter(|(place, _)| place.is_present());
         places.map(|(place, number)| format!("{number}) {}", self.entry(place, several))).collect()
     }
 
-    fn entries(&self, kind: Kind, joint: Joint) -> Vec<String> {
+    fn entries(&self, kind: PlaceholderKind, joint: Joint) -> Vec<String> {
         kind.entries(self.outline)
             .iter()
             .filter(|entry| entry.is_present())

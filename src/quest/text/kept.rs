@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::input::Source;
 use crate::output::FORMAT_VERSION;
+use crate::store;
 
 #[derive(Serialize, Deserialize)]
 struct Line {
@@ -38,13 +38,13 @@ impl Kept {
         let unusable =
             |cause: io::Error| Error::input(format!("cannot keep the model's texts in {}: {cause}", path.display()));
         let file = open().map_err(unusable)?;
-        let bytes = Source::read_bytes(path)?;
+        let bytes = store::current_folder().bytes(path)?;
         let start = format!("{{\"version\":{FORMAT_VERSION},\"key\":");
         if !bytes.iter().zip(start.as_bytes()).all(|(found, wanted)| found == wanted) {
-            return Err(Error::input(format!(
-                "{}: not a file of kept texts that this version can read; name a new file",
-                path.display()
-            )));
+            return Err(Error::in_file(
+                path.display(),
+                "not a file of kept texts that this version can read; name a new file",
+            ));
         }
         let mut texts = BTreeMap::<_, Vec<_>>::new();
         for line in bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Line>(line).ok()) {

@@ -4,6 +4,7 @@
 //! `lm` or `server`) drafts a description, and `tries` asks again until a draft passes the filters (`filter`).
 
 mod describe;
+mod describer;
 mod filter;
 mod format;
 mod grammar;
@@ -21,13 +22,14 @@ mod split;
 mod tests;
 mod tries;
 
-pub(crate) use describe::{Describer, Job};
+pub(crate) use describe::Job;
+pub(crate) use describer::Describer;
 pub(crate) use format::{Format, Style};
 pub(crate) use grammar::Grammar;
 pub(crate) use kept::Kept;
-pub(crate) use placeholders::Kind;
+pub(crate) use placeholders::PlaceholderKind;
 pub(crate) use sampling::Sampling;
-pub(crate) use server::{Connection, Server};
+pub(crate) use server::{Connection, Polisher, Server};
 pub(crate) use split::Split;
 pub(crate) use tries::{Tally, Tries};
 

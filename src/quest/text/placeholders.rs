@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use super::{numbers, starts_sentence};
+use crate::english::capitalised;
 use crate::quest::outline::{Entry, Outline};
-use crate::words::capitalised;
 
 /// Figures past this many in one outline stay as they are.
 const MAX_NUMBERS: usize = 200;
 
 /// What a placeholder stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum PlaceholderKind {
     Giver,
     TaskLocation,
     Reward,
@@ -23,9 +23,9 @@ pub(crate) enum Kind {
     Number,
 }
 
-impl Kind {
+impl PlaceholderKind {
     pub const ALL: [Self; 9] = {
-        use Kind::*;
+        use PlaceholderKind::*;
         [Giver, TaskLocation, Reward, Character, Enemy, Item, Group, Location, Number]
     };
 
@@ -66,7 +66,7 @@ impl Kind {
 /// One name or number of an outline.
 #[derive(Debug)]
 pub(super) struct Slot {
-    pub kind: Kind,
+    pub kind: PlaceholderKind,
     pub token: String,
     pub text: String,
 }
@@ -92,9 +92,13 @@ pub(super) struct Placeholders {
 impl Placeholders {
     pub fn of(outline: &Outline) -> Self {
         let mut table = Self::default();
-        for kind in Kind::ALL {
+        for kind in PlaceholderKind::ALL {
             for (index, name) in kind.entries(outline).iter().filter_map(Entry::given_name).enumerate() {
-                let token = if kind == Kind::Giver { kind.stem().into() } else { format!("{}_{index}", kind.stem()) };
+                let token = if kind == PlaceholderKind::Giver {
+                    kind.stem().into()
+                } else {
+                    format!("{}_{index}", kind.stem())
+                };
                 let names = aliases(name);
                 // "3 men" is a count, not a name.
                 let counted = |name: &str| name.split_once(' ').is_some_and(|(first, _)| first.parse::<u64>().is_ok());
@@ -110,7 +114,7 @@ impl Placeholders {
             seen.extend(numbers::figures(&table.hide(&text)));
         }
         for (index, number) in seen.into_iter().take(MAX_NUMBERS).enumerate() {
-            table.add(Kind::Number, format!("number_{index}"), &numbers::grouped(number));
+            table.add(PlaceholderKind::Number, format!("number_{index}"), &numbers::grouped(number));
             let slot = table.slots.len() - 1;
             table.spell(&number.to_string(), slot, false);
             // "One" is more often a pronoun.
@@ -122,7 +126,7 @@ impl Placeholders {
     }
 
     /// A name that two entries share belongs to the first.
-    fn add(&mut self, kind: Kind, token: String, text: &str) {
+    fn add(&mut self, kind: PlaceholderKind, token: String, text: &str) {
         if self.slots.iter().all(|slot| slot.text != text) {
             self.spellings.retain(|spelling| spelling.text != text);
             self.spell(text, self.slots.len(), false);
@@ -144,7 +148,7 @@ impl Placeholders {
         let mut forms = Vec::new();
         for (index, slot) in self.slots.iter().enumerate() {
             forms.push((slot.text.trim_matches('"').to_owned(), index, false));
-            let place = matches!(slot.kind, Kind::Location | Kind::TaskLocation);
+            let place = matches!(slot.kind, PlaceholderKind::Location | PlaceholderKind::TaskLocation);
             if !slot.kind.is_person() {
                 forms.extend(
                     slot.text.strip_suffix('s').filter(|one| one.len() > 2).map(|one| (one.into(), index, false)),
@@ -213,7 +217,7 @@ pub(super) fn aliases(name: &str) -> Vec<&str> {
 
 /// Every text of an outline but its title and description, in the order of a prompt.
 pub(super) fn texts(outline: &Outline) -> Vec<String> {
-    let entries = Kind::ALL.iter().flat_map(|kind| kind.entries(outline)).filter(|entry| entry.is_present());
+    let entries = PlaceholderKind::ALL.iter().flat_map(|kind| kind.entries(outline)).filter(|entry| entry.is_present());
     let entries = entries.flat_map(|entry| {
         let texts = [entry.given_name(), entry.given_description(), entry.given_location()];
         entry.count().map(numbers::grouped).into_iter().chain(texts.into_iter().flatten().map(str::to_owned))
@@ -233,8 +237,9 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn is_token(word: &str) -> bool {
     let Some((first, rest)) = word.split_once('_') else { return false };
-    let stem = |kind: &Kind| kind.stem().split('_').next().is_some_and(|stem| stem.eq_ignore_ascii_case(first));
-    Kind::ALL.iter().any(stem) || rest.ends_with(|last: char| last.is_ascii_digit())
+    let stem =
+        |kind: &PlaceholderKind| kind.stem().split('_').next().is_some_and(|stem| stem.eq_ignore_ascii_case(first));
+    PlaceholderKind::ALL.iter().any(stem) || rest.ends_with(|last: char| last.is_ascii_digit())
 }
 
 /// Whether `left` and `right` meet in the middle of a word or figure.
@@ -253,7 +258,7 @@ pub(super) fn joined(left: &str, right: &str) -> bool {
 }
 
 /// Whether one word of a name is used for the whole, and is not part of some other name or an ordinary word.
-fn stands_alone(before: &str, after: &str, kind: Kind) -> bool {
+fn stands_alone(before: &str, after: &str, kind: PlaceholderKind) -> bool {
     let (earlier, previous) = before.strip_suffix(' ').unwrap_or("").rsplit_once(' ').unwrap_or_default();
     let follows_name = previous.starts_with(char::is_uppercase)
         && previous.ends_with(char::is_alphabetic)

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::describe::Brief;
+use super::describer::Brief;
 use super::filter::{Rejection, accept, invents_nothing};
 use super::placeholders::Placeholders;
 use super::*;
@@ -59,7 +59,7 @@ fn only_whole_words_and_figures_are_hidden() {
 
 #[test]
 fn the_filters_catch_what_is_made_up_or_left_out() {
-    let (table, required) = (Placeholders::of(&bell()), [Kind::Item, Kind::Number]);
+    let (table, required) = (Placeholders::of(&bell()), [PlaceholderKind::Item, PlaceholderKind::Number]);
     let check = |draft| accept(draft, &table, &required);
     assert_eq!(check("Item_0: twelve, number_1."), Ok("Tide Bell: twelve, 1,200.".into()));
     assert_eq!(check("item_0, 12"), Err(Rejection::LeftOut("1,200".into())));
@@ -110,7 +110,7 @@ proptest! {
     #[test]
     fn the_grammar_names_everything_in_any_outline(outline in outlines("|NONE|(Ida|Tom|李|Åsa|the Eel)( Pell)?(, Ödön)?"), seed: u64) {
         let text = grammar::first_draft(&Brief::new(&outline, None), seed).to_lowercase();
-        for entry in Kind::ALL.iter().flat_map(|kind| kind.entries(&outline)) {
+        for entry in PlaceholderKind::ALL.iter().flat_map(|kind| kind.entries(&outline)) {
             for alias in entry.given_name().into_iter().flat_map(placeholders::aliases) {
                 prop_assert!(text.contains(&alias.to_lowercase()), "{alias}: {text}");
             }

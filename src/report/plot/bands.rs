@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::axis::{Axis, Tick, range};
 use super::{COLOURS, Frame, WIDTH, colour, label, room_for};
+use crate::english::capitalised;
 use crate::error::Result;
 use crate::report::template;
 use crate::stats::{self, Summary};
-use crate::words::capitalised;
 
 const SAMPLES: u32 = 120;
 const LEGEND_LINE: f64 = 20.0;

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::axis::{Axis, range};
 use super::{Frame, WIDTH, colour, label, pixel, room_for};
+use crate::english::capitalised;
 use crate::error::Result;
 use crate::report::{Group, Subject, template};
-use crate::words::capitalised;
 
 /// The largest group whose every value is drawn.
 pub(in crate::report) const MAX_DOTS: usize = 200;

@@ -5,26 +5,42 @@ use rustc_hash::FxHashSet;
 use crate::error::{Error, Result};
 use crate::input::table::Table;
 use crate::input::{find_name, parse_number};
+use crate::report::Correction;
 
 /// Names of columns that number the rows rather than measure anything.
 const ROW_NAMES: [&str; 12] =
     ["block", "id", "index", "row", "run", "repeat", "replicate", "seed", "subject", "trial", "#", "column 1"];
 
-/// What the user said about the table. Whatever is left out is worked out.
-#[derive(Debug, Default)]
-pub(crate) struct Choices {
+/// How to read a table and judge it. Whatever is left out is worked out from the table.
+///
+/// A long table has a row for each value, with columns `group` and `value`, and `block` if the values are paired.
+/// A wide table has a column for each group.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CompareOptions {
+    /// The columns that name each row's group. Several are crossed.
     pub groups: Vec<String>,
+    /// The column of numbers to compare.
     pub value: Option<String>,
+    /// The column that pairs values across groups.
     pub block: Option<String>,
+    /// Each column of numbers is a group.
     pub wide: bool,
+    /// Whether the values of one block, or of one row of a wide table, belong together.
     pub paired: Option<bool>,
     /// Only rows with this text in this column are used.
     pub filters: Vec<(String, String)>,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
+    /// The significance level: above 0 and at most 0.5, and by default 0.05.
+    pub alpha: Option<f64>,
+    /// The correction for testing many pairs.
+    pub adjust: Correction,
 }
 
-impl Choices {
+impl CompareOptions {
     /// The column names that the table is likely to have.
-    pub fn expected(&self) -> Vec<&str> {
+    pub(crate) fn expected(&self) -> Vec<&str> {
         let named = self.groups.iter().chain(&self.value).chain(&self.block).map(String::as_str);
         named.chain(["group", "value", "block"]).collect()
     }
@@ -38,7 +54,7 @@ pub(super) enum Layout {
 }
 
 impl Layout {
-    pub fn of(table: &Table, choices: &Choices) -> Result<Self> {
+    pub fn of(table: &Table, choices: &CompareOptions) -> Result<Self> {
         let named = choices.groups.iter().chain(&choices.value).chain(&choices.block);
         Error::all(named.filter_map(|name| table.require_column(name).err()))?;
         let find = |given: Option<&String>, usual: &str| table.column(given.map_or(usual, String::as_str));
@@ -92,7 +108,7 @@ impl Layout {
     }
 }
 
-fn wide(table: &Table, groups: Vec<usize>, choices: &Choices, has_blocks: bool) -> Result<Layout> {
+fn wide(table: &Table, groups: Vec<usize>, choices: &CompareOptions, has_blocks: bool) -> Result<Layout> {
     if groups.len() < 2 {
         return Err(refusal(
             table,
@@ -129,5 +145,5 @@ fn repeats(table: &Table, column: usize) -> bool {
 
 fn refusal(table: &Table, message: &str) -> Error {
     let columns = crate::report::numbers::list(table.header.iter().filter(|name| !name.is_empty()), "and");
-    Error::input(format!("{}: {message} (the columns are {columns})", table.name))
+    Error::in_file(&table.name, format!("{message} (the columns are {columns})"))
 }

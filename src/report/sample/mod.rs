@@ -3,15 +3,15 @@
 mod layout;
 
 use indexmap::{IndexMap, IndexSet};
-pub(crate) use layout::Choices;
+pub use layout::CompareOptions;
 use layout::Layout;
 
 use super::numbers::list;
 use super::{Better, Comparison, Group, Subject};
+use crate::english::count;
 use crate::error::{Error, Result};
 use crate::input::table::{Row, Table};
 use crate::input::{find_name, parse_number, unknown};
-use crate::words::count;
 
 pub(crate) struct Sample {
     pub groups: Vec<Group>,
@@ -34,7 +34,7 @@ struct Gathered {
 }
 
 impl Sample {
-    pub fn from_table(mut table: Table, choices: &Choices) -> Result<Self> {
+    pub fn from_table(mut table: Table, choices: &CompareOptions) -> Result<Self> {
         for (name, wanted) in &choices.filters {
             keep_matching(&mut table, name, wanted)?;
         }
@@ -56,12 +56,12 @@ impl Sample {
         let (mut warnings, missing) = (table.notes, gathered.missing_lines.len());
         let groups = gathered.into_groups(paired, &mut warnings);
         if groups.is_empty() && !warnings.is_empty() {
-            return Err(Error::input(format!("{}: no values are left to compare. {}", table.name, warnings.join(" "))));
+            return Err(Error::in_file(&table.name, format!("no values are left to compare. {}", warnings.join(" "))));
         }
         if !(2..=Comparison::MAX_GROUPS).contains(&groups.len()) {
             let found = format!("found {} with values when reading {reading}", count(groups.len(), "group"));
             let fix = format!("a comparison takes 2 to {}; check --group and --value", Comparison::MAX_GROUPS);
-            return Err(Error::input(format!("{}: {found}; {fix}. {}", table.name, warnings.join(" ")).trim_end()));
+            return Err(Error::in_file(&table.name, format!("{found}; {fix}. {}", warnings.join(" ")).trim_end()));
         }
         let subject = Subject { measure: in_sentence(measure), factor: in_sentence(factor), better: Better::Neither };
         Ok(Self { groups, paired, subject, missing, reading, warnings })
@@ -156,7 +156,7 @@ fn keep_matching(table: &mut Table, name: &str, wanted: &str) -> Result<()> {
     };
     if !table.rows.iter().any(matches) {
         let known: IndexSet<&str> = table.rows.iter().map(|row| row.text(column)).collect();
-        return Err(Error::input(format!("{}: --where: {}", table.name, unknown(name, wanted, known))));
+        return Err(Error::in_file(&table.name, format!("--where: {}", unknown(name, wanted, known))));
     }
     table.rows.retain(matches);
     Ok(())

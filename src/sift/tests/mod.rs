@@ -10,7 +10,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
-use super::pattern::Kind;
+use super::pattern::RoleKind;
 use super::tally::Tally;
 use super::{Among, Archetype, Bound, Index, Match, Sieve};
 use crate::chronicle::{Action, CharacterId, Chronicle, Event, EventId, Sink, Vocabulary};
@@ -56,7 +56,7 @@ fn tally_index_and_brute_force_agree() {
         let Ok(archetype) = read(&value) else { continue };
         let mut sieve = Sieve::new([(&archetype, Among::All), (&archetype, Among::Living)]);
         // Brute force tries every event for each role that names one.
-        let longest = [45, 12, 7][archetype.roles.of_kind(Kind::Event).count_ones() as usize];
+        let longest = [45, 12, 7][archetype.roles.of_kind(RoleKind::Event).count_ones() as usize];
         for _ in 0..2 {
             let history = generator.log(longest);
             let (index, oracle, context) = (Index::new(&history), Oracle(&history), format!("seed {seed}: {value}"));
@@ -93,7 +93,7 @@ fn tally_index_and_brute_force_agree() {
             );
             sieve.clear();
             history.events.iter().enumerate().for_each(|(id, event)| sieve.record(EventId::new(id), event));
-            assert_eq!(sieve.finish(history.characters).counts().collect::<Vec<_>>(), expected, "{context}");
+            assert_eq!(sieve.count(history.characters).counts().collect::<Vec<_>>(), expected, "{context}");
 
             let is_tallied = Tally::new(&Vocabulary::standard()).add(&archetype).is_some();
             let kind = if is_tallied {

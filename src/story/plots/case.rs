@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use super::Account;
 use crate::chronicle::{CharacterId, EventId};
+use crate::english;
 use crate::error::Result;
 use crate::random;
 use crate::sift::{Bound, Match};
-use crate::story::compose::{Composer, Usage};
-use crate::story::english;
 use crate::story::history::History;
-use crate::story::theme::Plot;
-use crate::story::value::{Roles, Scope, Value};
+use crate::story::wording::compose::{Composer, Usage};
+use crate::story::wording::value::{Roles, Scope, Value};
+use crate::theme::Plot;
 
 /// A long life can fit one plot in hundreds of ways, which differ little.
 const MOST_A_PLOT: usize = 5;
@@ -40,7 +40,7 @@ pub(super) fn find<'a>(
     people: &[CharacterId],
     wanted: &BTreeMap<CharacterId, Vec<Case<'_>>>,
 ) -> Result<BTreeMap<CharacterId, Vec<Case<'a>>>> {
-    let history = account.stage.history;
+    let history = account.renderer.history;
     let mut cases: BTreeMap<_, Vec<_>> = people.iter().map(|&who| (who, Vec::new())).collect();
     for plot in &history.theme.plots {
         let mut matches = match &plot.pattern {

@@ -2,12 +2,12 @@
 
 use super::case::Case;
 use super::writer::compose;
+use crate::cast::Sentence;
 use crate::chronicle::{CharacterId, EventId};
 use crate::random;
-use crate::story::cast::Sentence;
-use crate::story::compose::{Composer, Usage};
-use crate::story::piece::Said;
-use crate::story::render::{Stage, View};
+use crate::story::wording::compose::{Composer, Usage};
+use crate::story::wording::piece::Composed;
+use crate::story::wording::render::{Renderer, View};
 
 /// From this ceiling, a story has room for `{?room>1}` and a second plot.
 const AMPLE_WORDS: usize = 200;
@@ -35,7 +35,7 @@ pub(super) struct Recipe<'a> {
 }
 
 pub(super) struct Draft {
-    pub sentences: Vec<Said>,
+    pub sentences: Vec<Composed>,
     /// The marks that its choices left.
     pub marks: Vec<String>,
     /// Those whose death or exile is part of the story.
@@ -60,7 +60,7 @@ impl<'a> Recipe<'a> {
 
 /// The fullest draft that has no more than `words`, or else the shortest; with its recipe, and as it reads.
 pub(super) fn within<'a>(
-    stage: &Stage<'_>,
+    renderer: &Renderer<'_>,
     case: &Case<'_>,
     recipe: Recipe<'a>,
     words: usize,
@@ -74,10 +74,10 @@ pub(super) fn within<'a>(
         }
         let recipe = Recipe { extent, ..recipe };
         let composer = Composer::new(usage, random::stream(recipe.seed, "wording", 0));
-        let Some(draft) = compose(stage.history, case, &recipe, composer) else {
+        let Some(draft) = compose(renderer.history, case, &recipe, composer) else {
             if extent == WithSequel { continue } else { break }
         };
-        let sentences = stage.passage(View::About(recipe.who), draft.sentences.iter());
+        let sentences = renderer.passage(View::About(recipe.who), draft.sentences.iter());
         let fits = count_words(&sentences) <= words;
         shortest = Some((recipe, draft, sentences));
         if fits {

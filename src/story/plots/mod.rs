@@ -11,14 +11,14 @@ mod writer;
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use super::Asked;
-use super::compose::{Composer, Usage};
-use super::portrait::Portrait;
-use super::render::Stage;
 use crate::chronicle::{CharacterId, EventId};
 use crate::error::Result;
 use crate::random;
 use crate::sift::Index;
+use crate::story::GoalMatches;
+use crate::story::portrait::Portrait;
+use crate::story::wording::compose::{Composer, Usage};
+use crate::story::wording::render::Renderer;
 use case::Case;
 use draft::{Draft, Recipe};
 
@@ -34,9 +34,9 @@ const SECRET_APPEAL: f64 = 1.0;
 
 /// One version of the history, public or true, with all that is needed to tell it.
 pub(crate) struct Account<'a> {
-    pub stage: Stage<'a>,
+    pub renderer: Renderer<'a>,
     pub index: &'a Index<'a>,
-    pub asked: &'a [Asked],
+    pub asked: &'a [GoalMatches],
 }
 
 impl Account<'_> {
@@ -60,7 +60,7 @@ pub(crate) struct Matter {
     pub is_secret: bool,
 }
 
-pub(super) struct Life {
+pub(crate) struct Life {
     pub portrait: Portrait,
     /// The score of its best story.
     pub merit: f64,
@@ -69,7 +69,7 @@ pub(super) struct Life {
 }
 
 /// The plots that fit each life in one account.
-struct Shelf<'a> {
+struct Candidates<'a> {
     account: &'a Account<'a>,
     is_true: bool,
     cases: BTreeMap<CharacterId, Vec<Case<'a>>>,
@@ -85,10 +85,10 @@ struct Story<'a> {
     score: f64,
 }
 
-pub(super) struct Planner<'a> {
-    public: Shelf<'a>,
+pub(crate) struct Planner<'a> {
+    public: Candidates<'a>,
     /// `None` if the history has no secrets.
-    truth: Option<Shelf<'a>>,
+    truth: Option<Candidates<'a>>,
     words: usize,
     /// What the public stories have used up, and what all of them have.
     public_usage: Usage,
@@ -97,13 +97,13 @@ pub(super) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(public: &'a Account<'a>, truth: Option<&'a Account<'a>>, words: usize) -> Self {
-        let shelf = |account: &'a Account<'a>, is_true| Shelf {
+        let candidates = |account: &'a Account<'a>, is_true| Candidates {
             account,
             is_true,
             cases: BTreeMap::new(),
             served: vec![BTreeSet::new(); account.asked.len()],
         };
-        let (public, truth) = (shelf(public, false), truth.map(|truth| shelf(truth, true)));
+        let (public, truth) = (candidates(public, false), truth.map(|truth| candidates(truth, true)));
         Self { public, truth, words, public_usage: Usage::default(), usage: Usage::default() }
     }
 
@@ -152,11 +152,11 @@ impl<'a> Planner<'a> {
     }
 
     /// What the goals ask for, narrowed to those whose stories tell it wherever enough of them do.
-    pub fn asked_and_told(&self) -> Vec<Asked> {
-        let Shelf { account, served, .. } = self.truth.as_ref().unwrap_or(&self.public);
+    pub fn asked_and_told(&self) -> Vec<GoalMatches> {
+        let Candidates { account, served, .. } = self.truth.as_ref().unwrap_or(&self.public);
         let narrowed = account.asked.iter().zip(served).map(|(goal, served)| {
             let is_told = |who: CharacterId| served.len() < goal.needed || served.contains(&who);
-            Asked::new(
+            GoalMatches::new(
                 goal.matches.iter().filter(|found| found.who.is_some_and(is_told)).cloned().collect(),
                 goal.needed,
             )
@@ -173,19 +173,19 @@ impl<'a> Planner<'a> {
 
     /// Also returns whether the true history bears the story out, and what it used up.
     fn tell_in_public(&self, who: CharacterId, seed: u64, pinned: &[&str]) -> (Life, bool, Usage) {
-        let (shelf, usage) = (&self.public, &self.public_usage);
-        let Some(story) = shelf.best_story(who, &|_| true, self.words, usage, seed, pinned) else {
+        let (candidates, usage) = (&self.public, &self.public_usage);
+        let Some(story) = candidates.best_story(who, &|_| true, self.words, usage, seed, pinned) else {
             return (Life { portrait: Portrait::default(), merit: 0.0, matters: Vec::new() }, false, Usage::default());
         };
         let is_true = self.truth.as_ref().is_none_or(|truth| truth.bears_out(who, &story));
         let (matter, merit) = (story.matter(who, false), story.score);
-        let (portrait, used) = page::surround(shelf.account.stage.history, story, usage);
+        let (portrait, used) = page::surround(candidates.account.renderer.history, story, usage);
         (Life { portrait, merit, matters: vec![matter] }, is_true, used)
     }
 
     fn add_secrets(&self, who: CharacterId, life: &mut Life, is_true: bool, seed: u64, pinned: &[&str]) -> Usage {
         let Some(truth) = &self.truth else { return Usage::default() };
-        let history = truth.account.stage.history;
+        let history = truth.account.renderer.history;
         let may_tell = |case: &Case<'_>| !is_true || case.is_secret;
         let is_pinned = |story: &Story<'_>| story.score > PINNED / 2.0;
         let story = truth.best_story(who, &may_tell, self.words, &self.usage, seed, pinned);
@@ -204,7 +204,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-impl Shelf<'_> {
+impl Candidates<'_> {
     fn serve(&mut self, matter: &Matter) {
         for goal in self.account.goals_met(matter.who, &matter.events) {
             self.served[goal].insert(matter.who);
@@ -216,12 +216,12 @@ impl Shelf<'_> {
         let is_wanted = |goal: usize| {
             self.served[goal].len() < self.account.asked[goal].needed.max(1) || self.served[goal].contains(&who)
         };
-        let mut worth = score::of_case(self.account.stage.history, case, usage);
+        let mut worth = score::of_case(self.account.renderer.history, case, usage);
         if self.account.goals_met(who, &case.events).any(is_wanted) {
             worth += ASKED_FOR;
         }
         if !pinned.is_empty() {
-            let id = case.id(self.account.stage.history, who, self.is_true);
+            let id = case.id(self.account.renderer.history, who, self.is_true);
             worth += PINNED
                 * pinned.iter().filter(|pin| pin.rsplit_once('.').is_some_and(|(of, _)| of == id)).count() as f64;
         }
@@ -237,7 +237,7 @@ impl Shelf<'_> {
         seed: u64,
         pinned: &[&str],
     ) -> Option<Story<'_>> {
-        let (stage, cases) = (&self.account.stage, &self.cases[&who]);
+        let (renderer, cases) = (&self.account.renderer, &self.cases[&who]);
         let mut ranked: Vec<_> = cases
             .iter()
             .filter(|case| may_tell(case))
@@ -247,8 +247,8 @@ impl Shelf<'_> {
         let attempt = |(promise, case): (f64, _), number: u64| {
             let seed = random::derive(random::derive(seed, "plot", who.index() as u64), "draft", number);
             let recipe = Recipe::new(who, case::sequel(case, cases), self.is_true, seed, words);
-            let (recipe, draft, sentences) = draft::within(stage, case, recipe, words, usage)?;
-            let score = promise + score::of_draft(stage, case, &recipe, &draft, &sentences, usage);
+            let (recipe, draft, sentences) = draft::within(renderer, case, recipe, words, usage)?;
+            let score = promise + score::of_draft(renderer, case, &recipe, &draft, &sentences, usage);
             Some((promise, Story { case, recipe, draft, score }))
         };
         let better = |first: &(f64, Story<'_>), second: &(f64, Story<'_>)| first.1.score.total_cmp(&second.1.score);
@@ -278,7 +278,7 @@ impl Shelf<'_> {
     fn bears_out(&self, who: CharacterId, story: &Story<'_>) -> bool {
         let own = |public: &Case<'_>| self.cases[&who].iter().find(|case| case.is_same(public));
         let recipe = Recipe { sequel: story.recipe.sequel.and_then(own), ..story.recipe };
-        let (history, composer) = (self.account.stage.history, Composer::repeating(&story.draft.usage));
+        let (history, composer) = (self.account.renderer.history, Composer::repeating(&story.draft.usage));
         let again = own(story.case).and_then(|case| writer::compose(history, case, &recipe, composer));
         again.is_some_and(|again| again.sentences.len() >= story.draft.sentences.len())
     }

@@ -4,12 +4,12 @@ use super::writer::ground;
 use super::{Story, score};
 use crate::chronicle::{CharacterId, EventId};
 use crate::random;
-use crate::story::compose::{Composer, Usage};
 use crate::story::history::History;
-use crate::story::piece::{Piece, Said};
 use crate::story::portrait::{Portrait, Rumour};
-use crate::story::theme::Choices;
-use crate::story::value::{Roles, Scope, Thread, Value, person};
+use crate::story::wording::compose::{Composer, Usage};
+use crate::story::wording::piece::{Composed, Piece};
+use crate::story::wording::value::{Roles, Scope, Thread, Value, person};
+use crate::theme::Choices;
 
 const PLOT_LINES: usize = 2;
 const VOICE_LINES: usize = 3;
@@ -59,7 +59,7 @@ pub(super) fn surround(history: &History<'_>, story: Story<'_>, usage: &Usage) -
     let key = case.id(history, who, is_secret).split_off(history.chronicle.labels.character(who).len());
     for number in 1..=PLOT_LINES {
         let line = page.new_line(&format!("voice{key}.{number}"), Source::Plot(&plot.voice));
-        portrait.voice.extend(line.filter(|said| said.events.iter().all(|&id| history.knows(who, id))));
+        portrait.voice.extend(line.filter(|composed| composed.events.iter().all(|&id| history.knows(who, id))));
     }
     if !is_secret {
         portrait.epithet = page.new_line("epithet", Source::Plot(&plot.epithet));
@@ -141,39 +141,39 @@ impl<'a> Page<'a> {
         Self { history, who, roles: NO_ROLES, events: &[], is_secret, cast_usage, composer, thread: Thread::default() }
     }
 
-    fn line(&mut self, key: &str, source: Source<'_>) -> Option<Said> {
+    fn line(&mut self, key: &str, source: Source<'_>) -> Option<Composed> {
         self.composer.thread = self.thread.clone();
         let scope = Scope::new(self.history, Some(self.who), self.roles);
-        let (mut said, events) = match source {
+        let (mut composed, events) = match source {
             Source::Plot(choices) => (self.composer.say(choices, scope)?, self.events),
             Source::Phrase(name, it) => (self.composer.say_phrase(name, it, scope)?, &[][..]),
         };
-        said.id = format!("{}.{key}", self.history.chronicle.labels.character(self.who));
-        said.events.extend(events);
-        (!said.sentences().is_empty()).then(|| ground(self.history, said, self.who, events, self.is_secret))
+        composed.id = format!("{}.{key}", self.history.chronicle.labels.character(self.who));
+        composed.events.extend(events);
+        (!composed.sentences().is_empty()).then(|| ground(self.history, composed, self.who, events, self.is_secret))
     }
 
     /// A line that nobody in the cast has had.
-    fn new_line(&mut self, key: &str, source: Source<'_>) -> Option<Said> {
+    fn new_line(&mut self, key: &str, source: Source<'_>) -> Option<Composed> {
         (0..TRIES).find_map(|_| {
-            let said = self.line(key, source)?;
+            let composed = self.line(key, source)?;
             // The same gossip about other people is another rumour.
-            let about: Vec<_> = said.people().filter(|&who| who != self.who && key.starts_with("rumour")).collect();
-            let gendered = said.pieces.iter().any(|piece| matches!(piece, Piece::Gendered(..)));
+            let about: Vec<_> = composed.people().filter(|&who| who != self.who && key.starts_with("rumour")).collect();
+            let gendered = composed.pieces.iter().any(|piece| matches!(piece, Piece::Gendered(..)));
             let key = Usage::key((
                 "line",
-                said.words().to_lowercase().split_whitespace().collect::<Vec<_>>(),
+                composed.words().to_lowercase().split_whitespace().collect::<Vec<_>>(),
                 about,
                 gendered,
             ));
             let is_new = self.cast_usage.of(key) + self.composer.usage.of(key) == 0;
             self.composer.usage.note(key);
-            is_new.then_some(said)
+            is_new.then_some(composed)
         })
     }
 
     /// A new line if one is left, and else one that has been used.
-    fn fresh_line(&mut self, key: &str, source: Source<'_>) -> Option<Said> {
+    fn fresh_line(&mut self, key: &str, source: Source<'_>) -> Option<Composed> {
         self.new_line(key, source).or_else(|| self.line(key, source))
     }
 
@@ -182,9 +182,9 @@ impl<'a> Page<'a> {
         for event in events {
             let is_alike = |told: &Rumour| self.history[told.event].action == self.history[event].action;
             if rumours.len() < most && !rumours.iter().any(is_alike) {
-                let said =
+                let composed =
                     self.new_line(&format!("rumour.{}", event.index()), Source::Phrase("rumour", Value::Event(event)));
-                rumours.extend(said.map(|said| Rumour { said, event }));
+                rumours.extend(composed.map(|composed| Rumour { composed, event }));
             }
         }
         rumours

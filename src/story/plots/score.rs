@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use super::case::Case;
 use super::draft::{Draft, Extent, Recipe, count_words};
+use crate::cast::Sentence;
 use crate::chronicle::{CharacterId, EventId};
-use crate::story::cast::Sentence;
-use crate::story::compose::Usage;
-use crate::story::english;
+use crate::english;
 use crate::story::history::History;
-use crate::story::piece::{Piece, Said};
-use crate::story::render::Stage;
+use crate::story::wording::compose::Usage;
+use crate::story::wording::piece::{Composed, Piece};
+use crate::story::wording::render::Renderer;
 
 /// A reader keeps this many other people, and this many figures, in mind.
 const COMFORTABLE: usize = 3;
@@ -42,12 +42,12 @@ pub(super) fn of_case(history: &History<'_>, case: &Case<'_>, usage: &Usage) -> 
 }
 
 /// Uses up a story that has been chosen.
-pub(super) fn note(case: &Case<'_>, sentences: &[Said], usage: &mut Usage) {
+pub(super) fn note(case: &Case<'_>, sentences: &[Composed], usage: &mut Usage) {
     usage.note(Usage::key(("plot", &case.plot.name)));
     usage.note(Usage::key(("group", &case.plot.group)));
     case.events.iter().for_each(|id| usage.note(Usage::key(("event", id))));
-    for said in sentences {
-        let words = lower_words(said);
+    for composed in sentences {
+        let words = lower_words(composed);
         usage.note(Usage::key(("sentence", &words)));
         words.windows(PHRASE).for_each(|phrase| usage.note(Usage::key(("phrase", phrase))));
     }
@@ -55,7 +55,7 @@ pub(super) fn note(case: &Case<'_>, sentences: &[Said], usage: &mut Usage) {
 
 /// What the wording takes from the case's worth, as a number below 0. `sentences` are the draft as it reads.
 pub(super) fn of_draft(
-    stage: &Stage<'_>,
+    renderer: &Renderer<'_>,
     case: &Case<'_>,
     recipe: &Recipe<'_>,
     draft: &Draft,
@@ -75,26 +75,26 @@ pub(super) fn of_draft(
     let false_start = draft.sentences.first().is_some_and(|first| first.people().all(|who| who != recipe.who));
     -shortfall
         - 1.5 * f64::from(u8::from(false_start))
-        - crowding(stage, recipe.who, &case.people, sentences)
+        - crowding(renderer, recipe.who, &case.people, sentences)
         - echoes(&draft.sentences, usage)
-        - omissions(stage.history, recipe.who, case, draft)
+        - omissions(renderer.history, recipe.who, case, draft)
 }
 
-fn lower_words(said: &Said) -> Vec<String> {
-    english::words(&said.words()).map(str::to_lowercase).collect()
+fn lower_words(composed: &Composed) -> Vec<String> {
+    english::words(&composed.words()).map(str::to_lowercase).collect()
 }
 
-fn crowding(stage: &Stage<'_>, who: CharacterId, people: &[CharacterId], sentences: &[Sentence]) -> f64 {
+fn crowding(renderer: &Renderer<'_>, who: CharacterId, people: &[CharacterId], sentences: &[Sentence]) -> f64 {
     let others: BTreeSet<_> = sentences.iter().flat_map(|sentence| &sentence.mentions).collect();
     let words = sentences.iter().flat_map(|sentence| sentence.wording.text.split(' '));
     let figures = words.filter(|word| english::is_figure(word)).count();
     let (mut repeats, mut names) = (0, 0);
     for Sentence { wording, mentions, .. } in sentences {
-        let own = wording.text.matches(&stage.names.people[who.index()].given).count();
+        let own = wording.text.matches(&renderer.names.people[who.index()].given).count();
         repeats += own.saturating_sub(1) + wording.links.len() - mentions.len();
         names += own + wording.links.len();
     }
-    let given = |who: CharacterId| &stage.names.people[who.index()].given;
+    let given = |who: CharacterId| &renderer.names.people[who.index()].given;
     let namesakes = people.iter().filter(|&&other| other != who && given(other) == given(who)).count();
     let excess = |count: usize, bound| count.saturating_sub(bound) as f64;
     4.0 * namesakes as f64
@@ -104,9 +104,9 @@ fn crowding(stage: &Stage<'_>, who: CharacterId, people: &[CharacterId], sentenc
         + 0.45 * excess(names, sentences.len() + 1)
 }
 
-fn echoes(sentences: &[Said], usage: &Usage) -> f64 {
+fn echoes(sentences: &[Composed], usage: &Usage) -> f64 {
     let lines: Vec<_> = sentences.iter().map(lower_words).collect();
-    let items = sentences.iter().flat_map(|said| &said.pieces).filter(|piece| matches!(piece, Piece::Item(_)));
+    let items = sentences.iter().flat_map(|composed| &composed.pieces).filter(|piece| matches!(piece, Piece::Item(_)));
     let (mut seen, mut cost) = (BTreeSet::new(), 1.5 * items.count().saturating_sub(2) as f64);
     for words in &lines {
         cost += 0.5 * words.windows(ECHO).filter(|&run| !seen.insert(run)).count() as f64;
@@ -122,9 +122,9 @@ fn echoes(sentences: &[Said], usage: &Usage) -> f64 {
 /// The cost of what passed between the story's people and is left out. It is most where that came last, since the
 /// ending cannot be true without it.
 fn omissions(history: &History<'_>, who: CharacterId, case: &Case<'_>, draft: &Draft) -> f64 {
-    let cited = draft.sentences.iter().flat_map(|said| &said.events);
+    let cited = draft.sentences.iter().flat_map(|composed| &composed.events);
     let known: BTreeSet<EventId> = cited.chain(&case.events).chain(&draft.checked).copied().collect();
-    let named: BTreeSet<_> = draft.sentences.iter().flat_map(Said::people).filter(|&other| other != who).collect();
+    let named: BTreeSet<_> = draft.sentences.iter().flat_map(Composed::people).filter(|&other| other != who).collect();
     let left_out = |id: &EventId| history.weight(*id) >= WEIGHTY && !history.is_secret(*id) && !known.contains(id);
     let cost = |other| {
         let last_known = history.between(who, other).rfind(|id| known.contains(id)).or(case.events.last().copied());

@@ -5,13 +5,13 @@ use rand::RngExt;
 use super::case::Case;
 use super::draft::{Draft, Extent, Recipe};
 use crate::chronicle::{CharacterId, EventId};
+use crate::english;
 use crate::random;
-use crate::story::compose::Composer;
-use crate::story::english;
 use crate::story::history::History;
-use crate::story::piece::Said;
-use crate::story::theme::Choices;
-use crate::story::value::{Scope, Thread, person};
+use crate::story::wording::compose::Composer;
+use crate::story::wording::piece::Composed;
+use crate::story::wording::value::{Scope, Thread, person};
+use crate::theme::Choices;
 
 /// `None` if some line of the plot cannot be said of this case.
 pub(super) fn compose(
@@ -77,7 +77,7 @@ struct Writer<'a> {
     history: &'a History<'a>,
     recipe: &'a Recipe<'a>,
     composer: Composer<'a>,
-    sentences: Vec<Said>,
+    sentences: Vec<Composed>,
     checked: Vec<EventId>,
     fated: Vec<CharacterId>,
     /// The sentence ids of the last line that the plot cannot do without, and of the one that told the deed.
@@ -128,9 +128,10 @@ impl Writer<'_> {
         } else if ended.is_none() || lines.is_empty() {
             self.sentences.truncate(start);
             let scope = Scope::new(self.history, Some(who), &case.roles);
-            if let Some(said) = self.composer.say_phrase(if is_alive { "away" } else { "epitaph" }, person(who), scope)
+            if let Some(composed) =
+                self.composer.say_phrase(if is_alive { "away" } else { "epitaph" }, person(who), scope)
             {
-                self.add(case, first, said, Part::Ending, false);
+                self.add(case, first, composed, Part::Ending, false);
             }
         }
         // A lone sentence runs on from what is before it.
@@ -142,20 +143,20 @@ impl Writer<'_> {
 
     fn line(&mut self, case: &Case<'_>, number: usize, choices: &Choices, part: Part) -> Option<()> {
         let before = self.composer.thread.now;
-        let said = self.composer.say(choices, Scope::new(self.history, Some(self.recipe.who), &case.roles))?;
+        let composed = self.composer.say(choices, Scope::new(self.history, Some(self.recipe.who), &case.roles))?;
         let thread = &mut self.composer.thread;
-        let reached = said.events.iter().rfind(|id| case.events.contains(id) && !thread.told.contains(id)).copied();
+        let reached = composed.events.iter().rfind(|id| case.events.contains(id) && !thread.told.contains(id)).copied();
         if thread.now != before {
             thread.reached = None;
         } else if let Some(reached) = reached.filter(|&id| thread.now < Some(self.history[id].day)) {
             (thread.now, thread.reached) = (Some(self.history[reached].day), Some((reached, before)));
         }
-        self.add(case, number, said, part, !is_optional(choices));
+        self.add(case, number, composed, part, !is_optional(choices));
         Some(())
     }
 
     /// Adds a line to the story as sentences, each with its id, grounds and what it leans on.
-    fn add(&mut self, case: &Case<'_>, number: usize, mut line: Said, part: Part, is_needed: bool) {
+    fn add(&mut self, case: &Case<'_>, number: usize, mut line: Composed, part: Part, is_needed: bool) {
         let (history, who, thread) = (self.history, self.recipe.who, &mut self.composer.thread);
         let id = format!("{}.{number}", case.id(history, who, self.recipe.is_secret));
         let marked = thread.marks.iter().filter(|mark| self.mark_lines.iter().all(|(known, _)| known != *mark));
@@ -194,16 +195,16 @@ impl Writer<'_> {
         }
         line.events.extend(self.composer.checked.iter().filter(|&&id| self.recipe.is_secret || !history.is_secret(id)));
         let mut ids: Vec<String> = Vec::new();
-        for (mut said, letter) in line.sentences().into_iter().zip(0..) {
-            said.id = if letter == 0 { id.clone() } else { format!("{id}-{}", letter + 1) };
+        for (mut composed, letter) in line.sentences().into_iter().zip(0..) {
+            composed.id = if letter == 0 { id.clone() } else { format!("{id}-{}", letter + 1) };
             if let Some(earlier) = ids.last() {
-                (said.leans_on, said.news) = (vec![earlier.clone()], None);
+                (composed.leans_on, composed.news) = (vec![earlier.clone()], None);
             }
-            if english::claim_in(&said.words()).is_some() {
-                said.facts.extend(case.facts.iter().cloned());
+            if english::claim_in(&composed.words()).is_some() {
+                composed.facts.extend(case.facts.iter().cloned());
             }
-            ids.push(said.id.clone());
-            self.sentences.push(ground(history, said, who, &case.events, self.recipe.is_secret));
+            ids.push(composed.id.clone());
+            self.sentences.push(ground(history, composed, who, &case.events, self.recipe.is_secret));
         }
         if part == Part::Past && case.deed.is_some_and(|deed| news.contains(&deed)) {
             self.turn = ids.clone();
@@ -228,23 +229,23 @@ impl Writer<'_> {
 /// Makes a sentence cite an event for everyone in it, from `events` if it can; and if it is public, no hidden one.
 pub(super) fn ground(
     history: &History<'_>,
-    mut said: Said,
+    mut composed: Composed,
     own: CharacterId,
     events: &[EventId],
     is_secret: bool,
-) -> Said {
+) -> Composed {
     let citable = |id: EventId| if is_secret { Some(id) } else { history.in_public(id) };
-    said.events = said.events.iter().filter_map(|&id| citable(id)).collect();
-    for who in said.people().chain([own]).collect::<Vec<_>>() {
+    composed.events = composed.events.iter().filter_map(|&id| citable(id)).collect();
+    for who in composed.people().chain([own]).collect::<Vec<_>>() {
         let holds = |id: &EventId| history[*id].characters().any(|other| other == who);
-        if !said.events.iter().any(holds) {
+        if !composed.events.iter().any(holds) {
             let elsewhere = history.between(own, who).rev().chain(history[who].events.iter().copied());
-            said.events.extend(events.iter().copied().chain(elsewhere).filter_map(citable).find(holds));
+            composed.events.extend(events.iter().copied().chain(elsewhere).filter_map(citable).find(holds));
         }
     }
-    said.events.sort_unstable();
-    said.events.dedup();
-    said.facts.sort_unstable();
-    said.facts.dedup();
-    Said { secret: is_secret, ..said }
+    composed.events.sort_unstable();
+    composed.events.dedup();
+    composed.facts.sort_unstable();
+    composed.facts.dedup();
+    Composed { secret: is_secret, ..composed }
 }

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Memory, Portraits, Teller};
 use crate::error::Result;
 use crate::sift::Index;
-use crate::story::compose::Usage;
+use crate::story::beats::writer::BeatWriter;
 use crate::story::plots::{Account, Matter, Planner};
-use crate::story::render::Stage;
-use crate::story::sitter::Sitter;
+use crate::story::wording::compose::Usage;
+use crate::story::wording::render::Renderer;
 use crate::story::{beats, ensemble};
 
 /// Beyond the cast's size, at least and at most this many more lives are told, so that the best can be featured.
@@ -21,35 +21,37 @@ const AWAY: f64 = 3.0;
 impl Teller<'_> {
     /// Also returns what the unedited stories are about.
     pub(super) fn by_plots(&self, indexes: [&Index<'_>; 2], memory: &Memory) -> Result<(Portraits, Vec<Matter>)> {
-        let (history, public, brief, own) = (self.history, self.public, self.brief, self.own());
+        let (history, public, assignment, own) = (self.history, self.public, self.assignment, self.own());
         // Drafts are judged with the names that they were given, so that renaming never rewords.
         let account = |history, index, asked| Account {
-            stage: Stage { history, names: &self.original, trades: &self.trades },
+            renderer: Renderer { history, names: &self.original, trades: &self.trades },
             index,
             asked,
         };
-        let (known, truth) =
-            (account(public, indexes[1], &brief.public_asked[..]), account(history, indexes[0], &brief.asked[..]));
+        let (known, truth) = (
+            account(public, indexes[1], &assignment.public_asked[..]),
+            account(history, indexes[0], &assignment.asked[..]),
+        );
         let has_beats = !history.theme.beats.is_empty();
-        let beat_words = if has_beats { brief.words / 3 } else { 0 };
+        let beat_words = if has_beats { assignment.words / 3 } else { 0 };
         let mut planner =
-            Planner::new(&known, (!std::ptr::eq(history, public)).then_some(&truth), brief.words - beat_words);
+            Planner::new(&known, (!std::ptr::eq(history, public)).then_some(&truth), assignment.words - beat_words);
 
-        let size = brief.size + brief.size.clamp(SPARE_LIVES.0, SPARE_LIVES.1);
-        let mut pool = ensemble::choose(public, size, &brief.eligible, &own, &brief.public_asked, &|who| {
+        let size = assignment.size + assignment.size.clamp(SPARE_LIVES.0, SPARE_LIVES.1);
+        let mut pool = ensemble::choose(public, size, &assignment.eligible, &own, &assignment.public_asked, &|who| {
             ensemble::worth(public, who)
         });
         planner.consider(&pool)?;
-        let mut told = planner.tell_together(&pool, brief.seed);
+        let mut told = planner.tell_together(&pool, assignment.seed);
         let matters = told.iter_mut().flat_map(|(_, life)| std::mem::take(&mut life.matters)).collect();
         let mut lives: BTreeMap<_, _> = told.into_iter().collect();
         // Only a secret makes some what a goal asked for.
-        for goal in &brief.asked {
+        for goal in &assignment.asked {
             let people = || {
                 goal.matches
                     .iter()
                     .filter_map(|found| found.who)
-                    .filter(|who| brief.eligible.binary_search(who).is_ok())
+                    .filter(|who| assignment.eligible.binary_search(who).is_ok())
             };
             let lacking = goal.needed.saturating_sub(people().filter(|who| lives.contains_key(who)).count());
             let more: BTreeSet<_> = people().filter(|who| !pool.contains(who)).take(lacking).collect();
@@ -58,7 +60,7 @@ impl Teller<'_> {
         let latecomers: Vec<_> =
             pool.iter().filter(|who| !lives.contains_key(who)).copied().chain(self.added(&pool)).collect();
         planner.consider(&latecomers)?;
-        lives.extend(latecomers.into_iter().map(|who| (who, planner.tell_apart(who, brief.seed, &[]))));
+        lives.extend(latecomers.into_iter().map(|who| (who, planner.tell_apart(who, assignment.seed, &[]))));
 
         let everyone: Vec<_> = lives.keys().copied().collect();
         let episodes = [beats::find(public, indexes[1], &everyone)?, beats::find(history, indexes[0], &everyone)?];
@@ -70,7 +72,7 @@ impl Teller<'_> {
             merit.clamp(0.5, 1000.0).powi(2)
         };
         pool.retain(|who| !lives[who].portrait.backstory.is_empty() && !own.contains(who));
-        let mut people = ensemble::choose(history, brief.size, &pool, &own, &planner.asked_and_told(), &merit);
+        let mut people = ensemble::choose(history, assignment.size, &pool, &own, &planner.asked_and_told(), &merit);
         people.extend(self.added(&people));
         let mut beat_usage = Usage::default();
         let mut portraits = Vec::new();
@@ -81,9 +83,9 @@ impl Teller<'_> {
                 [(public, &episodes[0], false), (history, &episodes[1], true)].into_iter().filter(|_| has_beats)
             {
                 // A beat's ending needs this much room to be chosen at all.
-                let sitter =
-                    Sitter { history, who, episodes: &episodes[&who], defining: &[], words: beat_words.max(70) };
-                let (beats, used) = sitter.portray(&beat_usage, brief.seed, &self.edits.pinned(history, who));
+                let writer =
+                    BeatWriter { history, who, episodes: &episodes[&who], defining: &[], words: beat_words.max(70) };
+                let (beats, used) = writer.portray(&beat_usage, assignment.seed, &self.edits.pinned(history, who));
                 portrait.add_beats(beats, secret);
                 beat_usage.absorb(&if secret { Usage::default() } else { used });
             }

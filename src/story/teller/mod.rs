@@ -7,39 +7,39 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::assemble::phrase;
-use super::cast::Cast;
-use super::edits::{Directory, Edits};
-use super::history::History;
-use super::names::{Names, Own};
-use super::piece::{Piece, Said};
-use super::plots::Matter;
-use super::portrait::Portrait;
-use super::render::{Stage, View};
-use super::revise::Reviser;
-use super::value::person;
-use super::{Asked, Label};
+use crate::cast::Cast;
 use crate::chronicle::{CharacterId, Chronicle, EventId};
 use crate::error::{Error, Result};
 use crate::input::{same_name, unknown};
 use crate::random;
 use crate::sift::Index;
+use crate::story::assemble::phrase;
+use crate::story::edits::revise::Reviser;
+use crate::story::edits::{Directory, Edits};
+use crate::story::history::History;
+use crate::story::names::{AuthoredCharacter, Names};
+use crate::story::plots::Matter;
+use crate::story::portrait::Portrait;
+use crate::story::wording::piece::{Composed, Piece};
+use crate::story::wording::render::{Renderer, View};
+use crate::story::wording::value::person;
+use crate::story::{GoalMatches, Label};
 
 /// The featured lives, the best first.
 type Portraits = Vec<(CharacterId, Portrait)>;
 
 /// What is to be told.
-pub(crate) struct Brief {
+pub(crate) struct Assignment {
     pub seed: u64,
     /// The most words in a backstory; for a theme of beats alone, about how many.
     pub words: usize,
     /// How many to feature, and from whom.
     pub size: usize,
     pub eligible: Vec<CharacterId>,
-    pub own: Vec<Own>,
+    pub own: Vec<AuthoredCharacter>,
     /// What the goals ask for in the true history, and in the public one.
-    pub asked: Vec<Asked>,
-    pub public_asked: Vec<Asked>,
+    pub asked: Vec<GoalMatches>,
+    pub public_asked: Vec<GoalMatches>,
     pub labels: Vec<Label>,
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Memory {
     /// How many times each life has been reworded.
     pub rewordings: BTreeMap<usize, u64>,
     /// Every sentence as it last stood, by id, in case it is locked.
-    pub sentences: BTreeMap<String, Said>,
+    pub sentences: BTreeMap<String, Composed>,
 }
 
 impl Memory {
@@ -65,7 +65,9 @@ impl Memory {
             _ => true,
         };
         let happened = |id: &EventId| id.index() < chronicle.events.len();
-        self.sentences.values().all(|said| said.pieces.iter().all(exists) && said.events.iter().all(happened))
+        self.sentences
+            .values()
+            .all(|composed| composed.pieces.iter().all(exists) && composed.events.iter().all(happened))
     }
 }
 
@@ -73,7 +75,7 @@ pub(crate) struct Teller<'a> {
     history: &'a History<'a>,
     /// The history as the town knows it. It is `history` itself if that has no secrets, or the theme no plots.
     public: &'a History<'a>,
-    brief: &'a Brief,
+    assignment: &'a Assignment,
     edits: &'a Edits,
     original: Names,
     names: Names,
@@ -88,20 +90,25 @@ pub(crate) struct Teller<'a> {
 }
 
 impl<'a> Teller<'a> {
-    pub fn new(history: &'a History<'a>, public: &'a History<'a>, brief: &'a Brief, edits: &'a Edits) -> Self {
-        let original = Names::new(history, brief.seed, &brief.own);
+    pub fn new(
+        history: &'a History<'a>,
+        public: &'a History<'a>,
+        assignment: &'a Assignment,
+        edits: &'a Edits,
+    ) -> Self {
+        let original = Names::new(history, assignment.seed, &assignment.own);
         let mut unapplied = Vec::new();
-        let (names, featuring) = edits.rename(history, &original, &mut unapplied);
-        let stage = Stage { history, names: &names, trades: &[] };
+        let (names, featuring) = edits.apply_to_names(history, &original, &mut unapplied);
+        let renderer = Renderer { history, names: &names, trades: &[] };
         let trade = |index| {
-            let said = phrase(history, "trade", person(CharacterId::new(index)), 0)?;
-            Some((stage.fragment(View::Plain, &said).wording.text, *said.events.last()?))
+            let composed = phrase(history, "trade", person(CharacterId::new(index)), 0)?;
+            Some((renderer.fragment(View::Plain, &composed).wording.text, *composed.events.last()?))
         };
         let trades = (0..history.lives.len()).map(trade).collect();
         Self {
             history,
             public,
-            brief,
+            assignment,
             edits,
             original,
             names,
@@ -113,12 +120,12 @@ impl<'a> Teller<'a> {
         }
     }
 
-    pub fn stage(&self) -> Stage<'_> {
-        Stage { history: self.history, names: &self.names, trades: &self.trades }
+    pub fn renderer(&self) -> Renderer<'_> {
+        Renderer { history: self.history, names: &self.names, trades: &self.trades }
     }
 
-    pub fn public_stage(&self) -> Stage<'_> {
-        Stage { history: self.public, ..self.stage() }
+    pub fn public_renderer(&self) -> Renderer<'_> {
+        Renderer { history: self.public, ..self.renderer() }
     }
 
     /// The character with this id or name, edited or not.
@@ -167,7 +174,7 @@ impl<'a> Teller<'a> {
     }
 
     fn own(&self) -> Vec<CharacterId> {
-        self.brief.own.iter().map(|own| own.who).collect()
+        self.assignment.own.iter().map(|own| own.who).collect()
     }
 
     /// Those whom the edits feature, and who are not among `people`. Another theme would choose another cast, so with
@@ -194,7 +201,7 @@ impl<'a> Teller<'a> {
     ) {
         let pinned = self.edits.pinned(self.history, who);
         let seed =
-            memory.rewordings.get(&who.index()).map(|&count| random::derive(self.brief.seed, "rewording", count));
+            memory.rewordings.get(&who.index()).map(|&count| random::derive(self.assignment.seed, "rewording", count));
         if let Some(seed) = seed {
             *portrait = tell(seed, &[]);
         }
@@ -203,10 +210,13 @@ impl<'a> Teller<'a> {
             id.rsplit_once('.').filter(|_| self.history.theme.has_plots()).map_or(id, |(plot, _)| plot).to_owned()
         };
         let missing = |portrait: &mut Portrait| {
-            pinned.iter().filter(|&&id| !portrait.lines_mut().any(|said| story_of(&said.id) == story_of(id))).count()
+            pinned
+                .iter()
+                .filter(|&&id| !portrait.lines_mut().any(|composed| story_of(&composed.id) == story_of(id)))
+                .count()
         };
         if missing(portrait) > 0 {
-            let mut around_pins = tell(seed.unwrap_or(self.brief.seed), &pinned);
+            let mut around_pins = tell(seed.unwrap_or(self.assignment.seed), &pinned);
             if missing(&mut around_pins) < missing(portrait) {
                 *portrait = around_pins;
             }
@@ -215,7 +225,7 @@ impl<'a> Teller<'a> {
 
     /// Puts it all into words. `cited` are further events to give evidence for.
     pub fn cast(&self, portraits: &[(CharacterId, Portrait)], cited: &[EventId]) -> Cast {
-        let mut cast = self.stage().assemble(&self.public_stage(), portraits, &self.brief.labels, cited);
+        let mut cast = self.renderer().assemble(&self.public_renderer(), portraits, &self.assignment.labels, cited);
         for sentence in cast.characters.iter_mut().flat_map(|character| character.sentences_mut()) {
             if let Some(edit) = self.edits.sentences.get(&sentence.id) {
                 (sentence.edited, sentence.locked) = (edit.text.is_some(), edit.lock);

@@ -4,7 +4,7 @@ use rand::Rng;
 
 use super::colony::Colony;
 use super::luck::Luck;
-use super::rat::{Kind, Pregnancy};
+use super::rat::{Pregnancy, RatKind};
 use super::{LITTER, NEST_RADIUS};
 use crate::chronicle::{Action, Event, Sink};
 use crate::world::grid::bits::Bits;
@@ -37,7 +37,7 @@ impl<L: Layout> Colony<L> {
         self.map.each_outside(&self.empty, her.range, |spot| {
             let neighbour = self.occupants[L::slot(spot)];
             self.suitors[males] = neighbour;
-            males += usize::from(self.rats[neighbour as usize].kind == Kind::AdultMale);
+            males += usize::from(self.rats[neighbour as usize].kind == RatKind::AdultMale);
         });
         let mut matches = 0;
         for male in 0..males {

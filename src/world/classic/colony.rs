@@ -3,12 +3,13 @@
 use super::Config;
 use super::larder::Larder;
 use super::luck::roll;
-use super::rat::{Kind, Rat, Traits};
+use super::rat::{Rat, RatKind, Traits};
 use crate::chronicle::{Action, CharacterId, Detail, Event, EventId, PlaceId, Sink};
 use crate::random::{Stream, stream};
 use crate::world::Profile;
 use crate::world::grid::{Layout, Table};
 
+#[derive(Clone)]
 pub(super) struct Colony<L: Layout> {
     pub map: L,
     pub config: Config,
@@ -28,7 +29,8 @@ pub(super) struct Colony<L: Layout> {
     pub random: Stream,
     pub day: i32,
     pub characters: usize,
-    events: usize,
+    pub events: usize,
+    pub agent_days: u64,
 }
 
 impl<L: Layout> Colony<L> {
@@ -50,6 +52,7 @@ impl<L: Layout> Colony<L> {
             day: 0,
             characters: 0,
             events: 0,
+            agent_days: 0,
         }
     }
 
@@ -64,7 +67,7 @@ impl<L: Layout> Colony<L> {
             self.traits[index] = Traits::new(profile, &self.config.traits);
         }
         self.random = stream(seed, "classic", 0);
-        (self.day, self.population, self.characters, self.events) = (0, 0, 0, 0);
+        (self.day, self.population, self.characters, self.events, self.agent_days) = (0, 0, 0, 0, 0);
     }
 
     #[inline(always)]
@@ -93,7 +96,7 @@ impl<L: Layout> Colony<L> {
     ) -> (usize, Detail) {
         let (rat, temper, traits) = (self.population, roll(&mut self.random) as u16, &self.traits[profile as usize]);
         let (kind, sex) =
-            if rank.is_multiple_of(2) { (Kind::MalePup, Detail::MALE) } else { (Kind::Female, Detail::FEMALE) };
+            if rank.is_multiple_of(2) { (RatKind::MalePup, Detail::MALE) } else { (RatKind::Female, Detail::FEMALE) };
         let founder = Rat::new(CharacterId::new(self.characters), L::square(spot, traits.smell), self.day, traits);
         let parents = parents.unwrap_or(founder.parents);
         self.rats.extend_to(rat + 1, founder);

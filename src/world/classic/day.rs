@@ -15,23 +15,34 @@ use crate::world::{Census, Profile};
 /// How many turns ahead a rat is fetched from memory.
 const LOOK_AHEAD: usize = 6;
 
-struct Days<'a, L: Layout, S>(&'a mut Colony<L>, &'a mut S);
+/// The days of a colony up to `last_day`, as a job for the CPU's fastest instructions.
+struct Days<'a, L: Layout, S> {
+    colony: &'a mut Colony<L>,
+    last_day: i32,
+    sink: &'a mut S,
+}
 
 impl<L: Layout, S: Sink> Job for Days<'_, L, S> {
     type Output = u64;
 
     #[inline(always)]
     fn run(self, bits: impl Bits) -> u64 {
-        self.0.live(bits, self.1)
+        self.colony.live(bits, self.last_day, self.sink)
     }
 }
 
 impl<L: Layout> Colony<L> {
-    pub fn run(&mut self, cpu: Cpu, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
+    pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
         self.reset(profiles, seed);
         self.found(sink);
-        let agent_days = cpu.run(Days(self, sink));
-        Census { characters: self.characters, agent_days }
+    }
+
+    pub fn advance_to(&mut self, cpu: Cpu, last_day: u32, sink: &mut impl Sink) {
+        self.agent_days += cpu.run(Days { colony: self, last_day: last_day as i32, sink });
+    }
+
+    pub fn census(&self) -> Census {
+        Census { characters: self.characters, agent_days: self.agent_days }
     }
 
     fn found(&mut self, sink: &mut impl Sink) {
@@ -49,9 +60,9 @@ impl<L: Layout> Colony<L> {
 
     /// Returns the number of turns taken.
     #[inline(always)]
-    fn live(&mut self, bits: impl Bits, sink: &mut impl Sink) -> u64 {
+    fn live(&mut self, bits: impl Bits, last_day: i32, sink: &mut impl Sink) -> u64 {
         let (mut turns, mut taken) = (Vec::new(), 0);
-        while self.day < self.config.days as i32 && self.population > 0 {
+        while self.day < last_day && self.population > 0 {
             self.day += 1;
             self.drop_food();
             turns.resize(self.population, Turn::default());

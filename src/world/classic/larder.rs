@@ -4,6 +4,7 @@ use crate::world::grid::{Layout, Table};
 
 const HUNGRY: usize = true as usize;
 
+#[derive(Clone)]
 pub(super) struct Larder<L: Layout> {
     /// The cells that tempt a fed rat and a hungry one: none, and those with a ration.
     tempting: [L::Set; 2],
@@ -36,6 +37,16 @@ impl<L: Layout> Larder<L> {
     pub fn add(&mut self, map: &L, spot: L::Spot) {
         self.rations[L::slot(spot)] += 1;
         map.insert(&mut self.tempting[HUNGRY], spot);
+    }
+
+    pub fn rations(&self, spot: L::Spot) -> u32 {
+        self.rations[L::slot(spot)]
+    }
+
+    /// Lays `rations` on a cell that has none.
+    pub fn stock(&mut self, map: &L, spot: L::Spot, rations: u32) {
+        self.add(map, spot);
+        self.rations[L::slot(spot)] = rations;
     }
 
     /// Takes a ration from a cell that has one.

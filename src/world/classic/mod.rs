@@ -11,11 +11,13 @@ mod feeding;
 mod larder;
 mod luck;
 mod rat;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
 use colony::Colony;
 pub(crate) use config::Config;
+pub(crate) use snapshot::Snapshot;
 
 use super::grid::bits::Cpu;
 use super::grid::{Grid, SmallGrid, StripGrid};
@@ -68,14 +70,26 @@ pub(super) fn expressed(profiles: &[Profile], config: &Config) -> Vec<Profile> {
 }
 
 /// Runs worlds of one checked `Config`, reusing its tables.
+#[derive(Clone)]
 pub(crate) struct World {
     colony: AnyColony,
     cpu: Cpu,
 }
 
+#[derive(Clone)]
 enum AnyColony {
     Small(Box<Colony<SmallGrid>>),
     Large(Box<Colony<StripGrid>>),
+}
+
+/// Does the same with a colony of either layout.
+macro_rules! with_colony {
+    ($any:expr, |$colony:ident| $work:expr) => {
+        match $any {
+            AnyColony::Small($colony) => $work,
+            AnyColony::Large($colony) => $work,
+        }
+    };
 }
 
 impl World {
@@ -88,10 +102,36 @@ impl World {
         Self { colony, cpu: Cpu::detect() }
     }
 
-    pub fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
-        match &mut self.colony {
-            AnyColony::Small(colony) => colony.run(self.cpu, profiles, seed, sink),
-            AnyColony::Large(colony) => colony.run(self.cpu, profiles, seed, sink),
-        }
+    /// Founds a world, in place of the last.
+    pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
+        with_colony!(&mut self.colony, |colony| colony.start(profiles, seed, sink));
+    }
+
+    /// Lives through each day up to `last_day`, or until the last rat dies.
+    pub fn advance_to(&mut self, last_day: u32, sink: &mut impl Sink) {
+        with_colony!(&mut self.colony, |colony| colony.advance_to(self.cpu, last_day, sink));
+    }
+
+    pub fn census(&self) -> Census {
+        with_colony!(&self.colony, |colony| colony.census())
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        with_colony!(&self.colony, |colony| colony.snapshot())
+    }
+
+    pub fn restore(config: &Config, snapshot: Snapshot) -> Self {
+        let mut world = Self::new(config);
+        with_colony!(&mut world.colony, |colony| colony.restore(snapshot));
+        world
+    }
+}
+
+#[cfg(test)]
+impl World {
+    fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
+        self.start(profiles, seed, sink);
+        self.advance_to(with_colony!(&self.colony, |colony| colony.config.days), sink);
+        self.census()
     }
 }

@@ -1,5 +1,7 @@
 //! A rat, and the traits that it has from its profile.
 
+use serde::{Deserialize, Serialize};
+
 use super::config::TraitRanges;
 use super::luck::{CERTAIN, Luck};
 use crate::chronicle::{CharacterId, EventId};
@@ -11,7 +13,7 @@ const NEVER: i32 = i32::MAX;
 const TICKS: i64 = CERTAIN as i64 / 2;
 
 /// A profile in whole numbers. Chances are out of `CERTAIN`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Traits {
     pub bite: u32,
     pub fur: u32,
@@ -51,21 +53,21 @@ impl Traits {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Pregnancy {
     pub father: CharacterId,
     pub mating: EventId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum RatKind {
     Female,
     MalePup,
     AdultMale,
 }
 
 /// Age, energy and pregnancy are kept as the days on which they run out, so a quiet turn changes only `range`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(align(64))]
 pub(super) struct Rat<Square> {
     /// The cells that it can smell. It stands at their centre.
@@ -87,7 +89,7 @@ pub(super) struct Rat<Square> {
     pub setback: Option<EventId>,
     pub temper: u16,
     pub profile: u8,
-    pub kind: Kind,
+    pub kind: RatKind,
 }
 
 impl<Square> Rat<Square> {
@@ -109,7 +111,41 @@ impl<Square> Rat<Square> {
             setback: None,
             temper: 0,
             profile: 0,
-            kind: Kind::MalePup,
+            kind: RatKind::MalePup,
+        }
+    }
+
+    /// The same rat, with its place given in another way.
+    pub fn with_range<Other>(self, range: Other) -> Rat<Other> {
+        let Self {
+            range: _,
+            due,
+            longing,
+            hungry_after,
+            milestone,
+            dies_on,
+            id,
+            pregnancy,
+            parents,
+            setback,
+            temper,
+            profile,
+            kind,
+        } = self;
+        Rat {
+            range,
+            due,
+            longing,
+            hungry_after,
+            milestone,
+            dies_on,
+            id,
+            pregnancy,
+            parents,
+            setback,
+            temper,
+            profile,
+            kind,
         }
     }
 
@@ -134,7 +170,7 @@ impl<Square> Rat<Square> {
     #[inline(always)]
     pub fn ripen(&mut self, traits: &Traits) -> Option<Pregnancy> {
         (self.kind, self.longing) =
-            if self.kind == Kind::Female { (Kind::Female, traits.fertility) } else { (Kind::AdultMale, 0) };
+            if self.kind == RatKind::Female { (RatKind::Female, traits.fertility) } else { (RatKind::AdultMale, 0) };
         self.await_day(NEVER, traits);
         self.pregnancy.take()
     }

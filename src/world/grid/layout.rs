@@ -4,14 +4,14 @@ use super::Table;
 use super::bits::Bits;
 
 /// A way to store sets of cells. All layouts give the same answers.
-pub(crate) trait Layout {
+pub(crate) trait Layout: Clone {
     /// A cell.
     type Spot: Copy;
     /// A cell, and those at most some radius from it in both x and y.
     type Square: Copy;
-    type Set;
+    type Set: Clone;
     /// Has room for two values a cell.
-    type Table<T: Copy>: Table<T>;
+    type Table<T: Copy>: Table<T> + Clone;
 
     /// Whether a world's tables can outgrow the CPU's cache.
     const IS_LARGE: bool;

@@ -1,5 +1,7 @@
 //! A map of at most 128 cells, on which a set is one number and every square is looked up.
 
+use std::sync::Arc;
+
 use super::bits::Bits;
 use super::table::Inline;
 use super::{Grid, Layout, below, span};
@@ -19,8 +21,10 @@ struct Sets {
     centre: u128,
 }
 
+#[derive(Clone)]
 pub(crate) struct SmallGrid {
-    squares: Box<[Sets; RADII * SPOTS]>,
+    /// Shared, so that a copy of a world does not copy it.
+    squares: Arc<[Sets; RADII * SPOTS]>,
     regions: [u8; SPOTS],
 }
 
@@ -32,19 +36,18 @@ impl SmallGrid {
             return None;
         }
         // Made as a `Vec`, so that it is never on the stack.
-        let squares = vec![Sets::default(); RADII * SPOTS].try_into().ok()?;
-        let mut small = Self { squares, regions: [0; SPOTS] };
+        let (mut squares, mut regions) = (vec![Sets::default(); RADII * SPOTS], [0; SPOTS]);
         for number in 0..cells {
             let centre = grid.numbered(number as u32);
-            small.regions[number] = grid.region(centre) as u8;
+            regions[number] = grid.region(centre) as u8;
             for radius in 0..=max_radius {
                 let across = span(centre.x(), radius, grid.width);
                 let row = u128::MAX >> (CELLS - across.len()) << across.start;
                 let whole = span(centre.y(), radius, grid.height).map(|y| row << (y * grid.width)).sum();
-                small.squares[place(Self::square(number as u8, radius))] = Sets { whole, centre: 1 << number };
+                squares[place(Self::square(number as u8, radius))] = Sets { whole, centre: 1 << number };
             }
         }
-        Some(small)
+        Some(Self { squares: Arc::<[Sets]>::from(squares).try_into().ok()?, regions })
     }
 
     #[inline(always)]

@@ -25,6 +25,7 @@ impl<T: Copy> Table<T> for Vec<T> {
 }
 
 /// A table of at most 256 values that lies within its owner, and so needs neither a pointer nor a bounds check.
+#[derive(Clone)]
 pub(crate) struct Inline<T>([T; 256]);
 
 impl<T: Copy> Table<T> for Inline<T> {

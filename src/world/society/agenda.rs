@@ -6,12 +6,14 @@ use std::ops::Range;
 
 use rand::RngExt;
 
+use serde::{Deserialize, Serialize};
+
 use super::World;
 use super::config::YEAR;
 use crate::chronicle::{CharacterId, EventId};
 
 /// The next stage of a matter. The method that `keep_appointments` calls for it says who is who.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Step {
     Remorse,
     SecondApology,
@@ -33,7 +35,7 @@ pub(super) enum Step {
 }
 
 /// `other` is `who` again in a matter that concerns one person.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Matter {
     pub who: CharacterId,
     pub other: CharacterId,

@@ -1,12 +1,14 @@
 //! Named things that are made, given, inherited, stolen and won back. A person holds one at a time.
 
+use serde::{Deserialize, Serialize};
+
 use super::World;
 use super::person::{BITTER, Feeling, Trait};
 use super::record::Draft;
 use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId, ItemId};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Heirloom {
     holder: Option<CharacterId>,
     /// The theft that still stands, and who has the right to undo it.

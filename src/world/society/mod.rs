@@ -24,6 +24,7 @@ mod scarcity;
 mod secrets;
 mod shocks;
 mod silence;
+mod snapshot;
 mod strife;
 mod temperament;
 #[cfg(test)]
@@ -31,13 +32,14 @@ mod tests;
 mod work;
 mod youth;
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 use rand::{Rng, RngExt, seq::SliceRandom};
-use rustc_hash::FxHashMap;
 
 pub(crate) use config::Config;
 pub(crate) use person::ALLELE_NAMES;
+pub(crate) use snapshot::Snapshot;
 
 use super::grid::bits::prefetch;
 use super::grid::{Cell, Grid, Layer};
@@ -59,6 +61,7 @@ const LOOK_AHEAD: usize = 4;
 /// So many stay in the CPU's cache.
 const FEW_PEOPLE: usize = 500;
 
+#[derive(Clone)]
 pub(crate) struct World {
     config: Config,
     rates: Mechanisms,
@@ -70,6 +73,7 @@ pub(crate) struct World {
     profiles: Vec<Profile>,
     random: Stream,
     day: i32,
+    agent_days: u64,
     people: Vec<Person>,
     living: Vec<CharacterId>,
     at_home: u32,
@@ -78,7 +82,7 @@ pub(crate) struct World {
     heirlooms: Vec<heirlooms::Heirloom>,
     secrets: Vec<secrets::Secret>,
     /// How each two houses that have shed blood stand, keyed with the lower first.
-    standings: FxHashMap<(HouseId, HouseId), reconciliation::Standing>,
+    standings: BTreeMap<(HouseId, HouseId), reconciliation::Standing>,
     last_shock: i32,
     agenda: agenda::Agenda,
     /// This season's events, and how many came before them.
@@ -113,13 +117,14 @@ impl World {
             profiles: Vec::new(),
             random: random::stream(0, "society", 0),
             day: 0,
+            agent_days: 0,
             people: Vec::new(),
             living: Vec::new(),
             at_home: 0,
             houses: Vec::new(),
             heirlooms: Vec::new(),
             secrets: Vec::new(),
-            standings: FxHashMap::default(),
+            standings: BTreeMap::new(),
             last_shock: 0,
             agenda: agenda::Agenda::default(),
             pending: Vec::new(),
@@ -127,25 +132,37 @@ impl World {
         }
     }
 
-    pub fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
+    /// Founds a world, in place of the last.
+    pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
         self.reset(profiles, seed);
         self.found();
-        let mut agent_days = 0;
-        for day in 1..=self.config.days() as i32 {
-            self.day = day;
-            agent_days += self.season();
-            for event in self.pending.drain(..) {
-                sink.record(EventId::new(self.flushed), &event);
-                self.flushed += 1;
-            }
+        self.flush(sink);
+    }
+
+    /// Lives through each season up to `last_day`.
+    pub fn advance_to(&mut self, last_day: u32, sink: &mut impl Sink) {
+        while self.day < last_day as i32 {
+            self.day += 1;
+            self.agent_days += self.season();
+            self.flush(sink);
         }
-        Census { characters: self.people.len(), agent_days }
+    }
+
+    pub fn census(&self) -> Census {
+        Census { characters: self.people.len(), agent_days: self.agent_days }
+    }
+
+    fn flush(&mut self, sink: &mut impl Sink) {
+        for event in self.pending.drain(..) {
+            sink.record(EventId::new(self.flushed), &event);
+            self.flushed += 1;
+        }
     }
 
     fn reset(&mut self, profiles: &[Profile], seed: u64) {
         profiles.clone_into(&mut self.profiles);
         self.random = random::stream(seed, "society", 0);
-        (self.day, self.at_home, self.last_shock, self.flushed) = (0, 0, 0, 0);
+        (self.day, self.agent_days, self.at_home, self.last_shock, self.flushed) = (0, 0, 0, 0, 0);
         self.houses.clear();
         self.people.clear();
         self.living.clear();

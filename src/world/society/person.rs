@@ -1,5 +1,7 @@
 //! One life's state: temperament, kin and what it remembers.
 
+use serde::{Deserialize, Serialize};
+
 use crate::chronicle::{CharacterId, Detail, EventId, HouseId, ItemId, PlaceId};
 use crate::world::ALLELES;
 use crate::world::grid::Cell;
@@ -36,7 +38,7 @@ pub(super) enum Trait {
     Diligence,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Status {
     Home,
     /// Since this event and day.
@@ -44,7 +46,7 @@ pub(super) enum Status {
     Dead,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Feeling {
     Grudge,
     Friendship,
@@ -73,7 +75,7 @@ pub(super) enum TurningPoint {
 }
 
 /// Something that one person feels towards another, and why.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Tie {
     pub other: CharacterId,
     pub feeling: Feeling,
@@ -88,7 +90,7 @@ pub(super) const BITTER: u8 = 4;
 /// The heat from which a grudge asks for a life.
 pub(super) const MORTAL: u8 = 8;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Person {
     pub(super) born: i32,
     pub(super) female: bool,

@@ -1,11 +1,13 @@
 //! Peace between people and between houses: by a mediator, a blood-price, a kindness or a marriage.
 
+use serde::{Deserialize, Serialize};
+
 use super::World;
 use super::person::{BITTER, Feeling, Tie, Trait};
 use crate::chronicle::{Action, CharacterId, Detail, EventId, HouseId};
 
 /// The last blood between two houses, and their last peace.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Standing {
     blood: Option<EventId>,
     peace: Option<EventId>,

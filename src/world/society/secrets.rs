@@ -1,11 +1,13 @@
 //! Hidden deeds: who saw them, who is told, who is blamed, and how they come out.
 
+use serde::{Deserialize, Serialize};
+
 use super::World;
 use super::agenda::Step;
 use super::person::{BITTER, Feeling, MORTAL, Trait};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Wrong {
     pub deed: EventId,
     pub doer: CharacterId,
@@ -14,7 +16,7 @@ pub(super) struct Wrong {
     pub heat: u8,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Secret {
     pub wrong: Wrong,
     pub public: bool,
@@ -22,7 +24,7 @@ pub(super) struct Secret {
 }
 
 /// An accusation of someone other than the doer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Blame {
     pub innocent: CharacterId,
     accuser: CharacterId,

@@ -254,3 +254,11 @@ fn every_declared_action_occurs() {
         assert_eq!(config.emits(action), seen.contains(&action), "{name}");
     }
 }
+
+impl World {
+    fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
+        self.start(profiles, seed, sink);
+        self.advance_to(self.config.days(), sink);
+        self.census()
+    }
+}

@@ -3,7 +3,7 @@
 use super::words::{
     ADVERBS, AUXILIARIES, DETERMINERS, DIRECTIONS, LINKS, PASTS, PLURALS, PREPOSITIONS, RELATIVES, UNCOUNTED, VERBS,
 };
-use crate::words::{self, capitalised};
+use crate::english::{self, capitalised};
 
 pub(super) fn first_word(text: &str) -> &str {
     bare(text.split(' ').next().unwrap_or_default())
@@ -89,7 +89,7 @@ pub(super) fn with_article(phrase: &str) -> String {
 
 fn article(phrase: &str) -> String {
     let first = first_word(phrase);
-    if first.len() > 1 && first.is_ascii() { words::article(&first.to_lowercase()).into() } else { "a".into() }
+    if first.len() > 1 && first.is_ascii() { english::article(&first.to_lowercase()).into() } else { "a".into() }
 }
 
 /// "a, b and c", or with semicolons if the parts have commas of their own.

@@ -4,11 +4,11 @@ use super::english::{self, first_word, sentence};
 use super::things::Things;
 use super::words::{DETERMINERS, PEOPLES};
 use super::{Speech, UNMENTIONED};
+use crate::english::capitalised;
 use crate::quest::outline::Entry;
 use crate::quest::text::filter::has_word;
 use crate::quest::text::numbers;
-use crate::quest::text::placeholders::{Kind, Placeholders, aliases};
-use crate::words::capitalised;
+use crate::quest::text::placeholders::{PlaceholderKind, Placeholders, aliases};
 
 impl<'a> Speech<'a> {
     /// Adds a sentence, and explains whatever it is the first to name: within it if the name ends it, or else after.
@@ -45,13 +45,13 @@ impl<'a> Speech<'a> {
         due.into_iter().for_each(|(kind, entry)| self.explain(kind, entry));
     }
 
-    fn explain(&mut self, kind: Kind, entry: &'a Entry) {
+    fn explain(&mut self, kind: PlaceholderKind, entry: &'a Entry) {
         let one = Entry { amount: None, ..entry.clone() };
         let title = self.things.title(kind, &one);
         let last_of_name = title.split(" of ").next().and_then(|name| name.rsplit(' ').next()).unwrap_or_default();
         let is_people = PEOPLES.has(english::head(&entry.description)) && title.split(' ').count() == 2;
         let is_plural = self.things.is_plural(&one)
-            || kind != Kind::Character
+            || kind != PlaceholderKind::Character
                 && title.starts_with("the ")
                 && (english::looks_plural(last_of_name) || is_people);
         let is_pair = title.contains(" and ") || aliases(&entry.name).len() > 1;
@@ -93,7 +93,7 @@ impl<'a> Speech<'a> {
             .any(|task| numbers::figures(task).any(|figure| figure == number))
     }
 
-    fn say_whereabouts(&mut self, kind: Kind, entry: &'a Entry) {
+    fn say_whereabouts(&mut self, kind: PlaceholderKind, entry: &'a Entry) {
         let outline = self.things.outline;
         let is_task_place = |place: &str| {
             outline

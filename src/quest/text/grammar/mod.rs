@@ -12,14 +12,14 @@ mod words;
 
 use rand::seq::IndexedRandom;
 
-use super::describe::{Brief, Describer};
+use super::describer::{Brief, Describer};
 use super::filter::{Draft, has_word};
-use super::placeholders::{Kind, Placeholders};
+use super::placeholders::{PlaceholderKind, Placeholders};
 use super::{Format, Style, tries};
+use crate::english::capitalised;
 use crate::error::Result;
 use crate::quest::outline::{Entry, given};
 use crate::random::{self, Stream};
-use crate::words::capitalised;
 use english::{first_word, is_finite, sentence};
 use things::Things;
 use voice::Voice;
@@ -45,8 +45,14 @@ const FAREWELLS: Wordings =
     &["Will you help me?", "I am counting on you.", "Can I rely on you?", "Do not keep me waiting long.", "Good luck."];
 
 /// Those that are explained when they come up. The giver and the rewards have sentences of their own.
-const EXPLAINED: [Kind; 6] =
-    [Kind::TaskLocation, Kind::Character, Kind::Item, Kind::Group, Kind::Location, Kind::Enemy];
+const EXPLAINED: [PlaceholderKind; 6] = [
+    PlaceholderKind::TaskLocation,
+    PlaceholderKind::Character,
+    PlaceholderKind::Item,
+    PlaceholderKind::Group,
+    PlaceholderKind::Location,
+    PlaceholderKind::Enemy,
+];
 
 pub(crate) struct Grammar;
 
@@ -97,7 +103,7 @@ struct Speech<'a> {
     things: Things<'a>,
     table: &'a Placeholders,
     stream: Stream,
-    unexplained: Vec<(Kind, &'a Entry)>,
+    unexplained: Vec<(PlaceholderKind, &'a Entry)>,
     text: String,
 }
 
@@ -106,7 +112,7 @@ impl Speech<'_> {
         let giver = &self.things.outline.quest_giver;
         self.say_one(GREETINGS, "");
         let about = self.things.voice.about_self().map(|about| english::with_article(&things::as_spoken(&about)));
-        let name = giver.given_name().map(|_| self.things.title(Kind::Giver, giver));
+        let name = giver.given_name().map(|_| self.things.title(PlaceholderKind::Giver, giver));
         let about = about.filter(|about| name.is_none() || !things::is_only_gender(about));
         let who = match (name, about) {
             (Some(name), Some(about)) => {
@@ -147,7 +153,7 @@ impl Speech<'_> {
                 place.is_present() && !has_word(said, place.given_name().unwrap_or(&place.description))
             };
             let place = outline.first_task_locations.get(index).filter(is_new);
-            let mut title = place.map(|place| self.things.title(Kind::TaskLocation, place));
+            let mut title = place.map(|place| self.things.title(PlaceholderKind::TaskLocation, place));
             if let (Some(task), Some(place)) = (&mut task, place) {
                 title.take_if(|title| join_place(task, title, place));
             }
@@ -162,7 +168,7 @@ impl Speech<'_> {
             });
         }
         let enemies = outline.enemies.iter().filter(|enemy| enemy.is_present() && !self.has_named(enemy));
-        let enemies: Vec<_> = enemies.map(|enemy| self.things.title(Kind::Enemy, enemy)).collect();
+        let enemies: Vec<_> = enemies.map(|enemy| self.things.title(PlaceholderKind::Enemy, enemy)).collect();
         if !enemies.is_empty() {
             self.say_one(ENEMIES, &english::list(&enemies));
         }
@@ -188,7 +194,7 @@ impl Speech<'_> {
             if reward.given_name().is_none() && reward.count().is_none() && is_clause(&promise) {
                 promises.push(promise);
             } else {
-                goods.push(self.things.in_full(Kind::Reward, reward));
+                goods.push(self.things.in_full(PlaceholderKind::Reward, reward));
             }
         }
         let in_rewards = |entry: &Entry| {

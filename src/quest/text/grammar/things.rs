@@ -6,7 +6,7 @@ use super::words::{COMMON_IN_NAMES, DETERMINERS, ENCLOSING, LINKS, NAMED_WITH_TH
 use crate::quest::outline::{Entry, Outline};
 use crate::quest::text::filter::has_word;
 use crate::quest::text::numbers;
-use crate::quest::text::placeholders::{Kind, Placeholders, aliases, texts};
+use crate::quest::text::placeholders::{PlaceholderKind, Placeholders, aliases, texts};
 
 pub(super) struct Things<'a> {
     pub outline: &'a Outline,
@@ -26,9 +26,11 @@ impl<'a> Things<'a> {
     }
 
     /// `entry`, with "the nymph, a fairy" taken as a name and a description.
-    pub fn parted(&self, kind: Kind, entry: &Entry) -> Entry {
-        let parts =
-            entry.description.split_once(", ").filter(|_| entry.given_name().is_none() && kind != Kind::TaskLocation);
+    pub fn parted(&self, kind: PlaceholderKind, entry: &Entry) -> Entry {
+        let parts = entry
+            .description
+            .split_once(", ")
+            .filter(|_| entry.given_name().is_none() && kind != PlaceholderKind::TaskLocation);
         match parts.filter(|(_, about)| {
             ["a", "an", "the"].contains(&first_word(about)) || about.split(' ').take(2).any(english::is_possessive)
         }) {
@@ -53,12 +55,12 @@ impl<'a> Things<'a> {
     }
 
     /// Its names with any article, or else its description; and how many.
-    pub fn title(&self, kind: Kind, entry: &Entry) -> String {
+    pub fn title(&self, kind: PlaceholderKind, entry: &Entry) -> String {
         let count = entry.count().map(|count| numbers::grouped(count) + " ");
         let Some(name) = entry.given_name() else {
             let about = self.about(entry).unwrap_or_default();
-            let is_particular =
-                matches!(kind, Kind::TaskLocation | Kind::Location) || self.follows("the", first_word(&about));
+            let is_particular = matches!(kind, PlaceholderKind::TaskLocation | PlaceholderKind::Location)
+                || self.follows("the", first_word(&about));
             return match count {
                 Some(count) => count + &about,
                 None if is_particular && (!is_determined(&about) || is_owned_by_a_kind(&about)) => {
@@ -72,7 +74,7 @@ impl<'a> Things<'a> {
             *first = count + aliases(name)[0];
         }
         match names.split_first() {
-            Some(_) if kind == Kind::Character && self.is_plural(entry) => english::list(&names),
+            Some(_) if kind == PlaceholderKind::Character && self.is_plural(entry) => english::list(&names),
             Some((first, others @ [_, ..])) => format!("{first} (or {})", others.join(", or ")),
             _ => names.concat(),
         }
@@ -86,7 +88,10 @@ impl<'a> Things<'a> {
             let is_bare = before.is_some_and(|word| PREPOSITIONS.has(word) || word.ends_with(','));
             let titled = format!("the {}", &text[range.clone()]);
             if is_bare
-                && matches!(slot.kind, Kind::Group | Kind::Location | Kind::TaskLocation)
+                && matches!(
+                    slot.kind,
+                    PlaceholderKind::Group | PlaceholderKind::Location | PlaceholderKind::TaskLocation
+                )
                 && slot.kind.entries(self.outline).iter().any(|entry| self.title(slot.kind, entry) == titled)
             {
                 mended.insert_str(range.start, "the ");
@@ -96,7 +101,7 @@ impl<'a> Things<'a> {
     }
 
     /// Its title and then its gloss.
-    pub fn in_full(&self, kind: Kind, entry: &Entry) -> String {
+    pub fn in_full(&self, kind: PlaceholderKind, entry: &Entry) -> String {
         self.title(kind, entry) + &self.gloss(entry).map(|gloss| format!(", {gloss}")).unwrap_or_default()
     }
 
@@ -122,17 +127,17 @@ impl<'a> Things<'a> {
         })
     }
 
-    fn with_the(&self, kind: Kind, name: &str, entry: &Entry) -> String {
+    fn with_the(&self, kind: PlaceholderKind, name: &str, entry: &Entry) -> String {
         let first = first_word(name);
         let has_own =
             first == "The" || name.starts_with('"') || (first.starts_with(char::is_lowercase) && is_determined(name));
         let is_common = match kind {
-            Kind::Reward if !is_determined(name) => return with_article(name),
+            PlaceholderKind::Reward if !is_determined(name) => return with_article(name),
             _ if !is_determined(name) => true,
-            Kind::Giver | Kind::Character => false,
+            PlaceholderKind::Giver | PlaceholderKind::Character => false,
             _ if english::up_to_head(name).into_iter().any(english::is_possessive) => false,
-            Kind::Group => !["House", "Clan"].contains(&first_word(name)),
-            Kind::TaskLocation | Kind::Location => {
+            PlaceholderKind::Group => !["House", "Clan"].contains(&first_word(name)),
+            PlaceholderKind::TaskLocation | PlaceholderKind::Location => {
                 let bare_elsewhere = ["in", "to", "at", "from", "of"].iter().any(|word| self.follows(word, name));
                 let by_kind = NAMED_WITH_THE.has(head(&entry.description));
                 !bare_elsewhere && (by_kind || COMMON_IN_NAMES.has(head(name)) || name.contains(" of "))
@@ -150,10 +155,10 @@ impl<'a> Things<'a> {
         let mut places =
             self.outline.first_task_locations.iter().chain(&self.outline.locations).chain(&self.outline.groups);
         Some(match places.find(|known| known.given_name() == Some(place)) {
-            Some(known) => at(&self.title(Kind::Location, known), known),
+            Some(known) => at(&self.title(PlaceholderKind::Location, known), known),
             None => {
                 let unlisted = Entry { description: place.to_owned(), ..Entry::default() };
-                at(&self.title(Kind::Location, &unlisted), &unlisted)
+                at(&self.title(PlaceholderKind::Location, &unlisted), &unlisted)
             }
         })
     }

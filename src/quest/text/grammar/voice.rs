@@ -7,7 +7,7 @@ use super::clause::{
 use super::english::{self, is_adverb, is_finite, looks_plural};
 use super::words::{MEN, PEOPLE, PEOPLES, PREPOSITIONS, WOMEN};
 use crate::quest::outline::Outline;
-use crate::quest::text::placeholders::{Kind, Placeholders, aliases};
+use crate::quest::text::placeholders::{PlaceholderKind, Placeholders, aliases};
 
 pub(super) struct Voice<'a> {
     outline: &'a Outline,
@@ -93,7 +93,8 @@ impl<'a> Voice<'a> {
 
     /// Splits `text` into words, a name being one. The last is empty, and holds any closing punctuation.
     fn read(&self, text: &str) -> Vec<Word> {
-        let mut names = self.table.mentions(text).into_iter().filter(|(_, slot)| slot.kind != Kind::Number).peekable();
+        let mut names =
+            self.table.mentions(text).into_iter().filter(|(_, slot)| slot.kind != PlaceholderKind::Number).peekable();
         let (mut words, mut at) = (Vec::new(), 0);
         loop {
             let next_name = names.peek().map_or(text.len(), |(range, _)| range.start);
@@ -114,14 +115,14 @@ impl<'a> Voice<'a> {
         }
     }
 
-    fn named(&self, kind: Kind, name: &str) -> Who {
+    fn named(&self, kind: PlaceholderKind, name: &str) -> Who {
         let entries = kind.entries(self.outline).iter();
         let about =
             entries.filter(|entry| aliases(&entry.name).contains(&name)).find_map(|entry| entry.given_description());
         match kind {
-            Kind::Giver => Who::Giver,
-            _ if kind == Kind::Group || about.is_some_and(english::is_plural) => Who::Several,
-            Kind::Character | Kind::Enemy => Who::Someone(about.and_then(gender_of)),
+            PlaceholderKind::Giver => Who::Giver,
+            _ if kind == PlaceholderKind::Group || about.is_some_and(english::is_plural) => Who::Several,
+            PlaceholderKind::Character | PlaceholderKind::Enemy => Who::Someone(about.and_then(gender_of)),
             _ => Who::Nobody,
         }
     }

@@ -9,8 +9,9 @@ use super::tensors::{self, Tensors};
 use super::{CONFIG, HISTORY, TOKENIZER, WEIGHTS, plot};
 use crate::error::Result;
 use crate::input::{Document, Source};
-use crate::output::{self, FORMAT_VERSION};
+use crate::output::FORMAT_VERSION;
 use crate::quest::text::Style;
+use crate::store;
 
 const CHECKPOINT: &str = "checkpoint.safetensors";
 /// The weights, and Adam's running means of the gradient and of its square.
@@ -80,8 +81,8 @@ fn prefixed<'a>(prefix: &'a str, tensors: &'a Tensors) -> impl Iterator<Item = (
 pub(super) fn save(folder: &Path, parts: &[&Tensors], history: &History) -> Result<()> {
     let all = PARTS.iter().zip(parts).flat_map(|(prefix, tensors)| prefixed(prefix, tensors)).collect();
     tensors::write(&folder.join(CHECKPOINT), &all, Some(&history.versioned()))?;
-    output::write_json(&folder.join(HISTORY), &history.versioned())?;
-    plot::losses(history)?.map_or(Ok(()), |svg| output::write(&folder.join("loss.svg"), svg))
+    store::write_json(&folder.join(HISTORY), &history.versioned())?;
+    plot::losses(history)?.map_or(Ok(()), |svg| store::write(&folder.join("loss.svg"), svg))
 }
 
 pub(super) fn load(folder: &Path, like: &Gpt2) -> Result<[Tensors; 3]> {
@@ -94,7 +95,7 @@ pub(super) fn load(folder: &Path, like: &Gpt2) -> Result<[Tensors; 3]> {
 /// Writes a folder that `transformers` can load, with the settings and tokenizer of the model in `base`.
 pub(super) fn save_model(folder: &Path, base: &Path, weights: &Tensors) -> Result<()> {
     for file in [CONFIG, TOKENIZER] {
-        output::write(&folder.join(file), Source::read_bytes(&base.join(file))?)?;
+        store::write(&folder.join(file), store::current_folder().bytes(&base.join(file))?)?;
     }
     tensors::write(&folder.join(WEIGHTS), &prefixed("transformer.", weights).collect(), None)
 }

@@ -10,8 +10,8 @@ use serde::Deserialize;
 use super::kernels;
 use super::tensors::{self, Tensors};
 use crate::error::{self, Error};
-use crate::input::Source;
 use crate::random;
+use crate::store;
 
 const EMBEDDING: &str = "wte.weight";
 
@@ -54,9 +54,9 @@ impl Default for Config {
 
 impl Config {
     pub fn read(path: &Path) -> error::Result<Self> {
-        let refuse = |why: String| Error::input(format!("{}: {why}", path.display()));
-        let config: Self =
-            serde_json::from_str(&Source::read(path)?.text).map_err(|cause| refuse(cause.to_string()))?;
+        let refuse = |why: String| Error::in_file(path.display(), why);
+        let config: Self = serde_json::from_str(&store::current_folder().source(path)?.text)
+            .map_err(|cause| refuse(cause.to_string()))?;
         let standard = matches!(config.activation_function.as_str(), "gelu_new" | "gelu_pytorch_tanh" | "gelu_fast")
             && config.scale_attn_weights
             && !config.scale_attn_by_inverse_layer_idx
@@ -247,10 +247,10 @@ pub(super) fn take_parameters(
         let found = prefixes.iter().find_map(|prefix| stored.get(&format!("{prefix}{name}")));
         match found.filter(|tensor| tensor.dims() == shape) {
             Some(tensor) => Ok((name, tensor.clone())),
-            None => Err(Error::input(format!(
-                "{}: has no tensor `{name}` of shape {shape:?}, so it does not belong with its config.json",
-                path.display()
-            ))),
+            None => Err(Error::in_file(
+                path.display(),
+                format!("has no tensor `{name}` of shape {shape:?}, so it does not belong with its config.json"),
+            )),
         }
     };
     config.parameters().into_iter().map(take).collect()

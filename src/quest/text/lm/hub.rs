@@ -10,14 +10,14 @@ use ureq::http::Uri;
 use super::gpt2::Config;
 use super::{CONFIG, TOKENIZER, WEIGHTS, has_model_files};
 use crate::error::{Error, Result};
-use crate::output;
 use crate::quest::text::http;
+use crate::store;
 
 pub(super) fn folder(name: &str, notify: &dyn Fn(String)) -> Result<PathBuf> {
     if Path::new(name).is_dir() {
         return match has_model_files(Path::new(name)) {
             true => Ok(name.into()),
-            false => Err(Error::input(format!("{name}: a model's folder holds {CONFIG}, {TOKENIZER} and {WEIGHTS}"))),
+            false => Err(Error::in_file(name, format!("a model's folder holds {CONFIG}, {TOKENIZER} and {WEIGHTS}"))),
         };
     }
     let well_formed = |part: &str| {
@@ -27,9 +27,10 @@ pub(super) fn folder(name: &str, notify: &dyn Fn(String)) -> Result<PathBuf> {
     // `runs/gone` is a mistyped folder, and its name should not be sent anywhere.
     let in_local_folder = name.split_once('/').is_some_and(|(first, _)| Path::new(first).is_dir());
     if name.split('/').count() > 2 || !name.split('/').all(well_formed) || in_local_folder {
-        return Err(Error::input(format!(
-            "{name}: no such folder; give a model's folder, or a name such as distilbert/distilgpt2"
-        )));
+        return Err(Error::in_file(
+            name,
+            "no such folder; give a model's folder, or a name such as distilbert/distilgpt2",
+        ));
     }
     let home = home()?;
     let stem = format!("models--{}", name.replace('/', "--"));
@@ -86,7 +87,7 @@ fn download(name: &str, file: &str, path: &Path, home: &Path) -> Result<()> {
     let failed = |cause: &dyn std::fmt::Display| Error::failed(format!("cannot download {file} of {name}: {cause}"));
     let mut response = request.call().map_err(|cause| failed(&cause))?;
     match response.status().as_u16() {
-        200 => output::write_with(path, |writer| io::copy(&mut response.body_mut().as_reader(), writer).map(drop))
+        200 => store::write_with(path, |writer| io::copy(&mut response.body_mut().as_reader(), writer).map(drop))
             .map_err(|cause| failed(&cause)),
         status @ (401 | 403 | 404) => Err(Error::input(format!(
             "{name} is no folder, and Hugging Face gives no {file} for it ({status}); check the name, or set HF_TOKEN"

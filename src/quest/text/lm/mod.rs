@@ -15,13 +15,14 @@ use candle_core::Device;
 use rand::RngExt;
 use tokenizers::Tokenizer;
 
-use super::describe::{Brief, Describer};
+use super::describer::{Brief, Describer};
 use super::filter::{Draft, Rejection};
-pub(crate) use super::format::Record;
+pub(crate) use super::format::Example;
 use super::{Format, Sampling, Style};
 use crate::error::{Error, Result};
 use crate::input::{Document, Source};
 use crate::random;
+use crate::store;
 pub(crate) use checkpoint::{History, Recipe};
 use gpt2::{Config, Gpt2};
 pub(crate) use records::read_records;
@@ -61,8 +62,8 @@ impl Model {
         let folder = hub::folder(name, notify)?;
         let config = Config::read(&folder.join(CONFIG))?;
         let path = folder.join(TOKENIZER);
-        let unusable = |cause| Error::input(format!("{}: not a usable tokenizer: {cause}", path.display()));
-        let mut tokenizer = Tokenizer::from_bytes(Source::read_bytes(&path)?).map_err(unusable)?;
+        let unusable = |cause| Error::in_file(path.display(), format!("not a usable tokenizer: {cause}"));
+        let mut tokenizer = Tokenizer::from_bytes(store::current_folder().bytes(&path)?).map_err(unusable)?;
         tokenizer.with_padding(None).with_truncation(None).map_err(unusable)?;
         let network = Gpt2::load(config, &folder.join(WEIGHTS), &device()?)?;
         Ok(Self { name: name.to_owned(), folder, network, tokenizer })
@@ -71,19 +72,23 @@ impl Model {
     /// The style that `quest train` taught it, or else the paper's.
     pub fn style(&self) -> Result<Style> {
         let path = self.folder.join(HISTORY);
-        Ok(if path.exists() { Document::open(&path)?.read::<History>()?.recipe.style } else { DEFAULT_STYLE })
+        Ok(if path.exists() {
+            store::current_folder().document(&path)?.read::<History>()?.recipe.style
+        } else {
+            DEFAULT_STYLE
+        })
     }
 
     fn encode(&self, text: &str) -> Result<Vec<u32>> {
         let ids = self.tokenizer.encode(text, false).map_err(failed)?.get_ids().to_vec();
         if ids.iter().any(|&id| id as usize >= self.network.config.vocab_size) {
-            return Err(Error::input(format!("{}: {TOKENIZER} has more tokens than the model knows", self.name)));
+            return Err(Error::in_file(&self.name, format!("{TOKENIZER} has more tokens than the model knows")));
         }
         Ok(ids)
     }
 
     /// The prompt and description; with `whole`, what ends the record too.
-    pub fn tokens(&self, record: &Record, whole: bool) -> Result<Tokens> {
+    pub fn tokens(&self, record: &Example, whole: bool) -> Result<Tokens> {
         let mut ids = self.encode(&format!("{}{}", record.prompt, record.description))?;
         let (start, end) = (self.encode(&record.prompt)?.len(), ids.len());
         if whole {

@@ -2,14 +2,14 @@
 
 use crate::error::{Error, Result};
 use crate::input::Source;
-use crate::quest::text::format::{END_OF_TEXT, Format, Record};
+use crate::quest::text::format::{END_OF_TEXT, Example, Format};
 
 /// Reads what `quest format` prints, in any of the formats.
-pub(crate) fn read_records(source: &Source) -> Result<Vec<Record>> {
+pub(crate) fn read_records(source: &Source) -> Result<Vec<Example>> {
     let read = |text: &str, format: Format| {
         let (open, close) = format.brackets();
         let (prompt, rest) = text.split_at(text.find(open)? + open.len());
-        Some(Record { format, prompt: prompt.to_owned(), description: rest.strip_suffix(close)?.to_owned() })
+        Some(Example { format, prompt: prompt.to_owned(), description: rest.strip_suffix(close)?.to_owned() })
     };
     let texts = source.text.split(END_OF_TEXT).map(str::trim).filter(|text| !text.is_empty());
     let records = texts.zip(1..).map(|(text, number)| {
@@ -17,7 +17,7 @@ pub(crate) fn read_records(source: &Source) -> Result<Vec<Record>> {
         let fix = "give quests as JSON, or records as `bygones quest format` prints them";
         record
             .filter(|record| !record.description.is_empty())
-            .ok_or_else(|| Error::input(format!("{}: record {number} has no description; {fix}", source.name)))
+            .ok_or_else(|| Error::in_file(&source.name, format!("record {number} has no description; {fix}")))
     });
     records.collect()
 }

@@ -9,12 +9,12 @@ use candle_core::{DType, Device, Tensor};
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
-use crate::output;
+use crate::store;
 
 pub(super) type Tensors = BTreeMap<String, Tensor>;
 
 fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("{}: cannot be read as safetensors: {cause}; fetch or make it again", path.display()))
+    Error::in_file(path.display(), format!("cannot be read as safetensors: {cause}; fetch or make it again"))
 }
 
 /// Every tensor of the file, as 32-bit floats.
@@ -48,7 +48,7 @@ pub(super) fn write(path: &Path, tensors: &Tensors, note: Option<&Value>) -> Res
     }
     let mut header = header.to_string().into_bytes();
     header.resize(header.len().next_multiple_of(8), b' ');
-    output::write_with(path, |writer| {
+    store::write_with(path, |writer| {
         writer.write_all(&(header.len() as u64).to_le_bytes())?;
         writer.write_all(&header)?;
         for tensor in tensors.values() {

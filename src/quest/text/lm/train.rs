@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use super::checkpoint::{self, History, Validation};
 use super::gpt2::Gpt2;
 use super::tensors::Tensors;
-use super::{Model, Record, Tokens, failed, kernels, mean};
+use super::{Example, Model, Tokens, failed, kernels, mean};
 use crate::error::{Error, Result};
 use crate::quest::text::tries::stop_if;
 use crate::random;
@@ -42,9 +42,9 @@ pub(crate) struct Trainer {
 
 impl Trainer {
     /// Starts from `model`, or from the checkpoint in `folder` if `history` has steps in it.
-    pub fn new(model: Model, history: History, [training, validation]: [&[Record]; 2], folder: &Path) -> Result<Self> {
+    pub fn new(model: Model, history: History, [training, validation]: [&[Example]; 2], folder: &Path) -> Result<Self> {
         let encode =
-            |records: &[Record]| records.iter().map(|record| model.tokens(record, true)).collect::<Result<Vec<_>>>();
+            |records: &[Example]| records.iter().map(|record| model.tokens(record, true)).collect::<Result<Vec<_>>>();
         let (training, validation) = (encode(training)?, encode(validation)?);
         let Model { mut network, folder: base, .. } = model;
         let [weights, means, squares] = if history.steps() > 0 {

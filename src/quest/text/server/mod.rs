@@ -2,7 +2,7 @@
 
 mod client;
 
-use super::describe::{Brief, Describer};
+use super::describer::{Brief, Describer};
 use super::filter::{self, Draft, Rejection};
 use super::tries::Tries;
 use super::{Format, Style};
@@ -91,5 +91,23 @@ impl Describer for Server {
         let draft = self.client.chat(DESCRIBE, &message, seed)?;
         let source = brief.table.restore(&message);
         Ok(draft.and_then(|text| filter::invents_nothing(&brief.table.restore(&text), &source).map(|()| text)))
+    }
+}
+
+/// Has a server reword passages.
+pub(crate) struct Polisher {
+    pub server: Server,
+    pub tries: Tries,
+}
+
+impl Polisher {
+    /// `text` reworded with all of its `names` still in it, or `None` if every try was rejected.
+    pub fn polish(&mut self, text: &str, names: &[&str]) -> Result<Option<String>> {
+        Ok(self.server.polish(text, names, &mut self.tries)?.ok())
+    }
+
+    /// What to mark its text with.
+    pub fn model(&self) -> &str {
+        self.server.name()
     }
 }

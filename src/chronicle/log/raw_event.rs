@@ -1,0 +1,79 @@
+//! One event's fields as a log gives them, before any name is looked up.
+
+use rustc_hash::FxHashMap;
+
+use super::plain::Plain;
+use crate::input::find_name;
+
+macro_rules! keys {
+    ($($key:ident $name:literal),*) => {
+        #[derive(Clone, Copy)]
+        pub(super) enum Key { $($key),* }
+
+        pub(super) const KEYS: &[&str] = &[$($name),*];
+
+        #[inline(always)]
+        fn exact_key(name: &str) -> Option<usize> {
+            match name {
+                $($name => Some(Key::$key as usize),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+keys!(Id "id", Day "day", Action "action", Subject "subject", Object "object", Indirect "indirect", Place "place",
+    Item "item", House "house", Against "against", Cause "cause", Also "also", About "about", Secret "secret",
+    Detail "detail", Age "age", Motive "motive");
+
+/// The value of each `Key` in one event.
+#[derive(Default)]
+pub(super) struct RawEvent<'a> {
+    pub values: [Plain<'a>; KEYS.len()],
+    /// A key that was given twice.
+    pub repeated: Option<&'static str>,
+    /// Each other spelling met so far in the log, and which key it is, if any.
+    pub spellings: FxHashMap<String, Option<usize>>,
+}
+
+impl<'a> RawEvent<'a> {
+    /// `None` for an absent value, as most are.
+    #[inline(always)]
+    pub fn take(&mut self, key: Key) -> Option<Plain<'a>> {
+        let value = &mut self.values[key as usize];
+        (!matches!(value, Plain::Absent)).then(|| std::mem::take(value))
+    }
+
+    /// Sets the value of `key`, if it is one. `None` if it is set already.
+    #[inline(always)]
+    pub fn put(&mut self, key: Option<usize>, value: impl FnOnce() -> Plain<'a>) -> Option<()> {
+        let Some(key) = key else { return Some(()) };
+        let slot @ Plain::Absent = &mut self.values[key] else { return None };
+        // There is nothing to drop, and this tells the compiler so.
+        std::mem::forget(std::mem::replace(slot, value()));
+        Some(())
+    }
+
+    /// Which key `name` is, in any spelling.
+    #[inline(always)]
+    pub fn key(&mut self, name: &str) -> Option<usize> {
+        exact_key(name).or_else(|| self.loose_key(name))
+    }
+
+    pub fn clear(&mut self) {
+        self.values.fill(Plain::Absent);
+        self.repeated = None;
+    }
+
+    #[inline(never)]
+    fn loose_key(&mut self, name: &str) -> Option<usize> {
+        const REMEMBERED: usize = 1000;
+        self.spellings.get(name).copied().unwrap_or_else(|| {
+            let key = find_name(name, KEYS);
+            if self.spellings.len() < REMEMBERED {
+                self.spellings.insert(name.to_owned(), key);
+            }
+            key
+        })
+    }
+}

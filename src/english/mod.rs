@@ -1,0 +1,85 @@
+//! All that the engine knows of English: agreement, articles, stops, numbers, kin terms and personal names.
+
+mod names;
+mod numbers;
+mod verbs;
+mod words;
+
+pub(crate) use names::{NameParts, short_name};
+pub(crate) use numbers::{cardinal, is_figure, ordinal, times};
+pub(crate) use verbs::{
+    Clause, Subject, agree, has_subordinate_clause, opens_clause, opens_predicate, opens_relative_clause,
+    opens_time_clause, starts_with_verb, takes_object,
+};
+pub(crate) use words::{article, capitalised, count, listed, sentence};
+
+/// Subject, object, possessive, standalone possessive and reflexive, for she, he and they.
+pub(crate) const PRONOUNS: [[&str; 5]; 3] = [
+    ["she", "her", "her", "hers", "herself"],
+    ["he", "him", "his", "his", "himself"],
+    ["they", "them", "their", "theirs", "themself"],
+];
+pub(crate) const FIRST_PERSON: [&str; 5] = ["I", "me", "my", "mine", "myself"];
+pub(crate) const POSSESSIVE: &str = "'s";
+const ABBREVIATIONS: [&str; 9] = ["Mr", "Mrs", "Ms", "Dr", "St", "Jr", "Sr", "Lt", "Sgt"];
+const DETERMINERS: [&str; 9] = ["a", "an", "the", "some", "my", "his", "her", "their", "your"];
+/// The words that say something of all the time up to today.
+const CLAIMS: [&str; 3] = ["never", "still", "since"];
+
+pub(crate) fn is_in_word(letter: char) -> bool {
+    letter.is_alphabetic() || matches!(letter, '\'' | '’')
+}
+
+pub(crate) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn is_determiner(word: &str) -> bool {
+    DETERMINERS.iter().any(|known| known.eq_ignore_ascii_case(word)) || word.ends_with(POSSESSIVE)
+}
+
+/// The first "never", "still" or "since" in `text`.
+pub(crate) fn claim_in(text: &str) -> Option<&str> {
+    words(text).find(|word| CLAIMS.iter().any(|claim| claim.eq_ignore_ascii_case(word)))
+}
+
+/// Whether `text` ends with a stop that closes a sentence, and not just an abbreviation such as "D.A.".
+pub(crate) fn ends_with_stop(text: &str) -> bool {
+    let Some(word) = text.rsplit(' ').next().and_then(|word| word.strip_suffix('.')) else {
+        return text.ends_with(['?', '!']);
+    };
+    word.ends_with('.') || !(word.contains('.') || ABBREVIATIONS.contains(&word))
+}
+
+/// As `ends_with_stop`, but a quotation belongs to the sentence that holds it.
+pub(crate) fn ends_sentence(text: &str) -> bool {
+    text.ends_with(['.', '?', '!', '"', '”'])
+        && text.matches(['"', '“', '”']).count().is_multiple_of(2)
+        && ends_with_stop(text.strip_suffix(".\"").or(text.strip_suffix(".”")).map_or(text, |_| "."))
+}
+
+pub(crate) fn half(sibling: &str) -> String {
+    format!("half-{sibling}")
+}
+
+/// A spouse who has died.
+pub(crate) fn late(spouse: &str) -> String {
+    format!("late {spouse}")
+}
+
+/// A partner who is one no longer.
+pub(crate) fn former(partner: &str) -> String {
+    format!("former {partner}")
+}
+
+/// Turns "a" into "an" where the next word asks for it.
+pub(crate) fn mend_articles(text: &str) -> String {
+    let mut words: Vec<&str> = text.split(' ').collect();
+    for index in 1..words.len() {
+        let next = words[index].split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
+        if matches!(words[index - 1], "a" | "A") && !next.is_empty() && article(next) == "an" {
+            words[index - 1] = if words[index - 1] == "a" { "an" } else { "An" };
+        }
+    }
+    words.join(" ")
+}

@@ -1,0 +1,131 @@
+//! Finds the faults in a project, a run or a file, without generating anything.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::FileKind;
+use crate::chronicle::log::VocabularyFile;
+use crate::director::{Pool, Save};
+use crate::error::{Error, Fault, Result};
+use crate::input::table::Table;
+use crate::input::{Collection, Project, find_name};
+use crate::quest::outline::QuestFile;
+use crate::run::{Run, TellOptions, TellingFile};
+use crate::setting::{ArchetypeLibrary, Setting, unknown_actions};
+use crate::story::Edits;
+use crate::theme::Theme;
+use crate::tuning::check_profiles;
+
+/// What [`check`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Checked {
+    /// Each file or run that was looked at.
+    pub checked: Vec<PathBuf>,
+    /// What must be mended, each fault once.
+    pub faults: Vec<Fault>,
+    /// What may be meant, but deserves a look.
+    pub warnings: Vec<Fault>,
+}
+
+/// Checks each of `paths`: a project's folder, a run's folder, a file, or the name of a setting. Without a `kind`,
+/// a file's is told from its contents.
+pub fn check(project: &Project, paths: &[impl AsRef<Path>], kind: Option<FileKind>) -> Checked {
+    let mut report = Checked::default();
+    for path in paths.iter().map(AsRef::as_ref) {
+        if TellingFile::is_in(&project.within(path)) {
+            report.add(path, Run::open(project, path, TellOptions::default()).map(|run| run.warnings()));
+        } else if project.has_folder(path) {
+            report.add_project(project, path);
+        } else if kind.is_none() && is_table(path) {
+            report.add(path, check_table(project, path).map(|()| Vec::new()));
+        } else {
+            let kind = kind.map_or_else(|| FileKind::of(project, path), Ok);
+            report.add(path, kind.and_then(|kind| check_file(project, path, kind)));
+        }
+    }
+    // A faulty theme or archetype is met again through each setting that can see it.
+    let faults = IndexSet::<_>::from_iter(report.faults);
+    let warnings = IndexSet::<_>::from_iter(report.warnings.into_iter().filter(|warning| !faults.contains(warning)));
+    Checked { checked: report.checked, faults: Vec::from_iter(faults), warnings: Vec::from_iter(warnings) }
+}
+
+impl Checked {
+    fn add(&mut self, path: &Path, result: Result<Vec<Fault>>) {
+        self.checked.push(path.to_owned());
+        match result {
+            Ok(warnings) => self.warnings.extend(warnings),
+            Err(error) => self.faults.extend(error.into_faults()),
+        }
+    }
+
+    fn add_project(&mut self, project: &Project, folder: &Path) {
+        let before = self.checked.len();
+        for (collection, kind) in [
+            (Collection::Settings, FileKind::Setting),
+            (Collection::Archetypes, FileKind::Archetype),
+            (Collection::Themes, FileKind::Theme),
+            (Collection::Plans, FileKind::Plan),
+        ] {
+            for (_, path) in collection.in_project(&project.within(folder)) {
+                let path = folder.join(path);
+                self.add(&path, check_file(project, &path, kind));
+            }
+        }
+        if self.checked.len() == before {
+            let fix = "name a file, or start a project with `bygones init DIR`";
+            let message = format!("no settings/, archetypes/, themes/ or runs/ with JSON files here; {fix}");
+            self.faults.push(Fault::in_file(folder.display(), message));
+        }
+    }
+}
+
+fn is_table(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    find_name(&extension, ["csv", "tsv", "xlsx", "xls", "ods"]).is_some()
+}
+
+/// As a pool if it has the regiments' columns, and otherwise as any table.
+fn check_table(project: &Project, path: &Path) -> Result<()> {
+    let table = Table::open(project, path, None, &["diurnal"])?;
+    if table.column("diurnal").is_some() { Pool::open_in(project, path).map(drop) } else { Ok(()) }
+}
+
+/// Returns its warnings. Whatever would make a theme read wrongly is a fault here, though elsewhere only a warning.
+fn check_file(project: &Project, path: &Path, kind: FileKind) -> Result<Vec<Fault>> {
+    let name = path.to_string_lossy();
+    let mut warnings = Vec::new();
+    match kind {
+        FileKind::Setting => {
+            let setting = Setting::open(project, &name)?;
+            warnings.extend_from_slice(setting.warnings());
+            Error::all(Theme::for_setting(&setting, None)?.misfits)?;
+        }
+        FileKind::Archetype => {
+            // An archetype may be meant for another simulator's log.
+            let archetype = ArchetypeLibrary::open(project, &name)?;
+            warnings.extend(
+                unknown_actions(&archetype)
+                    .map(|what| Fault::in_file(&name, format!("only another simulator's log could match the {what}"))),
+            );
+        }
+        FileKind::Theme => Error::all(Theme::open(project, &name)?.misfits)?,
+        FileKind::Edits => drop(Edits::read(&project.document(path)?)?),
+        FileKind::Profiles => check_profiles(&project.document(path)?)?,
+        #[cfg(feature = "cli")]
+        FileKind::Plan => drop(crate::experiment::Plan::open(project, &name)?),
+        #[cfg(not(feature = "cli"))]
+        FileKind::Plan => {
+            warnings.push(Fault::in_file(name, "this build runs no experiments; check it with the command"))
+        }
+        FileKind::Vocabulary => drop(VocabularyFile::read(&project.document(path)?)?),
+        FileKind::Pool => drop(Pool::open_in(project, path)?),
+        FileKind::Quests => drop(QuestFile::open(project, path)?),
+        FileKind::Cast => return Err(Error::in_file(name, "bygones writes this file; check its run folder instead")),
+        FileKind::Save => drop(Save::open_in(project, path)?),
+    }
+    Ok(warnings)
+}

@@ -1,0 +1,150 @@
+//! The kinds of JSON file, their schemas, and how one is told from another.
+
+use std::path::Path;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, schema_for};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::error::{Error, Result};
+use crate::input::{Document, Project, find_name, same_name};
+use crate::output::FORMAT_VERSION;
+use crate::{cast, chronicle, director, quest, setting, sift, story, theme, tuning};
+
+/// A kind of JSON file that bygones reads or writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FileKind {
+    /// What a writer asks for.
+    Setting,
+    /// A pattern of events that makes a kind of character.
+    Archetype,
+    /// Names, phrases, plots and kinds of quest.
+    Theme,
+    /// A writer's changes to a run.
+    Edits,
+    /// The temperaments that a search found.
+    Profiles,
+    /// An experiment.
+    Plan,
+    /// What another simulator's actions mean.
+    Vocabulary,
+    /// Quests and rules for a director.
+    Pool,
+    /// Outlines of quests.
+    Quests,
+    /// A run's `cast.json`.
+    Cast,
+    /// A player's progress.
+    Save,
+}
+
+/// Top-level keys that show what kind a file is. The first kind that has one of them wins.
+const TELLTALES: [(FileKind, &[&str]); 9] = [
+    (FileKind::Plan, &["repeats", "vary", "base", "study"]),
+    (FileKind::Setting, &["goals", "world"]),
+    (FileKind::Theme, &["plots", "beats", "phrases", "extends", "names"]),
+    (FileKind::Archetype, &["all", "any", "not", "event", "sequence", "kin", "is"]),
+    (FileKind::Vocabulary, &["births", "deaths", "marriages", "mutual"]),
+    (FileKind::Cast, &["evidence"]),
+    (FileKind::Save, &["player", "director"]),
+    (FileKind::Edits, &["sentences", "characters", "houses", "history", "title"]),
+    (FileKind::Pool, &["quests"]),
+];
+
+impl FileKind {
+    pub(crate) const ALL: [Self; 11] = [
+        Self::Setting,
+        Self::Archetype,
+        Self::Theme,
+        Self::Edits,
+        Self::Profiles,
+        Self::Plan,
+        Self::Vocabulary,
+        Self::Pool,
+        Self::Quests,
+        Self::Cast,
+        Self::Save,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Setting => "setting",
+            Self::Archetype => "archetype",
+            Self::Theme => "theme",
+            Self::Edits => "edits",
+            Self::Profiles => "profiles",
+            Self::Plan => "plan",
+            Self::Vocabulary => "vocabulary",
+            Self::Pool => "pool",
+            Self::Quests => "quests",
+            Self::Cast => "cast",
+            Self::Save => "save",
+        }
+    }
+
+    /// The kind of the file at `path`, by its top-level keys. A path with no file may be a setting's name.
+    pub(super) fn of(project: &Project, path: &Path) -> Result<Self> {
+        if !project.has_file(path) {
+            return Ok(Self::Setting);
+        }
+        let document = Document::parse_as_written(project.source(path)?)?;
+        let Some(fields) = document.value.as_object() else {
+            return Ok(if document.value[0].get("regiments").is_some() { Self::Pool } else { Self::Quests });
+        };
+        let found = TELLTALES.into_iter().find(|(_, keys)| fields.keys().any(|key| find_name(key, *keys).is_some()));
+        // A setting has `profiles` too, but as a number.
+        let by_profiles = || {
+            let (_, profiles) = fields.iter().find(|(key, _)| same_name(key, "profiles"))?;
+            Some(if profiles.is_array() || profiles.is_object() { Self::Profiles } else { Self::Setting })
+        };
+        found
+            .map(|(kind, _)| kind)
+            .or_else(by_profiles)
+            .ok_or_else(|| Error::in_file(document.name(), "cannot tell what kind of file this is; say so with --as"))
+    }
+
+    pub(crate) fn all_schemas() -> Value {
+        Self::ALL.iter().map(|kind| (kind.name().to_owned(), kind.schema())).collect::<Map<_, _>>().into()
+    }
+
+    pub(crate) fn schema(self) -> Value {
+        let mut schema = match self {
+            Self::Setting => schema_for!(setting::SettingFile),
+            Self::Archetype => schema_for!(sift::Written),
+            Self::Theme => theme_schema(),
+            Self::Edits => schema_for!(story::Edits),
+            Self::Profiles => tuning::profiles_schema(),
+            #[cfg(feature = "cli")]
+            Self::Plan => schema_for!(crate::experiment::PlanFile),
+            // Only the command runs experiments, so without it any plan passes.
+            #[cfg(not(feature = "cli"))]
+            Self::Plan => Schema::default(),
+            Self::Vocabulary => schema_for!(chronicle::log::VocabularyFile),
+            Self::Pool => schema_for!(director::PoolFile),
+            Self::Quests => schema_for!(Vec<quest::outline::Outline>),
+            Self::Cast => schema_for!(cast::Cast),
+            Self::Save => schema_for!(director::Save),
+        }
+        .to_value();
+        let latest = if self == Self::Theme { theme::VERSION } else { FORMAT_VERSION as usize };
+        // The reader takes these two from every file before its own fields.
+        if let Some(fields) = schema.get_mut("properties").and_then(Value::as_object_mut) {
+            fields.entry("$schema").or_insert(json!({ "type": "string" }));
+            fields.entry("version").or_insert(json!({ "type": "integer", "minimum": 1, "maximum": latest }));
+        }
+        schema
+    }
+}
+
+/// A theme holds its kinds of quest unread, so their schema comes from the module that reads them.
+fn theme_schema() -> Schema {
+    let mut generator = SchemaGenerator::default();
+    let kind = generator.subschema_for::<Option<quest::hooks::WrittenKind>>();
+    let mut schema = generator.into_root_schema_for::<theme::ThemeFile>();
+    if let Some(quests) = schema.pointer_mut("/properties/quests") {
+        quests["additionalProperties"] = kind.to_value();
+    }
+    schema
+}

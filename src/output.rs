@@ -1,0 +1,53 @@
+//! What the engine hands back in place of writing to a disk: files, as names and bytes.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+/// The `version` of every JSON file that this release writes, but for a theme.
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+/// A file that has not been written anywhere.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct File {
+    /// Its path inside a run's or a report's folder, with `/` between the parts.
+    pub name: String,
+    /// Its contents, which are UTF-8 text in every format so far.
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    pub(crate) fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into() }
+    }
+
+    pub(crate) fn json(name: impl Into<String>, value: &impl Serialize) -> Self {
+        Self::new(name, json_text(value))
+    }
+
+    /// A file of whatever `fill` writes.
+    pub(crate) fn written(name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> crate::Result<Self> {
+        let mut bytes = Vec::new();
+        fill(&mut bytes).map_err(|cause| crate::Error::failed(format!("cannot make {name}: {cause}")))?;
+        Ok(Self::new(name, bytes))
+    }
+}
+
+/// `value` as an indented JSON file.
+pub(crate) fn json_text(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("the engine's own types have text or numbers for keys") + "\n"
+}
+
+/// Text for a CSV cell that a spreadsheet will not run as a formula.
+pub(crate) fn spreadsheet_text(text: &str) -> String {
+    let formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if formula { format!("'{text}") } else { text.to_owned() }
+}
+
+/// `name` as one harmless part of a path.
+pub(crate) fn file_stem(name: &str) -> String {
+    let words: Vec<_> = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem: String = words.join("-").chars().take(48).collect();
+    if stem.is_empty() { "run".to_owned() } else { stem }
+}

@@ -1,0 +1,31 @@
+//! The one interface to the grammar, a server and a local model.
+
+use super::filter::Draft;
+use super::placeholders::Placeholders;
+use crate::error::Result;
+use crate::quest::outline::Outline;
+
+/// What a describer is told.
+pub(crate) struct Brief<'a> {
+    pub(super) outline: &'a Outline,
+    pub(super) table: Placeholders,
+    /// A run's own wording, which may know more of the giver than the outline does.
+    pub(super) own_text: Option<&'a str>,
+}
+
+impl<'a> Brief<'a> {
+    pub(super) fn new(outline: &'a Outline, own_text: Option<&'a str>) -> Self {
+        Self { outline, table: Placeholders::of(outline), own_text }
+    }
+}
+
+pub(crate) trait Describer {
+    /// The name of the model, if it is one.
+    fn model(&self) -> Option<&str>;
+
+    /// Everything but the seed that decides a draft.
+    fn request(&self, brief: &Brief) -> String;
+
+    /// One try at a description, with names or with placeholders.
+    fn draft(&mut self, brief: &Brief, seed: u64) -> Result<Draft>;
+}

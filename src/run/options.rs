@@ -1,0 +1,60 @@
+//! What a caller can choose about generating and telling.
+
+use super::TellingFile;
+use crate::error::{Faults, Result};
+use crate::export::Format;
+use crate::input::Document;
+use crate::setting::{CastOptions, ProfileCount};
+use crate::story::Edits;
+use crate::theme::Theme;
+use crate::tuning::{Method, Profiles};
+
+/// How to find a world. Start from the default, in which everything comes from the setting.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct GenerateOptions {
+    /// Which search tunes the profiles.
+    pub search: Method,
+    /// How many profiles to tune.
+    pub profiles: Option<ProfileCount>,
+    /// The most worlds that the search may simulate.
+    pub budget: Option<u64>,
+    /// Use these profiles, and skip the search.
+    pub from: Option<Profiles>,
+    /// How to tell the world that is found.
+    pub telling: TellOptions,
+}
+
+/// How to tell a history. Start from the default, which changes nothing. A run remembers all of these.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct TellOptions {
+    /// How many characters get a story, from 1 to 1,000,000.
+    pub cast: Option<usize>,
+    /// The most words in a backstory, from 10 to 2,000. A new run has 150.
+    pub words: Option<usize>,
+    /// Further formats for the run's folder. It always has HTML and Markdown.
+    pub formats: Vec<Format>,
+    /// A theme in place of the setting's, or of the run's own.
+    pub theme: Option<Theme>,
+    /// The writer's changes, in place of all earlier ones.
+    pub edits: Option<Edits>,
+    /// The names or ids of characters to try another telling of.
+    pub reword: Vec<String>,
+}
+
+impl TellOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        let mut faults = Faults::default();
+        self.cast.inspect(|&cast| faults.require_range("cast", cast, 1, CastOptions::MAX_SIZE));
+        self.words.inspect(|&words| faults.require_range("words", words, 10, 2000));
+        self.edits.iter().for_each(|edits| faults.within("edits", |faults| edits.check(faults)));
+        Document::from_value("options", serde_json::Value::Null).report(faults)
+    }
+
+    pub(super) fn apply_to(&self, record: &mut TellingFile) {
+        record.cast = self.cast.unwrap_or(record.cast);
+        record.words = self.words.unwrap_or(record.words);
+        record.add_formats(&self.formats);
+    }
+}

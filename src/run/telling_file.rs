@@ -1,0 +1,121 @@
+//! `telling.json`: how a run was told, so that `tell` can tell it the same way again.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chronicle::Chronicle;
+use crate::error::{Error, Result};
+use crate::export::Format;
+use crate::input::{Project, version};
+use crate::output::{self, FORMAT_VERSION, File};
+use crate::random;
+use crate::story::{AuthoredCharacter, Edits, Memory};
+
+pub(crate) const TELLING_FILE: &str = "telling.json";
+const DEFAULT_WORDS: usize = 150;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct TellingFile {
+    version: u32,
+    /// A fingerprint of the events.
+    pub history: String,
+    pub seed: u64,
+    pub words: usize,
+    /// How many are featured before any edits.
+    pub cast: usize,
+    pub formats: Vec<Format>,
+    /// The lives on which the writer's own characters were cast.
+    pub own: Vec<AuthoredCharacter>,
+    /// The search, as worlds simulated with the best and mean scores by then.
+    pub progress: Vec<(u64, f64, f64)>,
+    pub memory: Memory,
+}
+
+impl TellingFile {
+    pub fn new(chronicle: &Chronicle, seed: u64, cast: usize) -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            history: fingerprint(chronicle),
+            seed,
+            words: DEFAULT_WORDS,
+            cast,
+            formats: vec![Format::Markdown, Format::Html],
+            own: Vec::new(),
+            progress: Vec::new(),
+            memory: Memory::default(),
+        }
+    }
+
+    pub fn is_in(folder: &Project) -> bool {
+        folder.has_file(TELLING_FILE)
+    }
+
+    pub fn read(folder: &Project) -> Result<Self> {
+        Self::read_file(folder, TELLING_FILE)?
+    }
+
+    /// The one that is about to be replaced, unless there is none or it is damaged. A newer release's is refused.
+    pub fn earlier(folder: &Project) -> Result<Option<Self>> {
+        Ok(Self::read_file(folder, TELLING_FILE)?.ok())
+    }
+
+    /// The outer error is for a file from a newer release, and the inner for any other fault.
+    fn read_file(folder: &Project, name: &str) -> Result<Result<Self>> {
+        let source = match folder.source(name) {
+            Ok(source) => source,
+            Err(error) => return Ok(Err(error)),
+        };
+        let damaged = |cause| format!("damaged ({cause}); restore it, or generate the run again");
+        Ok(version::read_stored(&source, &[])?.map_err(|cause| Error::in_file(&source.name, damaged(cause))))
+    }
+
+    /// Takes over the formats of the `earlier` telling in `folder` and, if this history was told there before, its length,
+    /// locked sentences and rewordings. Returns `earlier` if it holds such work on another history, to be kept aside.
+    pub fn succeed(&mut self, earlier: Self, folder: &Project, chronicle: &Chronicle, edits: &Edits) -> Option<Self> {
+        self.add_formats(&earlier.formats);
+        if earlier.is_of(chronicle) {
+            (self.memory, self.words) = (earlier.memory, earlier.words);
+            return None;
+        }
+        if let Ok(Ok(aside)) = Self::read_file(folder, &self.name_aside())
+            && aside.is_of(chronicle)
+        {
+            (self.memory, self.words) = (aside.memory, aside.words);
+        }
+        let is_edited = !edits.is_empty() && edits.history.as_ref().is_none_or(|history| *history == earlier.history);
+        (is_edited || !earlier.memory.rewordings.is_empty()).then_some(earlier)
+    }
+
+    /// The file in which it waits until its history is generated in the same folder again.
+    pub fn file_aside(&self) -> File {
+        File { name: self.name_aside(), ..self.file() }
+    }
+
+    fn name_aside(&self) -> String {
+        format!("telling-{}.json", output::file_stem(&self.history))
+    }
+
+    pub fn is_of(&self, chronicle: &Chronicle) -> bool {
+        self.history == fingerprint(chronicle)
+            && self.own.iter().all(|own| own.who.index() < chronicle.characters)
+            && self.memory.fits(chronicle)
+    }
+
+    pub fn file(&self) -> File {
+        File::new(TELLING_FILE, format!("{}\n", serde_json::json!(self)))
+    }
+
+    pub fn add_formats(&mut self, formats: &[Format]) {
+        self.formats.extend(formats);
+        self.formats.sort_unstable();
+        self.formats.dedup();
+    }
+}
+
+/// Rests on names and ids alone, so it is the same in every release.
+fn fingerprint(chronicle: &Chronicle) -> String {
+    let hash = chronicle.events.iter().fold(0, |hash, event| {
+        let people = event.characters().fold(event.day as u64, |all, who| all.rotate_left(21) ^ who.index() as u64);
+        random::derive(hash, chronicle.vocabulary.action_name(event.action), people)
+    });
+    format!("{hash:016x}")
+}

@@ -1,0 +1,160 @@
+//! A run's folder: locked while it is in use, and replaced all at once or not at all.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Folder, current_folder, file, vault};
+use crate::error::{Error, Result};
+use crate::event_log::EventLog;
+use crate::export::Format;
+use crate::export::obsidian::FOLDERS;
+use crate::input::Project;
+use crate::run::{
+    CAST_FILE, EDITS_FILE, EVENTS_FILE, QUESTS_FILE, Run, TELLING_FILE, TellOptions, TellingFile, USUAL_CAST, Unsaved,
+    edits_file, read_edits,
+};
+
+/// A folder to keep a run in. No other process can write to it until this is dropped.
+///
+/// ```
+/// use bygones::{RunFolder, Setting, TellOptions};
+///
+/// # let scratch = tempfile::tempdir().unwrap();
+/// # let path = scratch.path().join("haven");
+/// let mut run = bygones::generate(&Setting::built_in("haven")?, 7)?;
+/// RunFolder::create(&path)?.save(&mut run)?;
+///
+/// let (again, _folder) = RunFolder::load(&path, TellOptions::default())?;
+/// assert_eq!(again.cast(), run.cast());
+/// # Ok::<(), bygones::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct RunFolder(Folder);
+
+impl RunFolder {
+    /// Takes a folder that is empty or not yet there. Do so before the work, so that a bad path costs nothing.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        Self::claim(Some(path.as_ref()), "", false)
+    }
+
+    /// Takes a folder whatever it holds: to save a run where it came from, or for
+    /// [`Generator::replacing`](crate::Generator::replacing).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Folder::open(path.as_ref()).map(Self)
+    }
+
+    /// Takes the folder of a run, and opens that run as [`Run::open`] does.
+    pub fn load(path: impl AsRef<Path>, options: TellOptions) -> Result<(Run, Self)> {
+        let path = path.as_ref();
+        let folder = Self::open_if_told(path)?;
+        let run = Run::open(&current_folder(), path, options)?;
+        Ok((run, folder.map_or_else(|| Self::open(path), Ok)?))
+    }
+
+    /// Takes `out`, which must be empty unless `force`; or without one, a new folder under `runs/`.
+    pub(crate) fn claim(out: Option<&Path>, name: &str, force: bool) -> Result<Self> {
+        Folder::claim(out, name, force).map(Self)
+    }
+
+    /// Tells another simulator's log for the folder `out`. If the same log was told there before, it goes on from
+    /// that telling, and `draw_seed` is not needed.
+    pub(crate) fn tell_log(
+        log: EventLog,
+        (out, force): (Option<&Path>, bool),
+        (seed, draw_seed): (Option<u64>, impl FnOnce() -> u64),
+        options: TellOptions,
+    ) -> Result<(Run, Self)> {
+        let locked = out.map_or(Ok(None), Self::open_if_told)?;
+        let earlier = locked.as_ref().map_or(Ok(None), |folder| TellingFile::earlier(&folder.project()))?;
+        let earlier = earlier.filter(|record| record.is_of(&log.log.chronicle));
+        let name = Path::new(&log.name).file_stem().unwrap_or_default().to_string_lossy();
+        let folder = locked.filter(|_| earlier.is_some()).map_or_else(|| Self::claim(out, &name, force), Ok)?;
+        let mut record = earlier.unwrap_or_else(|| TellingFile::new(&log.log.chronicle, draw_seed(), USUAL_CAST));
+        record.seed = seed.unwrap_or(record.seed);
+        let mut run = Run::from_log_with(log, record, read_edits(&folder.project())?, options)?;
+        run.unsaved.folder = folder.project().on_disk("");
+        Ok((run, folder))
+    }
+
+    /// A folder is locked before it is read, so that what is read is not about to be replaced. One that holds no run
+    /// is left untouched.
+    fn open_if_told(path: &Path) -> Result<Option<Self>> {
+        (TellingFile::is_in(&Project::folder(path)) || Folder::is_unsettled(path)).then(|| Self::open(path)).transpose()
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Its files, to read.
+    pub fn project(&self) -> Project {
+        Project::folder(self.path())
+    }
+
+    /// Writes whatever of `run` the folder lacks, and returns where the stories are. It refuses to replace a run that
+    /// this one neither came from nor was generated to replace.
+    ///
+    /// The writer's `edits.json` is changed only if the run was told with other edits, and is then kept beside the new
+    /// one.
+    pub fn save(&self, run: &mut Run) -> Result<Vec<PathBuf>> {
+        let project = self.project();
+        let is_own_folder = run.unsaved.folder == project.on_disk("");
+        let was_replaced =
+            || Ok::<_, Error>(TellingFile::earlier(&project)?.is_some_and(|now| now.history != run.record.history));
+        if if is_own_folder { !run.unsaved.history && was_replaced()? } else { TellingFile::is_in(&project) } {
+            return Err(Error::in_file(self.path().display(), "holds another run; choose another folder"));
+        }
+        let is_whole = !is_own_folder || run.unsaved.history || !TellingFile::is_in(&project);
+        let formats = run.record.formats.iter().copied().filter(|&format| format != Format::Obsidian);
+        let stories: Vec<_> = formats.clone().flat_map(Format::file_names).chain([CAST_FILE, QUESTS_FILE]).collect();
+        let has_history = is_whole && run.setting.is_some();
+        let stale = if has_history { [&[TELLING_FILE, EVENTS_FILE], &stories[..]].concat() } else { Vec::new() };
+
+        let displaced = run.unsaved.displaced.iter().filter(|_| is_own_folder);
+        file::write_all(self.path(), &Vec::from_iter(displaced.map(TellingFile::file_aside)))?;
+        self.0.replace(&stale, |draft| {
+            if has_history {
+                file::write_all(draft, &run.history_files())?;
+                file::write_with(&draft.join(EVENTS_FILE), |out| run.write_events(out))?;
+            }
+            if is_whole || run.unsaved.theme {
+                file::write_all(draft, &[run.theme_file()])?;
+            }
+            file::write_all(draft, &run.telling_files())?;
+            formats.clone().try_for_each(|format| file::write_all(draft, &run.export(format)?))
+        })?;
+
+        // The writer may be at work on these, so they are changed where they stand.
+        let has_vault = run.record.formats.contains(&Format::Obsidian);
+        let shared = self.save_edits(run, is_own_folder);
+        let shared = shared.and_then(|()| if has_vault { vault::update(&run.book(), self.path()) } else { Ok(()) });
+        shared.map_err(|error| error.followed_by("The run itself is saved; `bygones tell` finishes it."))?;
+
+        let mut paths: Vec<_> =
+            stories.iter().chain(has_vault.then_some(&FOLDERS[0])).map(|name| self.0.join(name)).collect();
+        paths.sort();
+        run.unsaved = Unsaved { folder: project.on_disk(""), ..Unsaved::default() };
+        Ok(paths)
+    }
+
+    fn save_edits(&self, run: &Run, is_own_folder: bool) -> Result<()> {
+        let (path, new) = (self.0.join(EDITS_FILE), edits_file(run.edits(), &run.record.history));
+        if path.exists() {
+            let present = fs::read(&path).unwrap_or_default();
+            // Blank is as bygones wrote it, without so much as a comment of the writer's.
+            let is_blank = read_edits(&self.project()).is_ok_and(|edits| {
+                edits.is_empty()
+                    && edits.history.as_ref().is_some_and(|own| present == edits_file(&Default::default(), own).bytes)
+            });
+            let is_changed = run.unsaved.edits || !is_own_folder && !run.edits().is_empty();
+            if present == new.bytes || !is_blank && !is_changed {
+                return Ok(());
+            }
+            if !is_blank {
+                file::set_aside(&path)?;
+            }
+        }
+        file::write(&path, new.bytes)
+    }
+}

@@ -1,0 +1,65 @@
+//! The events that a cast cites, in plain words.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::phrase;
+use crate::cast::{Cast, Evidence, Sentence, Wording};
+use crate::chronicle::{CharacterId, EventId};
+use crate::story::wording::piece::{Composed, Form, Piece};
+use crate::story::wording::render::{Renderer, View};
+use crate::story::wording::value::Value;
+
+impl Renderer<'_> {
+    /// One event in plain words.
+    pub(crate) fn line(&self, id: EventId) -> Wording {
+        let composed = phrase(self.history, "line", Value::Event(id), id.index()).unwrap_or_else(|| {
+            let event = &self.history[id];
+            let named = |who: Option<CharacterId>| who.map(|who| Piece::Person(who, Form::Full));
+            let action = Piece::Text(format!(" {} ", self.history.action_name(id).replace(['_', '-'], " ")));
+            let pieces = [named(event.subject), Some(action), named(event.object), Some(Piece::Text(".".to_owned()))];
+            Composed { pieces: pieces.into_iter().flatten().collect(), ..Composed::default() }
+        });
+        self.sentence(View::Plain, &composed).wording
+    }
+
+    /// Every event that `cast` refers to or that is `cited`, with all of their causes.
+    pub(super) fn evidence(&self, public: &Self, cast: &Cast, cited: &[EventId]) -> BTreeMap<usize, Evidence> {
+        let history = self.history;
+        let mut wanted: BTreeSet<usize> =
+            cast.threads.iter().flat_map(|thread| &thread.events).chain(&cast.timeline).copied().collect();
+        wanted.extend(cited.iter().map(|id| id.index()));
+        for character in &cast.characters {
+            wanted.extend(character.sentences().flat_map(|sentence: &Sentence| &sentence.events));
+            wanted.extend(character.relationships.iter().flat_map(|relationship| &relationship.events));
+            wanted.extend(&character.record);
+            wanted.extend(character.secrets.iter().map(|secret| secret.event));
+        }
+        let mut evidence = BTreeMap::new();
+        while let Some(index) = wanted.pop_last() {
+            let (id, event) = (EventId::new(index), &history.chronicle.events[index]);
+            let mut causes: Vec<_> = [event.cause, event.also, event.about]
+                .into_iter()
+                .flatten()
+                .map(EventId::index)
+                .filter(|&cause| cause < index)
+                .collect();
+            causes.sort_unstable();
+            causes.dedup();
+            wanted.extend(&causes);
+            let characters = event.characters().map(|who| history.chronicle.labels.character(who)).collect();
+            let action = history.action_name(id).to_owned();
+            evidence.insert(
+                index,
+                Evidence {
+                    date: self.date(event.day),
+                    action,
+                    wording: if history.is_secret(id) { self } else { public }.line(id),
+                    characters,
+                    causes,
+                    secret: history.is_secret(id),
+                },
+            );
+        }
+        evidence
+    }
+}

@@ -1,0 +1,47 @@
+//! The history as the town knows it. Whatever is told from this cannot give a secret away.
+
+use crate::chronicle::{Chronicle, Event, EventId};
+use crate::story::history::History;
+
+/// Stands where a hidden event was, so that the others keep their ids. No pattern can spell it.
+const BLANK: &str = "(hidden)";
+
+impl History<'_> {
+    /// The chronicle without its secrets, or `None` if it has none. A hidden deed that left a sign stays, with only
+    /// what the sign shows: who suffered, where, and the loss of what.
+    pub fn public_chronicle(&self) -> Option<Chronicle> {
+        if self.secrets.is_empty() {
+            return None;
+        }
+        let mut public = self.chronicle.clone();
+        let blank = public.vocabulary.add_action(BLANK)?;
+        for (index, event) in public.events.iter_mut().enumerate() {
+            let id = EventId::new(index);
+            if !self.is_secret(id) {
+                let is_death = self.is_death(id);
+                event.cause = event.cause.filter(|&cause| is_death || !self.is_secret(cause));
+                event.also = event.also.filter(|&also| !self.is_secret(also));
+            } else if self.sign_of(id).is_some() {
+                let Event { day, action, object, against, place, item, detail, .. } = *event;
+                *event = Event { object, against, place, item, detail, secret: true, ..Event::new(day, action) };
+            } else {
+                *event = Event::new(event.day, blank);
+            }
+        }
+        Some(public)
+    }
+
+    fn is_death(&self, id: EventId) -> bool {
+        self[id].characters().any(|who| self[who].death == Some(id))
+    }
+
+    /// The first open event that shows that the hidden `deed` was done: a death, a loss or a charge.
+    pub fn sign_of(&self, deed: EventId) -> Option<EventId> {
+        self.effects(deed).find(|&id| !self.is_secret(id) && (self[id].about == Some(deed) || self.is_death(id)))
+    }
+
+    /// What a public sentence cites for `id`: the event itself or, if that is hidden, its sign.
+    pub fn in_public(&self, id: EventId) -> Option<EventId> {
+        if self.is_secret(id) { self.sign_of(id) } else { Some(id) }
+    }
+}

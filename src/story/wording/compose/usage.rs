@@ -1,0 +1,55 @@
+//! Counts what a cast has used, so that later stories can avoid it.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+
+use crate::random;
+
+/// How often each template, and each shape of sentence, has been used.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Usage(FxHashMap<u64, u32>);
+
+impl Usage {
+    pub fn of(&self, key: u64) -> u32 {
+        self.0.get(&key).copied().unwrap_or(0)
+    }
+
+    pub fn note(&mut self, key: u64) {
+        *self.0.entry(key).or_default() += 1;
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        other.0.iter().for_each(|(&key, count)| *self.0.entry(key).or_default() += count);
+    }
+
+    pub fn key(of: impl Hash) -> u64 {
+        let mut hasher = KeyHasher(0);
+        of.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// Gives 64 bits on every platform. A hasher as wide as a pointer would confuse keys on a 32-bit one, and so change
+/// the stories there.
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            self.write_u64(chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = random::mix(self.0 ^ word);
+    }
+
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

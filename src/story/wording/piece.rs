@@ -1,0 +1,107 @@
+//! A composed sentence, before anyone in it has a name or pronouns. Renaming therefore never rewords.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId};
+use crate::english;
+
+/// How a character is referred to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Form {
+    /// By relation at first ("her brother Tam"), and briefly after that.
+    Introduced,
+    /// Likewise, where the sentence itself says what they are to each other.
+    Named,
+    /// The story's owner, met in an event: "she" or "her", as the sentence needs.
+    Either,
+    /// "her" for the story's owner, and "Tam's" for anyone else.
+    Whose,
+    Full,
+    Given,
+    They,
+    Them,
+    Their,
+    Theirs,
+    Themself,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Piece {
+    /// The theme's words, whose spacing, capitals and articles are still to be settled.
+    Text(String),
+    /// A number in words. It does not make one sentence differ from another.
+    Figure(String),
+    /// The writer's words, exactly.
+    Verbatim(String),
+    Verb(String),
+    Person(CharacterId, Form),
+    /// Words for she, he and they.
+    Gendered(CharacterId, [String; 3]),
+    Place(PlaceId),
+    Item(ItemId),
+    House(HouseId),
+    Landmark(EventId),
+    Settlement,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Composed {
+    pub id: String,
+    pub pieces: Vec<Piece>,
+    pub events: Vec<EventId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<String>,
+    /// People are introduced as what they were before this event, or without one, as what they are today.
+    pub anchor: Option<EventId>,
+    #[serde(skip)]
+    pub paragraph: bool,
+    pub secret: bool,
+    /// The ids of the sentences without which this one makes no sense.
+    #[serde(skip)]
+    pub leans_on: Vec<String>,
+    /// The event that it adds to the story, which can be said plainly if one of those is cut.
+    #[serde(skip)]
+    pub news: Option<EventId>,
+}
+
+impl Composed {
+    /// The theme's own words, with a space for each name and figure.
+    pub fn words(&self) -> String {
+        let words = |piece| match piece {
+            &Piece::Text(ref text) | &Piece::Verb(ref text) => text.as_str(),
+            _ => " ",
+        };
+        self.pieces.iter().map(words).collect()
+    }
+
+    /// One for each sentence in it, all with the same grounds. None if it has no words.
+    pub fn sentences(&self) -> Vec<Self> {
+        let (mut all, mut pieces, mut so_far) = (Vec::new(), Vec::new(), String::new());
+        for piece in &self.pieces {
+            let Piece::Text(text) = piece else {
+                so_far.push('x');
+                pieces.push(piece.clone());
+                continue;
+            };
+            let mut start = 0;
+            for (at, letter) in text.char_indices() {
+                if letter == ' ' && english::ends_sentence(&so_far) {
+                    pieces.push(Piece::Text(text[start..at].to_owned()));
+                    all.push(std::mem::take(&mut pieces));
+                    (start, so_far) = (at, String::new());
+                }
+                so_far.push(letter);
+            }
+            pieces.push(Piece::Text(text[start..].to_owned()));
+        }
+        all.extend(so_far.contains(char::is_alphanumeric).then_some(pieces));
+        all.into_iter().map(|pieces| Self { pieces, ..self.clone() }).collect()
+    }
+
+    pub fn people(&self) -> impl Iterator<Item = CharacterId> {
+        self.pieces.iter().filter_map(|piece| if let Piece::Person(who, _) = piece { Some(*who) } else { None })
+    }
+}

@@ -1,0 +1,128 @@
+//! A checked theme: every template parsed, every reference sound.
+
+mod calls;
+mod compile;
+mod lint;
+mod migrate;
+mod plot;
+pub(crate) mod template;
+mod written;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
+
+pub(crate) use compile::Compiler;
+pub(crate) use migrate::{MIGRATIONS, VERSION};
+pub(crate) use plot::Plot;
+pub(crate) use written::{Calendar, Meaning, Part, ThemeFile};
+
+use crate::chronicle::{Event, PlaceId, Vocabulary};
+use crate::error::Fault;
+use crate::input::find_name;
+use crate::sift::Archetype;
+use template::Template;
+
+/// Templates to choose one from.
+pub(crate) type Choices = Vec<Template>;
+
+/// The names, places, calendar and phrasing in which a history is told. It never changes what happened.
+#[derive(Clone)]
+pub struct Theme {
+    /// With all that it extends merged in, so that it can be saved to stand alone.
+    pub(crate) file: ThemeFile,
+    pub(crate) calendar: Calendar,
+    pub(crate) names: IndexMap<String, Choices>,
+    pub(crate) phrases: FxHashMap<String, Choices>,
+    pub(crate) beats: Vec<Beat>,
+    pub(crate) plots: Vec<Plot>,
+    /// Each voice's guards.
+    pub(crate) voices: IndexMap<String, Template>,
+    /// What is likely to read wrongly, though the theme can be used.
+    pub(crate) misfits: Vec<Fault>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Beat {
+    pub name: String,
+    /// `None` fits everyone.
+    pub pattern: Option<Arc<Archetype>>,
+    pub condition: Template,
+    /// The roles of the events that other beats may tell too.
+    pub background: Vec<String>,
+    pub part: Part,
+    pub weight: f64,
+    pub gather: Option<u32>,
+    pub per: Vec<String>,
+    pub group: String,
+    pub says: Vec<Choices>,
+    pub adds: Vec<Choices>,
+    pub summary: Choices,
+    pub epithet: Choices,
+    pub voice: Choices,
+    pub want: Choices,
+}
+
+impl Theme {
+    /// A theme without plots is told exactly as format 1 told it, so that stored runs keep their words.
+    pub(crate) fn has_plots(&self) -> bool {
+        !self.plots.is_empty()
+    }
+
+    /// Whether the phrase `name`, or the one that it is a variant of, says when an event happened.
+    pub(crate) fn tells_time(&self, name: &str) -> bool {
+        self.file.time_phrases.iter().any(|known| known == calls::base_name(name))
+    }
+
+    /// The list of names that is called `list`, in any spelling.
+    pub(crate) fn name_list(&self, list: &str) -> Option<&Choices> {
+        self.names.get(list).or_else(|| Some(&self.names[find_name(list, self.names.keys())?]))
+    }
+
+    /// The variants of a phrase that suit `event` and `voice`, the most particular first.
+    pub(crate) fn variants(
+        &self,
+        name: &str,
+        event: Option<&Event>,
+        voice: Option<&str>,
+        vocabulary: &Vocabulary,
+    ) -> Vec<&Choices> {
+        let action = event.map(|event| vocabulary.action_name(event.action));
+        let detail = event.and_then(|event| event.detail).map(|detail| vocabulary.detail_name(detail));
+        let keys = [
+            action.zip(detail).map(|(action, detail)| format!("{name}.{action}.{detail}")),
+            action.map(|action| format!("{name}.{action}")),
+            detail.map(|detail| format!("{name}.{detail}")),
+            voice.map(|voice| format!("{name}.{voice}")),
+            Some(name.to_owned()),
+        ];
+        keys.iter().flatten().filter_map(|key| self.phrases.get(key)).collect()
+    }
+
+    pub(crate) fn meaning(&self, event: &Event, vocabulary: &Vocabulary) -> Option<&Meaning> {
+        let action = vocabulary.action_name(event.action);
+        let general = self.file.actions.get(action)?;
+        let particular = event.detail.map(|detail| format!("{action}.{}", vocabulary.detail_name(detail)));
+        Some(particular.and_then(|key| self.file.actions.get(&key)).unwrap_or(general))
+    }
+
+    /// The event's action, and the classes that it is in.
+    pub(crate) fn kinds<'a>(&'a self, event: &Event, vocabulary: &'a Vocabulary) -> Vec<&'a str> {
+        let action = vocabulary.action_name(event.action);
+        let meanings = self.file.actions.get(action).into_iter().chain(self.meaning(event, vocabulary));
+        meanings.flat_map(|meaning| meaning.classes.iter().flatten()).map(String::as_str).chain([action]).collect()
+    }
+
+    /// A place with its preposition: "at the ford". With more districts than places, some share one.
+    pub(crate) fn whereabouts(&self, place: PlaceId) -> Option<&str> {
+        Some(&self.file.places[place.index().checked_rem(self.file.places.len())?])
+    }
+
+    /// Those of `actions` that the theme has no `line` for.
+    pub(crate) fn unworded<'a>(&self, actions: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let worded =
+            |action: &str| self.phrases.contains_key(&format!("line.{action}")) || self.phrases.contains_key("line");
+        actions.into_iter().filter(|action| !worded(action)).collect()
+    }
+}
