@@ -147,7 +147,7 @@ impl Log {
 #[test]
 fn every_never_still_and_since_rests_on_facts_that_the_log_bears_out() {
     let scratch = town();
-    let (mut claims, mut judged, mut facts_judged, mut unfounded) = (0, 0, 0, Vec::new());
+    let (mut claims, mut facts_judged, mut unjudged, mut unfounded) = (0, 0, Vec::new(), Vec::new());
     for (seed, theme) in (1..=20).zip(["village", "haven", "badlands", "station"].into_iter().cycle()) {
         // A public story rests on what the town knows, which is the whole log only where there are no secrets.
         let has_secrets = seed > 16;
@@ -169,11 +169,11 @@ fn every_never_still_and_since_rests_on_facts_that_the_log_bears_out() {
                     list(&sentence["facts"]).is_empty().then(|| format!("{}: {}", sentence["id"], sentence["text"])),
                 );
                 claims += usize::from(!has_secrets);
-                judged += usize::from(!has_secrets && !verdicts.is_empty());
+                unjudged.extend((!has_secrets && verdicts.is_empty()).then(|| sentence.to_string()));
             }
         }
     }
     assert!(unfounded.is_empty(), "nothing checks these: {unfounded:#?}");
     assert!(facts_judged > 2000, "only {facts_judged} facts could be judged");
-    assert!(claims >= 10 && judged * 10 >= claims * 9, "{judged} of {claims} claims could be judged");
+    assert!(claims >= 10 && unjudged.len() * 10 <= claims, "of {claims} claims, these could not be judged: {unjudged:#?}");
 }

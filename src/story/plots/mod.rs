@@ -248,7 +248,9 @@ impl Shelf<'_> {
             let seed = random::derive(random::derive(seed, "plot", who.index() as u64), "draft", number);
             let recipe = Recipe::new(who, case::sequel(case, cases), self.is_true, seed, words);
             let (recipe, draft, sentences) = draft::within(stage, case, recipe, words, usage)?;
-            let score = promise + score::of_draft(stage, case, &recipe, &draft, &sentences, usage);
+            // A draft is over the ceiling only if its plot has no shorter one to give, when another plot may.
+            let excess = draft::count_words(&sentences).saturating_sub(words) as f64;
+            let score = promise - excess + score::of_draft(stage, case, &recipe, &draft, &sentences, usage);
             Some((promise, Story { case, recipe, draft, score }))
         };
         let better = |first: &(f64, Story<'_>), second: &(f64, Story<'_>)| first.1.score.total_cmp(&second.1.score);

@@ -19,6 +19,8 @@ const WEIGHTY: f64 = 4.0;
 /// A run of this many words is recognised when it comes again: within a story, and in another.
 const ECHO: usize = 3;
 const PHRASE: usize = 5;
+/// Two names that begin with the same letters, this many, are easily confused.
+const ALIKE_LETTERS: usize = 3;
 
 /// A case's weight, less what the cast has already had of its plot and its events.
 pub(super) fn of_case(history: &History<'_>, case: &Case<'_>, usage: &Usage) -> f64 {
@@ -95,9 +97,18 @@ fn crowding(stage: &Stage<'_>, who: CharacterId, people: &[CharacterId], sentenc
         names += own + wording.links.len();
     }
     let given = |who: CharacterId| &stage.names.people[who.index()].given;
-    let namesakes = people.iter().filter(|&&other| other != who && given(other) == given(who)).count();
+    let start = |who| given(who).chars().take(ALIKE_LETTERS);
+    let strangers = || people.iter().copied().filter(move |&other| other != who);
+    let namesakes = strangers().filter(|&other| given(other) == given(who)).count();
+    let sound_alike = strangers().filter(|&other| start(other).eq(start(who))).count();
+    // A reader takes a shared surname for a kinship that the story then never explains.
+    let surname = |who: CharacterId| stage.names.people[who.index()].full.strip_prefix(given(who).as_str());
+    let is_named_in_full = |other: CharacterId| {
+        sentences.iter().any(|sentence| sentence.wording.text.contains(&stage.names.people[other.index()].full))
+    };
+    let seeming_kin = strangers().filter(|&other| surname(other) == surname(who) && is_named_in_full(other)).count();
     let excess = |count: usize, bound| count.saturating_sub(bound) as f64;
-    4.0 * namesakes as f64
+    2.0 * (namesakes + sound_alike + seeming_kin) as f64
         + 1.5 * excess(others.len(), COMFORTABLE)
         + excess(figures, COMFORTABLE)
         + 1.5 * repeats as f64
