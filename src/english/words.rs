@@ -6,6 +6,8 @@ pub(crate) fn article(word: &str) -> &'static str {
     if word.starts_with(|first| "bcdfgjklmnpqrstvwz".contains(first)) && word.contains(['a', 'e', 'i', 'o', 'u']) {
         return "a";
     }
+    // The crate panics at a word that starts with a stop or a dash.
+    let word = word.trim_start_matches(|letter: char| !letter.is_alphanumeric());
     // The crate knows these only as whole words, or not at all.
     let begins = |starts: &[&str]| {
         starts.iter().any(|start| word.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start)))

@@ -6,7 +6,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::{Book, Format, write};
+use super::{Book, FORMATS, Format};
+use crate::chronicle::Chronicle;
+use crate::store;
 use crate::cast::{Cast, Character, Link, Relationship, Sentence, Tone, Wording};
 
 const HOSTILE: &str = r#"<b>O'Neil & "Sons" #3 // =1+1"#;
@@ -61,15 +63,20 @@ fn export(cast: &Cast, format: Format, folder: &Path) -> String {
         setting: "test",
         about: "",
         seed: Some(u64::MAX),
-        goals: Vec::new(),
+        goals: &[],
         progress: Vec::new(),
         archetypes: BTreeMap::new(),
         quests: &[],
+        families: Chronicle::simulated(Vec::new(), cast.characters.len()).families(),
     };
-    write(&book, format, folder).unwrap();
-    let paths: Vec<_> = format.files().iter().map(|name| folder.join(name)).collect();
-    assert!(paths.iter().all(|path| path.exists()), "{paths:?}");
-    fs::read_to_string(&paths[0]).unwrap_or_default()
+    if format == Format::Obsidian {
+        store::vault::update(&book, folder).unwrap();
+        return String::new();
+    }
+    let files = format.export(&book).unwrap();
+    assert!(files.iter().map(|file| file.name.as_str()).eq(format.file_names()));
+    store::write_all(folder, &files).unwrap();
+    String::from_utf8(files[0].bytes.clone()).unwrap()
 }
 
 fn exported(cast: &Cast, format: Format) -> String {
@@ -90,7 +97,7 @@ fn page_data(page: &str) -> Value {
 
 #[test]
 fn an_empty_cast_exports_in_every_format() {
-    for format in Format::ALL {
+    for &(format, ..) in FORMATS {
         assert_eq!(format.name().to_uppercase().parse(), Ok(format));
         exported(&Cast::default(), format);
     }
@@ -170,7 +177,7 @@ proptest! {
     fn any_names_export_with_a_note_each_inside_the_vault(names in prop::collection::vec("[ -~\n\t\0é語😀]{0,12}", 1..4)) {
         let folder = tempfile::tempdir().unwrap();
         let cast = cast_of(&names.iter().map(String::as_str).collect::<Vec<_>>());
-        let texts = Format::ALL.map(|format| export(&cast, format, folder.path()));
+        let texts = Vec::from_iter(FORMATS.iter().map(|&(format, ..)| export(&cast, format, folder.path())));
         prop_assert_eq!(&page_data(&texts[0])["cast"], &json!(cast));
         prop_assert_eq!(file_names(&folder.path().join("vault/Characters")).len(), names.len());
     }

@@ -16,7 +16,7 @@ mod run_folder;
 #[cfg(feature = "cli")]
 pub(crate) mod search;
 #[cfg(feature = "folders")]
-mod vault;
+pub(crate) mod vault;
 
 pub(crate) use director::write_save;
 pub(crate) use disk::current_folder;

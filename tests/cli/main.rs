@@ -8,7 +8,10 @@ mod experiment;
 mod export;
 #[cfg(unix)]
 mod faults;
+mod faults;
 mod generate;
+mod library;
+mod requests;
 mod help;
 mod hooks;
 mod limits;

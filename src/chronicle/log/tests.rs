@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::flat::read_flat;
 use super::plain::Plain;
-use super::record::RawEvent;
+use super::raw_event::RawEvent;
 use super::{Log, VocabularyFile, write};
 use crate::chronicle::{Action, Chronicle, EventId, Slot, Vocabulary};
 use crate::error::Result;

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::config::YEAR;
 use super::{ADULT_AGE, Config, World};
-use crate::chronicle::{Action, CharacterId, Detail, Event, Vocabulary};
+use crate::chronicle::{Action, CharacterId, Detail, Event, Sink, Vocabulary};
 use crate::random;
+use crate::world::{Census, Profile};
 
 const WRONGS: [Action; 19] = [
     Action::EXTORT,
