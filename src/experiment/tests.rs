@@ -12,7 +12,7 @@ fn open(text: &str) -> Result<Plan> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plan.json");
     std::fs::write(&path, text).unwrap();
-    Plan::open(path.to_str().unwrap())
+    Plan::open(&crate::store::current_folder(), path.to_str().unwrap())
 }
 
 fn seeds_and_keys(text: &str) -> Vec<(u64, u64)> {

@@ -98,7 +98,7 @@ fn page_data(page: &str) -> Value {
 #[test]
 fn an_empty_cast_exports_in_every_format() {
     for &(format, ..) in FORMATS {
-        assert_eq!(format.name().to_uppercase().parse(), Ok(format));
+        assert_eq!(format.to_string().to_uppercase().parse(), Ok(format));
         exported(&Cast::default(), format);
     }
     assert!("pdf".parse::<Format>().unwrap_err().to_string().contains("html, markdown"));

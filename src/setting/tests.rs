@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use super::{Scorer, Setting, casting, verdicts};
@@ -11,7 +9,7 @@ use crate::sift::Index;
 use crate::world::{ALLELES, Simulator};
 
 fn read(text: &str) -> Result<Setting> {
-    Setting::from_document(&Document::parse(Source::new("s.json", text))?, Path::new("no-such-project"))
+    Setting::from_document(&Document::parse(Source::new("s.json", text))?, &Default::default())
 }
 
 fn setting(value: &Value) -> Setting {

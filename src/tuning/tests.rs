@@ -15,7 +15,7 @@ use crate::world::{ALLELES, Profile, Rules};
 fn short_revenge() -> Setting {
     let setting =
         json!({ "world": { "days": 25, "founders": 60 }, "goals": [{ "archetype": "avenger", "maximize": true }] });
-    Setting::from_document(&Document::from_value("short", setting), "".as_ref()).unwrap()
+    Setting::from_document(&Document::from_value("short", setting), &Default::default()).unwrap()
 }
 
 fn options(search: Method, profiles: ProfileCount, budget: u64) -> Options {
@@ -44,15 +44,14 @@ fn simulations_count_every_world_but_the_unseen_and_stay_within_the_budget() {
 fn a_tuning_stopped_after_any_world_and_resumed_from_its_checkpoint_ends_the_same() {
     let (setting, options) = (short_revenge(), options(Method::Default, ProfileCount::Auto, 200));
     let straight = tune(&setting, &options, 5, &AtomicBool::new(false)).unwrap();
-    let folder = tempfile::tempdir().unwrap();
     for last_world in [1, 17, 40, 155, 170, 195] {
         let (stop, counted) = (AtomicBool::new(false), AtomicU64::new(1));
         let count = || _ = stop.fetch_or(counted.fetch_add(1, Ordering::Relaxed) == last_world, Ordering::Relaxed);
         let mut tuning = Tuning::new(&setting, &options, 5).unwrap();
         let stopped = tuning.run(&Worlds::new(&setting, &stop).counted_by(&count), |_| Ok(()));
         assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Interrupted);
-        tuning.save(folder.path(), &setting).unwrap();
-        let (mut tuning, setting) = Tuning::load(folder.path()).unwrap();
+        let checkpoint = Document::parse(Source::new("checkpoint", tuning.checkpoint(&setting))).unwrap();
+        let (mut tuning, setting) = Tuning::resume(checkpoint).unwrap();
         assert_eq!(tuning.run(&Worlds::new(&setting, &AtomicBool::new(false)), |_| Ok(())).unwrap(), straight);
     }
 }

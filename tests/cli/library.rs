@@ -32,7 +32,7 @@ fn project_of(files: Vec<File>) -> Project {
 fn a_run_in_memory_is_the_folder_that_the_command_writes() {
     let scratch = Scratch::new();
     scratch.write("town.json", TOWN);
-    scratch.ok("generate town.json --seed 4 --out run --format csv,dot,ink,json,obsidian");
+    scratch.run("generate town.json --seed 4 --out run --format csv,dot,ink,json,obsidian");
     let mut run = town(4);
     assert_eq!(run.cast_json(), scratch.read("run/cast.json"));
     let formats = vec![Format::Csv, Format::Dot, Format::Ink, Format::Json, Format::Obsidian];
@@ -115,7 +115,7 @@ fn a_folder_loses_neither_another_run_nor_the_writers_edits() {
     folder.save(&mut run).unwrap();
     drop(folder);
     assert_eq!(scratch.read("run/edits.old-1.json"), typed);
-    scratch.ok("tell run");
+    scratch.run("tell run");
     assert_eq!(scratch.read("run/cast.json"), run.cast_json());
     assert_eq!((&*run.cast().title, &*run.cast().characters[1].name), ("Ford", "Maud Harrow"));
 }

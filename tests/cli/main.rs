@@ -2,12 +2,12 @@
 
 mod claims;
 mod compare;
+mod diagnostics;
 mod director;
 mod edits;
 mod experiment;
 mod export;
 #[cfg(unix)]
-mod faults;
 mod faults;
 mod generate;
 mod library;

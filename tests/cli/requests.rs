@@ -25,7 +25,7 @@ fn requests_give_what_the_commands_give() {
     let scratch = Scratch::new();
     scratch.write("town.json", town().to_string());
     scratch.write("scores.csv", "group,value\na,1\na,2\na,3\nb,7\nb,5\nb,9");
-    scratch.ok("generate town.json --seed 4 --words 80 --out run");
+    scratch.run("generate town.json --seed 4 --words 80 --out run");
     let session = &mut Session::new(Project::folder(scratch.path("")));
     ok(session, json!({ "op": "generate", "setting": town(), "seed": "4", "tell": { "words": 80 } }));
     assert_eq!(ok(session, json!({ "op": "cast" }))["cast"], scratch.read_json("run/cast.json"));
@@ -49,7 +49,7 @@ fn requests_give_what_the_commands_give() {
     ok(session, json!({ "op": "store", "path": "copy" }));
     ok(session, json!({ "op": "tell", "edits": { "title": "Ford" } }));
     ok(session, json!({ "op": "store", "path": "copy" }));
-    scratch.ok("tell copy");
+    scratch.run("tell copy");
     assert_eq!(scratch.read_json("copy/cast.json")["title"], "Ford");
 }
 

@@ -1,4 +1,7 @@
 //! Finds a model's files: in a folder, in the cache of Hugging Face's own tools, or by downloading them.
+//!
+//! The crate `hf-hub` does not serve. 1.0 brings in tokio, reqwest and the Xet client, and 0.5 has no timeout, trusts none
+//! of the system's certificates, and ignores `HF_HUB_CACHE` and `HF_HUB_OFFLINE`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

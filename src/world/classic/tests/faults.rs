@@ -26,7 +26,8 @@ fn no_two_rats_share_a_cell() {
         let (config, profiles) = random_case(seed);
         let config = Config { days: 1 + seed as u32 % 60, ..config };
         let mut colony = Colony::new(&config, strips(&config));
-        colony.run(Cpu::detect(), &profiles, seed, &mut Vec::new());
+        colony.start(&profiles, seed, &mut Vec::new());
+        colony.advance_to(Cpu::detect(), config.days, &mut Vec::new());
         for (rat, spot) in (0..colony.population).map(|rat| (rat, colony.spot_of(rat))) {
             assert!(colony.occupant(spot) == rat && !colony.map.contains(&colony.empty, spot), "seed {seed}");
         }
