@@ -13,7 +13,10 @@ fn main() -> bygones::Result<()> {
     let offer = director.offer()?;
     for quest in run.quests().iter().filter(|quest| offer.quests.first() == Some(&quest.id)) {
         let (outline, choice) = (&quest.outline, &quest.choices[0]);
-        println!("{}: \"{}\"\n\n> {}\n\n{}", outline.quest_giver.name, outline.description, choice.text, choice.outcome);
+        println!(
+            "{}: \"{}\"\n\n> {}\n\n{}",
+            outline.quest_giver.name, outline.description, choice.text, choice.outcome
+        );
         director.complete(&quest.id, Some(&choice.id))?;
     }
     Ok(())

@@ -151,9 +151,18 @@ pub struct Character {
 }
 
 impl Character {
-    /// The story that players are told, once any secret sentences in it are left out.
-    pub fn public_story(&self) -> &[Sentence] {
-        if self.public_backstory.is_empty() { &self.backstory } else { &self.public_backstory }
+    /// The story as the town tells it, with no secret in it, and a blank line between paragraphs.
+    pub fn public_story(&self) -> String {
+        self.public_paragraphs(|wording| wording.text.clone()).join("\n\n")
+    }
+
+    /// The paragraphs of that story, with each sentence written by `write`.
+    pub(crate) fn public_paragraphs(&self, write: impl Fn(&Wording) -> String) -> Vec<String> {
+        let story = if self.public_backstory.is_empty() { &self.backstory } else { &self.public_backstory };
+        let join = |paragraph: &[Sentence]| {
+            paragraph.iter().filter_map(Sentence::for_players).map(&write).collect::<Vec<_>>().join(" ")
+        };
+        story.chunk_by(|_, next| !next.paragraph).map(join).filter(|paragraph| !paragraph.is_empty()).collect()
     }
 
     /// The whole backstory as text, secrets included, with a blank line between paragraphs.
@@ -203,14 +212,35 @@ pub struct Wording {
 
 /// The start and end of a name in a text, counted in Unicode characters, and the id of the character that it names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Link(pub usize, pub usize, pub String);
+#[serde(from = "(usize, usize, String)", into = "(usize, usize, String)")]
+#[non_exhaustive]
+pub struct Link {
+    /// Where the name starts.
+    pub start: usize,
+    /// Just past its end.
+    pub end: usize,
+    /// Whom it names.
+    pub character: String,
+}
+
+impl From<(usize, usize, String)> for Link {
+    fn from((start, end, character): (usize, usize, String)) -> Self {
+        Self { start, end, character }
+    }
+}
+
+impl From<Link> for (usize, usize, String) {
+    fn from(link: Link) -> Self {
+        (link.start, link.end, link.character)
+    }
+}
 
 impl Wording {
     /// The text in runs, each with the id of the character that it names, if it does.
     pub fn spans(&self) -> Vec<(String, Option<&str>)> {
         let mut letters = self.text.chars();
         let (mut spans, mut position) = (Vec::new(), 0);
-        for Link(start, end, id) in &self.links {
+        for Link { start, end, character: id } in &self.links {
             spans.push((letters.by_ref().take(start.saturating_sub(position)).collect(), None));
             spans.push((letters.by_ref().take(end.saturating_sub(*start)).collect(), Some(id.as_str())));
             position = *end;
@@ -258,6 +288,11 @@ pub struct Sentence {
 }
 
 impl Sentence {
+    /// Its words as players may see them; `None` if it is secret.
+    pub fn for_players(&self) -> Option<&Wording> {
+        (!self.secret).then(|| self.public.as_ref().unwrap_or(&self.wording))
+    }
+
     pub(crate) fn join(sentences: &[Self]) -> String {
         sentences.iter().map(|sentence| sentence.wording.text.as_str()).collect::<Vec<_>>().join(" ")
     }

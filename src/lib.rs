@@ -11,7 +11,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Give the engine your files | [`Project`], [`Files`] |
+//! | Give the engine your files | [`Project`], [`FileSource`] |
 //! | Read and check them | [`Setting`], [`Theme`], [`check`] |
 //! | Make a cast | [`generate`], or [`Generator`] for options, progress and cancelling |
 //! | Read, edit, export and keep it | [`Run`], [`cast`], [`Quest`], [`Edits`], `RunFolder` |
@@ -40,12 +40,12 @@ pub mod evolve;
 #[cfg(feature = "cli")]
 mod experiment;
 mod export;
-mod files;
 mod input;
 mod live_world;
 mod output;
 mod parallel;
 mod play;
+mod project_files;
 mod quest;
 mod random;
 mod report;
@@ -67,14 +67,14 @@ pub use cli::run_command_line;
 pub use error::{Error, ErrorKind, Fault, Result, Span};
 pub use event_log::{EventLog, Explanation, Finding, Findings};
 pub use export::Format;
-pub use files::{Checked, FileKind, check};
-pub use input::{Files, Project};
+pub use input::{FileSource, Project};
 pub use live_world::{Tally, World};
 pub use output::File;
+pub use project_files::{Checked, FileKind, check};
 pub use quest::Quest;
 pub use quest::outline::{Entry, Outline};
 pub use report::sample::CompareOptions;
-pub use report::{Correction, TableComparison, compare};
+pub use report::{TableComparison, compare};
 pub use request::Session;
 pub use run::{GenerateOptions, Generator, Progress, Run, Stage, TellOptions, generate};
 pub use setting::{GoalResult, ProfileCount, Setting};

@@ -78,7 +78,7 @@ impl World {
     pub fn new(setting: &Setting, profiles: &Profiles, seed: u64) -> Result<Self> {
         setting.world.check_recordable()?;
         let (mut simulator, mut recorder) = (Simulator::new(&setting.world), Recorder::from(Vec::new()));
-        simulator.start(&profiles.0, seed, &mut recorder);
+        simulator.start(profiles.for_rules(&setting.world)?, seed, &mut recorder);
         Ok(Self::assemble(setting.clone(), simulator, recorder))
     }
 

@@ -1,10 +1,12 @@
-//! What the engine hands back in place of writing to a disk: files, as names and bytes.
+//! What the engine hands back in place of writing to a disk: files, as names and bytes, and the helpers
+//! that keep users' text harmless in a file's name or a spreadsheet's cell.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-/// The `version` of every JSON file that this release writes, but for a theme.
+/// The `version` of every kind of file that is still in its first format. Never raise it: a kind that changes gets
+/// its own version and migrations, as in `theme/migrate.rs`.
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// A file that has not been written anywhere.

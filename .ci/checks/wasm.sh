@@ -23,8 +23,10 @@ rustfmt --check --edition 2024 .ci/wasm/lib.rs
 requests="$PWD/.ci/wasm/requests.jsonl"
 node .ci/wasm/serve.js target/wasm/wasm32-unknown-unknown/debug/bygones_wasm_check.wasm <"$requests" >"$work/wasm"
 mkdir "$work/empty"
-(pool="$PWD/examples/lantern-ford.json" && cd "$work/empty" && "$BYGONES" direct serve "$pool" --seed 1 <"$requests" >"$work/native")
+(cd "$work/empty" && "$BYGONES" serve <"$requests" >"$work/native")
 cmp "$work/wasm" "$work/native"
 
 . .ci/python.sh
+ruff check --no-cache --line-length 120 .ci/wasm
+mypy --strict --cache-dir=/dev/null .ci/wasm
 python .ci/wasm/fits_schema.py "$requests" "$work/native" <("$BYGONES" schema request)

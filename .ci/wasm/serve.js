@@ -1,4 +1,4 @@
-// Does what `bygones direct serve` does, with the engine in the WebAssembly file that is named.
+// Does what `bygones serve` does, with the engine in the WebAssembly file that is named.
 import { readFileSync } from "node:fs";
 import process from "node:process";
 

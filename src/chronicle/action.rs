@@ -1,4 +1,7 @@
 //! The actions and details of the engine's own rule sets. `docs/society.md` and `docs/classic-world.md` say what each means.
+//!
+//! Add an action at the end of its list, since `Vocabulary::spell` tells format 1's from later ones by their place. The
+//! scorer has room for 128.
 
 /// An index into a vocabulary's actions. The constants hold in every vocabulary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

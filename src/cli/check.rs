@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Terminal;
 use super::schema::file_kinds;
 use crate::error::{Error, Result};
-use crate::files::{Checked, FileKind, check};
+use crate::project_files::{Checked, FileKind, check};
 use crate::store::current_folder;
 
 /// Check a project, a run or a file, and report every fault

@@ -77,11 +77,21 @@ fn correction() -> impl TypedValueParser<Value = Correction> {
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let paired = (args.paired || args.unpaired).then_some(args.paired);
     let Args { group: groups, value, block, wide, filters, sheet, alpha, adjust, .. } = args;
-    let options = CompareOptions { groups, value, block, wide, paired, filters, sheet, alpha: Some(alpha), adjust };
+    let options = CompareOptions {
+        groups,
+        value,
+        block,
+        wide,
+        paired,
+        filters,
+        sheet,
+        alpha: Some(alpha),
+        adjust: Some(adjust.into()),
+    };
     let comparison = compare(&store::current_folder(), &args.table, &options)?;
     let folder = args.out.as_deref().map(|out| Folder::claim(Some(out), "", args.force)).transpose()?;
     terminal.note(format!("Comparing {}.", comparison.reading()));
-    comparison.warnings().iter().for_each(|warning| terminal.warn(warning));
+    terminal.warn_of(comparison.warnings());
     if let Some(folder) = folder {
         let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
         store::write_all(folder.path(), &comparison.report(&command_line(words))?)?;

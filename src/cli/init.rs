@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Terminal;
 use crate::error::{Error, Result};
-use crate::files::starter_files;
+use crate::project_files::starter_files;
 use crate::store;
 
 /// Start a project: a commented setting, archetype and theme to make your own

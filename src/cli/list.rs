@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::Terminal;
 use crate::error::Result;
-use crate::files::{Listed, list};
 use crate::input::{Collection, Document};
+use crate::project_files::{Listed, list};
 use crate::store::current_folder;
 
 /// Show the settings, archetypes, themes and plans that you can name: those built in, and this folder's own

@@ -11,6 +11,7 @@ mod list;
 mod play;
 mod quest;
 mod schema;
+mod serve;
 mod shell;
 mod sift;
 mod simulate;
@@ -45,6 +46,7 @@ enum Command {
     Schema(schema::Args),
     Play(play::Args),
     Direct(direct::Args),
+    Serve(serve::Args),
     Quest(quest::Args),
     Evolve(evolve::Args),
     Simulate(simulate::Args),
@@ -70,6 +72,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<()> {
         Command::Schema(args) => schema::run(args, terminal),
         Command::Play(args) => play::run(args, terminal),
         Command::Direct(args) => direct::run(args, terminal),
+        Command::Serve(args) => serve::run(args, terminal),
         Command::Quest(args) => quest::run(args, terminal),
         Command::Evolve(args) => evolve::run(args, terminal),
         Command::Simulate(args) => simulate::run(args, terminal),

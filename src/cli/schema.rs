@@ -4,7 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Terminal;
 use crate::error::Result;
-use crate::files::FileKind;
+use crate::project_files::FileKind;
 use crate::request;
 
 /// Print the JSON Schema of a kind of file, which gives completion and checks in your editor
@@ -12,7 +12,7 @@ use crate::request;
 #[command(after_help = "Example:\n  bygones schema setting > setting.schema.json\n\n\
     Then begin a setting with: { \"$schema\": \"./setting.schema.json\",")]
 pub(super) struct Args {
-    /// The kind of file, or `request` for `direct serve` [default: every kind of file, in one object]
+    /// The kind of file, or `request` for `serve` [default: every kind of file, in one object]
     #[arg(ignore_case = true, value_parser = PossibleValuesParser::new(FileKind::ALL.map(FileKind::name).into_iter().chain([REQUEST])))]
     kind: Option<String>,
 }

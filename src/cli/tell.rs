@@ -9,12 +9,10 @@ use super::{Terminal, told};
 use crate::error::{Error, Result};
 use crate::event_log::EventLog;
 use crate::export::Format;
-use crate::quest::text::Polisher;
+use crate::quest::text::{Kept, Polisher};
 use crate::run::{Run, TellOptions};
 use crate::store::{RunFolder, current_folder};
 use crate::theme::Theme;
-
-const MODEL_TEXT_FILE: &str = "model-text.jsonl";
 
 /// Tell a run again with your edits, without simulating; or tell another simulator's log
 #[derive(clap::Args)]
@@ -97,7 +95,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
         RunFolder::tell_log(log, (args.out.as_deref(), args.force), (args.seed, || terminal.seed(args.seed)), options)?
     };
     if args.polish {
-        let polisher = args.server.polisher(&folder.path().join(MODEL_TEXT_FILE), run.seed(), terminal)?;
+        let polisher = args.server.polisher(&folder.path().join(Kept::FILE), run.seed(), terminal)?;
         polish(&mut run, polisher, terminal)?;
     }
     told::save_and_show(&mut run, &folder, args.reword.first().map(String::as_str), terminal)

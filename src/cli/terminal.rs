@@ -131,7 +131,10 @@ fn excerpt(Span { line, column, length, text }: &Span) -> String {
     let marked = column
         .map_or(text.len() - text.trim_start().len()..text.len(), |first| byte(first - 1)..byte(first - 1 + length));
     let snippet = Snippet::source(text).line_start(*line).annotation(AnnotationKind::Primary.span(marked));
-    Renderer::plain().term_width(textwrap::termwidth()).render(&[Group::with_level(Level::ERROR).element(snippet)])
+    let renderer = Renderer::plain().term_width(textwrap::termwidth().saturating_sub(2));
+    let drawing = renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]);
+    // Indented, so that each message is still the only line that starts at the margin.
+    drawing.lines().filter(|line| line.trim() != "|").map(|line| format!("  {line}\n")).collect()
 }
 
 fn diagnose(prefix: &str, text: impl Display) {

@@ -34,7 +34,7 @@ pub(super) fn mismatches(
             let details: Vec<_> = details.into_iter().map(|detail| vocabulary.detail_name(detail)).collect();
             warnings.extend(archetype.details().iter().filter_map(|word| absent(&owner, "detail", word, &details)));
         }
-        let fix = "if the log has its own words for them, give a vocabulary file (--vocabulary)";
+        let fix = "if the log has its own words for them, pass --vocabulary";
         if archetype.uses_kin() && !index.has_kin() {
             warnings.push(format!("{owner} asks who is kin, but no births or marriages were found; {fix}"));
         }

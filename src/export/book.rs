@@ -35,7 +35,7 @@ pub(crate) struct SearchPoint {
     pub mean: f64,
 }
 
-pub(super) struct Index<'a> {
+pub(super) struct Lookup<'a> {
     pub book: &'a Book<'a>,
     pub cast: &'a Cast,
     pub quests: &'a [Quest],
@@ -46,7 +46,7 @@ pub(super) struct Index<'a> {
     quests_by_giver: FxHashMap<String, Vec<usize>>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> Lookup<'a> {
     pub fn new(book: &'a Book<'a>) -> Self {
         let (cast, quests) = (book.cast, book.quests);
         let mut quests_by_giver: FxHashMap<_, Vec<_>> = FxHashMap::default();

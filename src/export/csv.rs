@@ -1,6 +1,6 @@
 //! Tables for a spreadsheet, an engine's data importer or a translator.
 
-use super::book::Index;
+use super::book::Lookup;
 use super::prose::{self, Reader};
 use crate::cast::{Character, Relationship, Sentence};
 use crate::error::Result;
@@ -13,7 +13,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// A heading, and how to fill the cell under it.
 type Column<'a, Row> = (&'a str, &'a dyn Fn(&Row) -> String);
 
-pub(super) fn write_characters(index: &Index, name: &str) -> Result<File> {
+pub(super) fn write_characters(lookup: &Lookup, name: &str) -> Result<File> {
     let columns: &[Column<&Character>] = &[
         ("id", &|who| who.id.clone()),
         ("name", &|who| who.name.clone()),
@@ -23,7 +23,7 @@ pub(super) fn write_characters(index: &Index, name: &str) -> Result<File> {
         ("alive", &|who| who.alive.to_string()),
         ("age", &|who| who.age.to_string()),
         ("dates", &|who| who.dates.clone()),
-        ("house", &|who| index.house(who).unwrap_or_default().to_owned()),
+        ("house", &|who| lookup.house(who).unwrap_or_default().to_owned()),
         ("trade", &|who| who.trade.clone().unwrap_or_default()),
         ("parents", &|who| list(&who.parents)),
         ("spouses", &|who| list(&who.spouses)),
@@ -41,26 +41,26 @@ pub(super) fn write_characters(index: &Index, name: &str) -> Result<File> {
         ("public_fear", &|who| Reader::Player.fear(who).to_owned()),
         ("speech", &|who| who.speech.clone().unwrap_or_default()),
     ];
-    let others = index.cast.characters.iter().filter(|character| !character.featured);
-    write_table(name, columns, index.featured().chain(others))
+    let others = lookup.cast.characters.iter().filter(|character| !character.featured);
+    write_table(name, columns, lookup.featured().chain(others))
 }
 
-pub(super) fn write_relationships(index: &Index, name: &str) -> Result<File> {
+pub(super) fn write_relationships(lookup: &Lookup, name: &str) -> Result<File> {
     let columns: &[Column<(&Character, &Relationship)>] = &[
         ("character", &|(who, _)| who.id.clone()),
         ("name", &|(who, _)| who.name.clone()),
         ("with", &|(_, tie)| tie.with.clone()),
-        ("with_name", &|(_, tie)| index.name(&tie.with).to_owned()),
+        ("with_name", &|(_, tie)| lookup.name(&tie.with).to_owned()),
         ("kind", &|(_, tie)| tie.kind.clone()),
         ("tone", &|(_, tie)| format!("{:?}", tie.tone).to_lowercase()),
         ("secret", &|(_, tie)| tie.secret.to_string()),
         ("reason", &|(_, tie)| tie.reason.text.clone()),
         ("events", &|(_, tie)| list(&tie.events)),
     ];
-    write_table(name, columns, index.featured().flat_map(|who| who.relationships.iter().map(move |tie| (who, tie))))
+    write_table(name, columns, lookup.featured().flat_map(|who| who.relationships.iter().map(move |tie| (who, tie))))
 }
 
-pub(super) fn write_sentences(index: &Index, name: &str) -> Result<File> {
+pub(super) fn write_sentences(lookup: &Lookup, name: &str) -> Result<File> {
     let columns: &[Column<(&Character, &str, &Sentence)>] = &[
         ("id", &|(.., sentence)| sentence.id.clone()),
         ("character", &|(who, ..)| who.id.clone()),
@@ -70,7 +70,7 @@ pub(super) fn write_sentences(index: &Index, name: &str) -> Result<File> {
         ("public_text", &|(.., sentence)| Reader::Player.text(Some(sentence)).to_owned()),
         ("events", &|(.., sentence)| list(&sentence.events)),
     ];
-    let rows = index.featured().flat_map(|who| {
+    let rows = lookup.featured().flat_map(|who| {
         let parts = [
             ("epithet", who.epithet.as_slice()),
             ("summary", who.summary.as_slice()),
@@ -97,7 +97,7 @@ pub(super) fn write_sentences(index: &Index, name: &str) -> Result<File> {
     write_table(name, columns, rows)
 }
 
-pub(super) fn write_quests(index: &Index, name: &str) -> Result<File> {
+pub(super) fn write_quests(lookup: &Lookup, name: &str) -> Result<File> {
     let choices = |quest: &Quest| {
         let lines = quest.choices.iter().map(|choice| format!("{} → {}", choice.text, choice.outcome));
         lines.collect::<Vec<_>>().join("\n")
@@ -107,7 +107,7 @@ pub(super) fn write_quests(index: &Index, name: &str) -> Result<File> {
         ("name", &|quest| quest.outline.name.clone()),
         ("kind", &|quest| quest.kind.clone()),
         ("giver", &|quest| quest.giver.clone()),
-        ("giver_name", &|quest| index.name(&quest.giver).to_owned()),
+        ("giver_name", &|quest| lookup.name(&quest.giver).to_owned()),
         ("secret", &|quest| quest.secret.to_string()),
         ("objective", &|quest| quest.outline.objective.clone()),
         ("description", &|quest| quest.outline.description.clone()),
@@ -120,7 +120,7 @@ pub(super) fn write_quests(index: &Index, name: &str) -> Result<File> {
         ("events", &|quest| list(&quest.events)),
         ("choices", &|quest| choices(quest)),
     ];
-    write_table(name, columns, index.quests.iter())
+    write_table(name, columns, lookup.quests.iter())
 }
 
 fn list(items: &[impl ToString]) -> String {

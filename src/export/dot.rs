@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::book::Index;
+use super::book::Lookup;
 use super::prose::one_line;
 use crate::cast::{Character, Relationship, Tone};
 use crate::error::Result;
@@ -14,18 +14,19 @@ const NODES: &str =
     r##"node [shape=box, style="rounded,filled", fillcolor="#f8f3e8", color="#8a7f6d", fontname="serif"];"##;
 
 /// The featured cast. One who has no tie within it brings their own, so as not to stand alone.
-pub(super) fn write_relationships(index: &Index, name: &str) -> Result<File> {
+pub(super) fn write_relationships(lookup: &Lookup, name: &str) -> Result<File> {
     let mut pairs: IndexMap<[&str; 2], Vec<&Relationship>> = IndexMap::new();
-    for character in index.featured() {
+    for character in lookup.featured() {
         for tie in &character.relationships {
             pairs.entry(sorted([&character.id, &tie.with])).or_default().push(tie);
         }
     }
-    let is_featured = |id: &&str| index.character(id).is_some_and(|character| character.featured);
+    let is_featured = |id: &&str| lookup.character(id).is_some_and(|character| character.featured);
     let linked: IndexSet<&str> = pairs.keys().filter(|pair| pair.iter().all(is_featured)).flatten().copied().collect();
-    let strangers = index.featured().filter(|character| !linked.contains(character.id.as_str()));
-    let brought = strangers.flat_map(|character| &character.relationships).filter_map(|tie| index.character(&tie.with));
-    let drawn: IndexMap<&str, _> = index.featured().chain(brought).map(|who| (who.id.as_str(), who)).collect();
+    let strangers = lookup.featured().filter(|character| !linked.contains(character.id.as_str()));
+    let brought =
+        strangers.flat_map(|character| &character.relationships).filter_map(|tie| lookup.character(&tie.with));
+    let drawn: IndexMap<&str, _> = lookup.featured().chain(brought).map(|who| (who.id.as_str(), who)).collect();
     File::written(name, |file| {
         writeln!(file, "graph relationships {{")?;
         writeln!(file, "  graph [layout=neato, overlap=false, sep=\"+24\", outputorder=edgesfirst];\n  {NODES}")?;
@@ -47,9 +48,9 @@ pub(super) fn write_relationships(index: &Index, name: &str) -> Result<File> {
 }
 
 /// Everyone who has kin. Each couple meets at a point, from which their children descend.
-pub(super) fn write_families(index: &Index, name: &str) -> Result<File> {
+pub(super) fn write_families(lookup: &Lookup, name: &str) -> Result<File> {
     let mut unions: IndexMap<Vec<&str>, Vec<&str>> = IndexMap::new();
-    for character in &index.cast.characters {
+    for character in &lookup.cast.characters {
         for spouse in &character.spouses {
             unions.entry(sorted([&character.id, spouse]).to_vec()).or_default();
         }
@@ -63,7 +64,7 @@ pub(super) fn write_families(index: &Index, name: &str) -> Result<File> {
     File::written(name, |file| {
         writeln!(file, "digraph families {{\n  graph [rankdir=LR, nodesep=0.12];\n  {NODES}")?;
         writeln!(file, "  edge [arrowhead=none, color=\"{}\"];", colour(Tone::Kin))?;
-        kin.iter().filter_map(|id| index.character(id)).try_for_each(|character| write_node(file, character))?;
+        kin.iter().filter_map(|id| lookup.character(id)).try_for_each(|character| write_node(file, character))?;
         for (number, (parents, children)) in unions.iter().enumerate() {
             // `quoted` writes every ampersand as an entity, so no character's node can have this name.
             let union = format!("\"&{number}\"");

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::book::Index;
+use super::book::Lookup;
 use super::names::UniqueNames;
 use super::prose::{Reader, one_line};
 use crate::cast::Character;
@@ -15,25 +15,25 @@ use crate::quest::Quest;
 /// Words that make a line a statement.
 const KEYWORDS: [&str; 7] = ["else", "TODO", "VAR", "CONST", "LIST", "INCLUDE", "EXTERNAL"];
 
-pub(super) fn write(index: &Index, name: &str) -> Result<File> {
+pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
     // Knots are named by id, so that a game's diverts survive a rename.
     let mut names = UniqueNames::default();
     let mut knot = |prefix: &str, id: &str| {
         names.claim(&format!("{prefix}_{}", id.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")), '_')
     };
-    let lives: Vec<_> = index.featured().map(|character| (character, knot("life", &character.id))).collect();
-    let quests = index.quests.iter().map(|quest| (quest.id.as_str(), knot("quest", &quest.id))).collect();
+    let lives: Vec<_> = lookup.featured().map(|character| (character, knot("life", &character.id))).collect();
+    let quests = lookup.quests.iter().map(|quest| (quest.id.as_str(), knot("quest", &quest.id))).collect();
     File::written(name, |file| {
-        let mut script = Script { file, index, quests };
+        let mut script = Script { file, lookup, quests };
         script.menu(&lives)?;
         lives.iter().try_for_each(|(character, knot)| script.life(character, knot))?;
-        index.quests.iter().try_for_each(|quest| script.quest(quest))
+        lookup.quests.iter().try_for_each(|quest| script.quest(quest))
     })
 }
 
 struct Script<'a> {
     file: &'a mut dyn Write,
-    index: &'a Index<'a>,
+    lookup: &'a Lookup<'a>,
     /// Each quest's knot, by id.
     quests: FxHashMap<&'a str, String>,
 }
@@ -42,7 +42,7 @@ impl Script<'_> {
     fn menu(&mut self, lives: &[(&Character, String)]) -> io::Result<()> {
         writeln!(self.file, "// Written by bygones, and replaced at each export. Call a knot as: -> life_c17 ->")?;
         writeln!(self.file, "\n// Set this to false to keep the secrets from the player.\nVAR show_secrets = true")?;
-        writeln!(self.file, "\n-> cast_menu\n\n=== cast_menu ===\n{}", escape(&self.index.cast.title))?;
+        writeln!(self.file, "\n-> cast_menu\n\n=== cast_menu ===\n{}", escape(&self.lookup.cast.title))?;
         for (character, knot) in lives {
             writeln!(self.file, "+ [{}]\n    -> {knot} ->", escape(&character.name))?;
             for stitch in [(!character.voice.is_empty()).then_some("voice"), self.gives(character).then_some("quests")]
@@ -54,7 +54,7 @@ impl Script<'_> {
     }
 
     fn gives(&self, character: &Character) -> bool {
-        self.index.quests_given_by(character).next().is_some()
+        self.lookup.quests_given_by(character).next().is_some()
     }
 
     fn life(&mut self, character: &Character, knot: &str) -> io::Result<()> {
@@ -96,7 +96,7 @@ impl Script<'_> {
 
     fn offers(&mut self, giver: &Character) -> io::Result<()> {
         writeln!(self.file, "= quests")?;
-        for quest in self.index.quests_given_by(giver) {
+        for quest in self.lookup.quests_given_by(giver) {
             let knot = &self.quests[quest.id.as_str()];
             let knots = |ids: &[String]| ids.iter().filter_map(|id| self.quests.get(id.as_str())).collect::<Vec<_>>();
             let mut conditions = vec![format!("not {knot}")];

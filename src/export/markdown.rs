@@ -1,22 +1,22 @@
 //! The whole book as one Markdown file, whose prose has no links in it, so that it can be pasted anywhere.
 
-use super::book::Index;
+use super::book::Lookup;
 use super::pages::{Pages, escape, full_name, join, section};
 use crate::english::capitalised;
 use crate::error::Result;
 use crate::output::File;
 
-pub(super) fn write(index: &Index, name: &str) -> Result<File> {
-    let cast = index.cast;
-    let pages = Pages { index, link: &|text, _| escape(text) };
+pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
+    let cast = lookup.cast;
+    let pages = Pages { lookup, link: &|text, _| escape(text) };
     let entry = |title: String, body: String| format!("### {title}\n\n{body}");
-    let lives = index.featured().map(|character| entry(full_name(character), pages.life(character)));
+    let lives = lookup.featured().map(|character| entry(full_name(character), pages.life(character)));
     let threads =
         cast.threads.iter().map(|thread| entry(escape(&capitalised(&thread.title)), pages.events(&thread.events)));
-    let quests = index.quests.iter().map(|quest| entry(escape(&quest.outline.name), pages.quest(quest)));
+    let quests = lookup.quests.iter().map(|quest| entry(escape(&quest.outline.name), pages.quest(quest)));
     let text = join(vec![
         format!("# {}", escape(&cast.title)),
-        escape(index.book.about),
+        escape(lookup.book.about),
         format!("As things stand: {}.", escape(&cast.today.text)),
         section("## The cast", join(lives.collect())),
         section("## Feuds and heirlooms", join(threads.collect())),

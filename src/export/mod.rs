@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use crate::cast::Cast;
 use crate::error::{Error, Result};
 use crate::output::File;
-use book::Index;
+use book::Lookup;
 pub(crate) use book::{Book, SearchPoint};
 
 /// A way to write the stories out.
@@ -37,7 +37,8 @@ pub enum Format {
     /// A vault of linked notes.
     Obsidian,
     /// The JSON Schema of `cast.json`, from which an engine can generate its classes.
-    Json,
+    #[serde(rename = "json")]
+    JsonSchema,
     /// Sheets of characters, relationships, sentences and quests.
     Csv,
     /// Graphviz graphs of relationships and families.
@@ -47,14 +48,14 @@ pub enum Format {
 }
 
 /// Makes the file of that name.
-type Exporter = fn(&Index, &str) -> Result<File>;
+type Exporter = fn(&Lookup, &str) -> Result<File>;
 
 /// Each format, its name, and its files. Obsidian's are named after the characters, so none is listed.
 const FORMATS: &[(Format, &str, &[(&str, Exporter)])] = &[
     (Format::Html, "html", &[(BIBLE_FILE, html::write)]),
     (Format::Markdown, "markdown", &[("backstories.md", markdown::write)]),
     (Format::Obsidian, "obsidian", &[]),
-    (Format::Json, "json", &[("cast.schema.json", |_, name| Ok(File::json(name, &schemars::schema_for!(Cast))))]),
+    (Format::JsonSchema, "json", &[("cast.schema.json", |_, name| Ok(File::json(name, &schemars::schema_for!(Cast))))]),
     (
         Format::Csv,
         "csv",
@@ -89,8 +90,8 @@ impl Format {
         if self == Self::Obsidian {
             return Ok(obsidian::notes(book, &[]));
         }
-        let index = Index::new(book);
-        self.exporters().map(|(name, export)| export(&index, name)).collect()
+        let lookup = Lookup::new(book);
+        self.exporters().map(|(name, export)| export(&lookup, name)).collect()
     }
 }
 

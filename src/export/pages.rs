@@ -1,6 +1,6 @@
 //! The Markdown that the single file and the Obsidian vault share. They differ only in how they link.
 
-use super::book::{Index, rewards};
+use super::book::{Lookup, rewards};
 use super::prose::{self, Reader, one_line};
 use crate::cast::{Character, Rumour, Sentence, Tone, Wording};
 use crate::chronicle::Relation;
@@ -16,7 +16,7 @@ pub(super) enum Target<'a> {
 
 /// Makes the bodies of pages; their headings are the caller's.
 pub(super) struct Pages<'a> {
-    pub index: &'a Index<'a>,
+    pub lookup: &'a Lookup<'a>,
     /// Writes plain text as Markdown that leads to a target.
     pub link: &'a dyn Fn(&str, Target) -> String,
 }
@@ -63,24 +63,25 @@ impl Pages<'_> {
         });
         blocks.push(list("Relationships", ties));
         let secrets = character.secrets.iter().filter_map(|secret| {
-            let deed = self.wording(&self.index.cast.evidence.get(&secret.event)?.wording);
+            let deed = self.wording(&self.lookup.cast.evidence.get(&secret.event)?.wording);
             Some(format!("{deed} Known to {}.", self.people(&secret.known_by)))
         });
         blocks.push(list("Secrets", secrets));
-        let [siblings, children] = [Relation::Sibling, Relation::Child].map(|kin| self.index.relatives(character, kin));
+        let [siblings, children] =
+            [Relation::Sibling, Relation::Child].map(|kin| self.lookup.relatives(character, kin));
         let kin = [&character.parents, &siblings, &character.spouses, &children];
         blocks.push(list(
             "Family",
             labelled(["Parents", "Siblings", "Married", "Children"], kin.map(|ids| self.people(ids))),
         ));
-        blocks.push(list("Quests", self.index.quests_given_by(character).map(|quest| self.quest_link(quest))));
+        blocks.push(list("Quests", self.lookup.quests_given_by(character).map(|quest| self.quest_link(quest))));
         blocks.push(section("**Also in the record**", self.events(&character.record)));
         join(blocks)
     }
 
     pub fn quest(&self, quest: &Quest) -> String {
         let others = |ids: &[String]| {
-            let links = ids.iter().filter_map(|id| self.index.quest(id)).map(|other| self.quest_link(other));
+            let links = ids.iter().filter_map(|id| self.lookup.quest(id)).map(|other| self.quest_link(other));
             links.collect::<Vec<_>>().join(", ")
         };
         let weights = quest.regiments;
@@ -111,14 +112,14 @@ impl Pages<'_> {
     }
 
     pub fn events(&self, ids: &[usize]) -> String {
-        bullets(ids.iter().filter_map(|id| self.index.cast.evidence.get(id)).map(|event| {
+        bullets(ids.iter().filter_map(|id| self.lookup.cast.evidence.get(id)).map(|event| {
             let date = escape(&capitalised(&event.date.text));
             format!("*{date}.* {}{}", self.wording(&event.wording), mark(event.secret))
         }))
     }
 
     pub fn person(&self, id: &str) -> String {
-        (self.link)(self.index.name(id), Target::Character(id))
+        (self.link)(self.lookup.name(id), Target::Character(id))
     }
 
     pub fn quest_link(&self, quest: &Quest) -> String {

@@ -13,8 +13,7 @@ impl Reader {
     pub fn reads(self, sentence: &Sentence) -> Option<&Wording> {
         match self {
             Self::Writer => Some(&sentence.wording),
-            Self::Player if sentence.secret => None,
-            Self::Player => Some(sentence.public.as_ref().unwrap_or(&sentence.wording)),
+            Self::Player => sentence.for_players(),
         }
     }
 
@@ -43,10 +42,12 @@ impl Reader {
     /// The backstory's paragraphs, with each sentence written by `write`.
     pub fn backstory(self, character: &Character, write: impl Fn(&Wording) -> String) -> Vec<String> {
         let join = |paragraph: &[Sentence]| {
-            paragraph.iter().filter_map(|sentence| self.reads(sentence)).map(&write).collect::<Vec<_>>().join(" ")
+            paragraph.iter().map(|sentence| write(&sentence.wording)).collect::<Vec<_>>().join(" ")
         };
-        let story = if self == Self::Player { character.public_story() } else { &character.backstory };
-        story.chunk_by(|_, next| !next.paragraph).map(join).filter(|paragraph| !paragraph.is_empty()).collect()
+        match self {
+            Self::Writer => paragraphs(character).map(join).filter(|paragraph| !paragraph.is_empty()).collect(),
+            Self::Player => character.public_paragraphs(&write),
+        }
     }
 
     pub fn plain_backstory(self, character: &Character) -> Vec<String> {

@@ -7,9 +7,9 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::{Book, FORMATS, Format};
+use crate::cast::{Cast, Character, Link, Relationship, Sentence, Tone, Wording};
 use crate::chronicle::Chronicle;
 use crate::store;
-use crate::cast::{Cast, Character, Link, Relationship, Sentence, Tone, Wording};
 
 const HOSTILE: &str = r#"<b>O'Neil & "Sons" #3 // =1+1"#;
 
@@ -20,7 +20,7 @@ fn cast_of(names: &[&str]) -> Cast {
         let (other, other_id) = (names[next], format!("c{next}"));
         let wording = Wording {
             text: format!("{other} owes a debt."),
-            links: vec![Link(0, other.chars().count(), other_id.clone())],
+            links: vec![Link::from((0, other.chars().count(), other_id.clone()))],
         };
         let words = |text: &str| Wording { text: text.to_owned(), links: Vec::new() };
         Character {

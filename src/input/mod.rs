@@ -15,7 +15,7 @@ pub(crate) mod version;
 pub(crate) use collection::Collection;
 pub(crate) use document::Document;
 pub(crate) use lenient::parse_number;
-pub use project::{Files, Project};
+pub use project::{FileSource, Project};
 pub(crate) use source::Source;
 pub(crate) use spelling::{find_name, same_name, suggest, unknown};
 pub(crate) use version::Migration;

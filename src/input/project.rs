@@ -10,7 +10,7 @@ use super::{Document, Source};
 use crate::error::{Error, Result};
 
 /// A source of files, such as a game's asset bundle. Give one to [`Project::new`].
-pub trait Files: Send + Sync {
+pub trait FileSource: Send + Sync {
     /// The file's bytes, or an error of the kind `NotFound`.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
@@ -43,14 +43,14 @@ pub trait Files: Send + Sync {
 /// ```
 #[derive(Clone)]
 pub struct Project {
-    files: Arc<dyn Files>,
+    files: Arc<dyn FileSource>,
     /// What paths are relative to.
     folder: PathBuf,
 }
 
 impl Project {
     /// A project whose files come from `files`.
-    pub fn new(files: impl Files + 'static) -> Self {
+    pub fn new(files: impl FileSource + 'static) -> Self {
         Self { files: Arc::new(files), folder: PathBuf::new() }
     }
 
@@ -140,13 +140,13 @@ impl fmt::Debug for Project {
 struct Memory {
     files: BTreeMap<PathBuf, Vec<u8>>,
     /// Asked for whatever `files` lacks.
-    beneath: Option<Arc<dyn Files>>,
+    beneath: Option<Arc<dyn FileSource>>,
 }
 
 impl Memory {
     fn new(
         files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Vec<u8>>)>,
-        beneath: Option<Arc<dyn Files>>,
+        beneath: Option<Arc<dyn FileSource>>,
     ) -> Self {
         Self { files: files.into_iter().map(|(path, bytes)| (key(path.as_ref()), bytes.into())).collect(), beneath }
     }
@@ -157,7 +157,7 @@ fn key(path: &Path) -> PathBuf {
     path.components().filter(|part| *part != Component::CurDir).collect()
 }
 
-impl Files for Memory {
+impl FileSource for Memory {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         match (self.files.get(&key(path)), &self.beneath) {
             (Some(bytes), _) => Ok(bytes.clone()),

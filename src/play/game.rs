@@ -60,7 +60,7 @@ impl SavedGame {
 pub(crate) struct Game<'a> {
     pub village: &'a Village,
     pub levels: u16,
-    pub visiting: Option<String>,
+    visiting: Option<String>,
     options: Options,
     director: Director,
 }
@@ -132,6 +132,33 @@ impl<'a> Game<'a> {
         let offer = director.offer()?;
         let offered = director.open_quests().filter(|quest| offer.quests.contains(&quest.id));
         Ok(offered.filter_map(|quest| self.village.errand(&quest.id)).collect())
+    }
+
+    /// The quest whose giver the player is with.
+    pub fn visiting(&self) -> Option<Errand<'a>> {
+        self.village.errand(self.visiting.as_deref()?)
+    }
+
+    pub fn visit(&mut self, errand: &Errand) {
+        self.visiting = Some(errand.quest.id.clone());
+    }
+
+    /// Goes back without deciding.
+    pub fn leave(&mut self) {
+        self.visiting = None;
+    }
+
+    /// The latest completed quest that `errand` is a sequel to.
+    pub fn prequel(&self, errand: &Errand) -> Option<Errand<'a>> {
+        self.path()
+            .into_iter()
+            .map(|step| step.errand)
+            .rfind(|done| errand.quest.prerequisites.contains(&done.quest.id))
+    }
+
+    /// Whether the player has done a quest for this one's giver before.
+    pub fn has_met(&self, errand: &Errand) -> bool {
+        self.path().iter().any(|step| step.errand.giver.name == errand.giver.name)
     }
 
     pub fn complete(&mut self, errand: &Errand, choice: Option<&Choice>) -> Result<()> {

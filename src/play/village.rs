@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::cast::{Cast, Character, Sentence};
 use crate::director::{Pool, Quest};
-use crate::english::{article, capitalised};
+use crate::english::{article, capitalised, sentence};
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, Project, Source, same_name, version};
 use crate::quest::outline::{Outline, QuestFile};
@@ -103,18 +103,16 @@ fn title_of(path: &Path) -> String {
 }
 
 fn public(sentence: &Sentence) -> Option<String> {
-    (!sentence.secret).then(|| sentence.public.as_ref().unwrap_or(&sentence.wording).text.clone())
+    sentence.for_players().map(|wording| wording.text.clone())
 }
 
 impl From<&Character> for Person {
     fn from(character: &Character) -> Self {
-        let paragraphs = character.public_story().chunk_by(|_, next| !next.paragraph);
-        let past = paragraphs.map(|sentences| sentences.iter().filter_map(public).collect::<Vec<_>>().join(" "));
         Self {
             name: character.name.clone(),
             role: character.trade.as_deref().map(|trade| format!("{} {trade}", article(trade))),
             summary: character.summary.iter().chain(&character.public_summary).find_map(public),
-            past: past.filter(|paragraph| !paragraph.is_empty()).collect(),
+            past: character.public_paragraphs(|wording| wording.text.clone()),
             voice: character.voice.iter().filter_map(public).collect(),
         }
     }
@@ -131,6 +129,15 @@ impl Errand<'_> {
     pub fn title(&self) -> String {
         let name = self.outline.name.trim();
         capitalised(if name.is_empty() { &self.outline.objective } else { name })
+    }
+
+    /// The title and the wish that a player sees before going to the giver.
+    pub fn teaser(&self) -> (String, String) {
+        if self.is_secret() {
+            ("A word in private".to_owned(), "Will not say what it is where others can hear.".to_owned())
+        } else {
+            (self.title(), sentence(&self.outline.objective))
+        }
     }
 
     /// The giver tells it in confidence, so only a player who goes to them may learn what it is.

@@ -14,8 +14,7 @@ const MIN_FOR_INTERVAL: usize = 6;
 /// How p-values are corrected for testing many pairs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Correction {
+pub(crate) enum Correction {
     /// Holm: bounds the chance of any false finding.
     #[default]
     Holm,
@@ -23,6 +22,26 @@ pub enum Correction {
     Bonferroni,
     /// Benjamini-Hochberg: bounds the expected share of false findings.
     Bh,
+}
+
+impl From<Adjustment> for Correction {
+    fn from(adjustment: Adjustment) -> Self {
+        match adjustment {
+            Adjustment::Holm => Self::Holm,
+            Adjustment::Bonferroni => Self::Bonferroni,
+            Adjustment::BenjaminiHochberg => Self::Bh,
+        }
+    }
+}
+
+impl From<Correction> for Adjustment {
+    fn from(correction: Correction) -> Self {
+        match correction {
+            Correction::Holm => Self::Holm,
+            Correction::Bonferroni => Self::Bonferroni,
+            Correction::Bh => Self::BenjaminiHochberg,
+        }
+    }
 }
 
 impl Correction {

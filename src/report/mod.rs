@@ -14,7 +14,7 @@ mod template;
 mod tests;
 pub(crate) mod tidy;
 
-pub use comparison::Correction;
+pub(crate) use comparison::Correction;
 pub(crate) use comparison::{Comparison, Criteria, Group};
 pub(crate) use conclusion::{Better, Subject};
 pub(crate) use grid::{Entry, Grid};

@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::sample::{CompareOptions, Sample};
-use super::{Block, Comparison, Criteria, Finding, Report, Section, Subject, tidy};
-use crate::error::{Error, Result};
+use super::{Block, Comparison, Correction, Criteria, Finding, Report, Section, Subject, tidy};
+use crate::error::{Error, Fault, Result};
 use crate::input::Project;
 use crate::input::table::Table;
 use crate::output::{FORMAT_VERSION, File};
@@ -31,9 +31,14 @@ pub fn compare(project: &Project, table: impl AsRef<Path>, options: &CompareOpti
     }
     let table = Table::open(project, path, options.sheet.as_deref(), &options.expected())?;
     let Sample { groups, paired, subject, missing, reading, warnings } = Sample::from_table(table, options)?;
-    let statistics = Comparison::new(groups, paired, Criteria { alpha, adjust: options.adjust });
+    let statistics = Comparison::new(
+        groups,
+        paired,
+        Criteria { alpha, adjust: options.adjust.map_or(Correction::Holm, Correction::from) },
+    );
     let (conclusion, name) =
         (statistics.conclusion(&subject), path.file_name().unwrap_or_default().display().to_string());
+    let warnings = warnings.into_iter().map(Fault::new).collect();
     Ok(TableComparison { version: FORMAT_VERSION, statistics, missing, conclusion, name, subject, reading, warnings })
 }
 
@@ -52,7 +57,7 @@ pub struct TableComparison {
     #[serde(skip)]
     reading: String,
     #[serde(skip)]
-    warnings: Vec<String>,
+    warnings: Vec<Fault>,
 }
 
 impl TableComparison {
@@ -75,7 +80,7 @@ impl TableComparison {
     }
 
     /// What was skipped or looks wrong.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Fault] {
         &self.warnings
     }
 
@@ -84,7 +89,10 @@ impl TableComparison {
         let evidence = self.statistics.blocks(&self.subject, &self.subject.measure)?;
         let report = Report {
             title: format!("Comparison of {}", self.name),
-            lead: [format!("This compares {}.", self.reading)].into_iter().chain(self.warnings.clone()).collect(),
+            lead: [format!("This compares {}.", self.reading)]
+                .into_iter()
+                .chain(self.warnings.iter().map(Fault::to_string))
+                .collect(),
             findings: vec![Finding { scope: String::new(), text: self.conclusion.clone() }],
             sections: vec![
                 Section { heading: "Evidence".to_owned(), blocks: evidence },

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Call, Operation};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 use crate::event_log::{EventLog, Explanation, Finding, Report};
 use crate::report::sample::CompareOptions;
 use crate::report::{Correction, compare};
@@ -98,10 +98,10 @@ impl Operation for Compare {
 
     fn perform(self, call: &mut Call<'_>) -> Result<CompareReply> {
         let Self { table, group: groups, value, block, wide, paired, r#where, sheet, alpha, adjust } = self;
-        let (filters, adjust) = (Vec::from_iter(r#where), adjust.unwrap_or_default());
+        let (filters, adjust) = (Vec::from_iter(r#where), adjust.map(Into::into));
         let options = CompareOptions { groups, value, block, wide, paired, filters, sheet, alpha, adjust };
         let comparison = compare(&call.session.project, table, &options)?;
-        call.warnings.extend(comparison.warnings().iter().map(Fault::new));
+        call.warnings.extend_from_slice(comparison.warnings());
         Ok(CompareReply { comparison: serde_json::json!(comparison) })
     }
 }

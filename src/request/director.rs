@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Call, Done, Operation};
 use crate::director::{Completion, Director, Offer, Options, Pool, Quest, Regiments, Save};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::input::Document;
 use crate::store;
 
@@ -32,7 +32,7 @@ impl Operation for Direct {
             Some(Value::String(path)) => Pool::open_in(&call.session.project, path)?,
             Some(pool) => Pool::read(&Document::from_value("pool", pool).upgrade(&[])?)?,
         };
-        call.warnings.extend(pool.notes().iter().map(Fault::new));
+        call.warnings.extend(pool.warnings());
         call.session.director = Some(Director::new(pool, self.options.unwrap_or_default(), self.seed)?);
         Ok(Done {})
     }

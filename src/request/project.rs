@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::{Call, Done, Operation};
 use crate::error::Result;
-use crate::files::{Checked, FileKind, Listed, check, list};
 use crate::input::Collection;
+use crate::project_files::{Checked, FileKind, Listed, check, list};
 
 /// Gives the session files, in memory. They hide any at the same paths, and are never written.
 #[derive(Deserialize, JsonSchema)]

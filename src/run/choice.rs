@@ -20,7 +20,7 @@ pub(crate) struct ChosenWorld<'a> {
     pub tried: u64,
 }
 
-/// `candidates` are sets of profiles, the best first. It gets half of the worlds.
+/// `candidates` are sets of profiles, the best first. The best gets every other world, and all take turns at the rest.
 pub(crate) fn best_world<'a>(
     worlds: &Worlds<'_>,
     candidates: &'a [Vec<Profile>],

@@ -23,17 +23,18 @@ pub(crate) const CAST_FILE: &str = "cast.json";
 pub(crate) const QUESTS_FILE: &str = "quests.json";
 
 impl Run {
-    /// Opens the run in a `folder` of `project`, and tells it with the edits there and `options`. Any release's opens.
+    /// Opens the run in a `folder` of `project`, and tells it with the edits there and `options`. Runs stored by
+    /// earlier releases open too.
     pub fn open(project: &Project, folder: impl AsRef<Path>, mut options: TellOptions) -> Result<Self> {
         let folder = project.within(folder);
         if !TellingFile::is_in(&folder) || !folder.has_file(SETTING_FILE) {
             let fix = "name a folder that `bygones generate` wrote";
             return Err(Error::in_file(folder.root().display(), format!("not a finished run; {fix}")));
         }
-        let record = TellingFile::read(&folder)?;
+        let telling_file = TellingFile::read(&folder)?;
         let setting = Setting::from_document(&folder.document(SETTING_FILE)?, &folder)?;
         let chronicle = Log::read(&folder.source(EVENTS_FILE)?, Vocabulary::standard())?.chronicle;
-        if !record.is_of(&chronicle) {
+        if !telling_file.is_of(&chronicle) {
             let message = "not the history that this run was told from; restore it, or generate the run again";
             return Err(Error::in_file(folder.path(EVENTS_FILE).display(), message));
         }
@@ -41,22 +42,23 @@ impl Run {
         let theme = options.theme.take().map_or_else(|| Theme::load(folder.source(THEME_FILE)?, &folder), Ok)?;
         // Only the actions in its own log, so that a new action in the engine cannot stop an old run from opening.
         let theme = theme.with_words_for(&chronicle.action_names(), &setting)?;
-        let mut run = Self::untold(Some(setting), chronicle, record, theme, read_edits(&folder)?);
+        let mut run = Self::untold(Some(setting), chronicle, telling_file, theme, read_edits(&folder)?);
         run.search_files =
             SEARCH_FILES.iter().filter_map(|name| Some(File::new(*name, folder.bytes(name).ok()?))).collect();
         (run.unsaved.folder, run.unsaved.history, run.unsaved.theme) = (folder.on_disk(""), false, has_new_theme);
         run.tell(options).map(|()| run)
     }
 
-    /// Every file of its folder, to keep wherever you like. [`open`](Self::open) reads them back.
+    /// Every file of its folder, to keep wherever you like. [`open`](Self::open) reads them back, unless the run is of
+    /// another simulator's log: that has no copy of the log, and is told again by [`from_log`](Self::from_log).
     pub fn files(&self) -> Result<Vec<File>> {
         let mut files = self.history_files();
-        files.extend([self.theme_file(), edits_file(&self.edits, &self.record.history)]);
+        files.extend([self.theme_file(), edits_file(&self.edits, &self.telling_file.history)]);
         files.extend(
             self.setting.is_some().then(|| File::written(EVENTS_FILE, |out| self.write_events(out))).transpose()?,
         );
         files.extend(self.telling_files());
-        for &format in &self.record.formats {
+        for &format in &self.telling_file.formats {
             files.extend(self.export(format)?);
         }
         Ok(files)
@@ -97,7 +99,7 @@ impl Run {
 
     /// The files that each telling changes, but for the exports.
     pub(crate) fn telling_files(&self) -> [File; 3] {
-        [self.record.file(), File::json(QUESTS_FILE, &self.quests()), File::json(CAST_FILE, self.cast())]
+        [self.telling_file.file(), File::json(QUESTS_FILE, &self.quests()), File::json(CAST_FILE, self.cast())]
     }
 
     pub(crate) fn book(&self) -> Book<'_> {
@@ -107,10 +109,10 @@ impl Run {
             cast: self.cast(),
             setting: setting.map_or(&self.theme.file.name, |setting| &setting.name),
             about: setting.map_or(&self.theme.file.about, |setting| &setting.about),
-            seed: Some(self.record.seed),
+            seed: Some(self.telling_file.seed),
             goals: self.goals(),
             progress: self
-                .record
+                .telling_file
                 .progress
                 .iter()
                 .map(|&(worlds, best, mean)| SearchPoint { worlds, best, mean })

@@ -1,13 +1,12 @@
 //! The main job: tune profiles for a setting, choose the best world that they give, and tell it.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use super::choice::{self, ChosenWorld, best_world};
+use super::progress::{Progress, Reporter, Stage};
 use super::{EDITS_FILE, GenerateOptions, Making, Run, TellingFile, read_edits};
 use crate::chronicle::Chronicle;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Fault, Result};
 use crate::input::Project;
 use crate::output::File;
 use crate::setting::{Setting, casting};
@@ -19,32 +18,6 @@ use crate::world::{Profile, Simulator};
 /// Makes the cast that `setting` asks for. The same seed gives the same run, on any platform and number of threads.
 pub fn generate(setting: &Setting, seed: u64) -> Result<Run> {
     Generator::new(setting, seed, GenerateOptions::default())?.run(|_| ControlFlow::Continue(()))
-}
-
-/// How far a [`Generator`] has come.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// What it is doing.
-    pub stage: Stage,
-    /// The worlds simulated in this stage so far.
-    pub done: u64,
-    /// About how many the stage takes at most. It may end sooner.
-    pub total: u64,
-    /// The best score that the search has seen.
-    pub best_score: Option<f64>,
-}
-
-/// The stages of generating, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stage {
-    /// Searching for profiles that meet the goals.
-    Tuning,
-    /// Trying the best profiles on many worlds.
-    ChoosingWorld,
-    /// Putting that world into words. It is reported once, as it begins.
-    Telling,
 }
 
 /// [`generate`] with options, progress and cancelling.
@@ -72,7 +45,7 @@ pub struct Generator {
 struct EarlierRun {
     folder: Project,
     edits: Edits,
-    record: Option<TellingFile>,
+    telling_file: Option<TellingFile>,
 }
 
 impl Generator {
@@ -80,6 +53,7 @@ impl Generator {
     pub fn new(setting: &Setting, seed: u64, mut options: GenerateOptions) -> Result<Self> {
         setting.world.check_recordable()?;
         options.telling.check()?;
+        options.from.iter().try_for_each(|given| given.for_rules(&setting.world).map(drop))?;
         let theme = Theme::for_setting(setting, options.telling.theme.take())?;
         let search = tuning::Options { search: options.search, profiles: options.profiles, budget: options.budget };
         let tuning = options.from.is_none().then(|| Tuning::new(setting, &search, seed)).transpose()?;
@@ -89,8 +63,8 @@ impl Generator {
     /// Makes the run to replace whatever is in `folder`: it takes over the edits and formats there and, if the history
     /// turns out the same, the locked sentences and rewordings.
     pub fn replacing(mut self, folder: &Project) -> Result<Self> {
-        let (edits, record) = (read_edits(folder)?, TellingFile::earlier(folder)?);
-        self.earlier = Some(EarlierRun { folder: folder.clone(), edits, record });
+        let (edits, telling_file) = (read_edits(folder)?, TellingFile::earlier(folder)?);
+        self.earlier = Some(EarlierRun { folder: folder.clone(), edits, telling_file });
         Ok(self)
     }
 
@@ -111,18 +85,19 @@ impl Generator {
         };
         let tuned = tuning.map(tune).transpose()?;
         let found = tuned.iter().flat_map(|tuned| std::iter::once(&tuned.profiles).chain(&tuned.runners_up));
-        let candidates: Vec<Vec<Profile>> = options.from.iter().map(|given| &given.0).chain(found).cloned().collect();
+        let given = options.from.as_ref().map(|given| given.for_rules(&setting.world)).transpose()?;
+        let candidates: Vec<Vec<Profile>> = given.map(<[_]>::to_vec).into_iter().chain(found.cloned()).collect();
         reporter.begin(Stage::ChoosingWorld, choice::MOST)?;
         let chosen = best_world(&worlds, &candidates, seed)?;
         reporter.begin(Stage::Telling, 0)?;
         let chronicle = Simulator::new(&setting.world).record(chosen.profiles, chosen.seed)?;
 
-        let mut record = TellingFile::new(&chronicle, seed, setting.cast.size);
+        let mut telling_file = TellingFile::new(&chronicle, seed, setting.cast.size);
         let steps = tuned.iter().flat_map(|tuned| &tuned.history);
-        record.progress = steps.map(|step| (step.simulations, step.best, step.mean)).collect();
+        telling_file.progress = steps.map(|step| (step.simulations, step.best, step.mean)).collect();
         let mut warnings = setting.warnings().to_vec();
-        let uncast = cast_own_characters(&setting, &chronicle, &mut record, &mut warnings)?;
-        let mut run = Run::untold(Some(setting.clone()), chronicle, record, theme, Edits::default());
+        let uncast = cast_own_characters(&setting, &chronicle, &mut telling_file, &mut warnings)?;
+        let mut run = Run::untold(Some(setting.clone()), chronicle, telling_file, theme, Edits::default());
         run.search_files = search_files(tuned.as_ref(), &chosen, &setting)?;
         (run.making, run.warnings) = (Some(Making { tuned, worlds_tried: chosen.tried, uncast }), warnings);
         earlier.into_iter().for_each(|earlier| run.take_over(earlier));
@@ -131,8 +106,9 @@ impl Generator {
 }
 
 impl Run {
-    fn take_over(&mut self, EarlierRun { folder, edits, record }: EarlierRun) {
-        let displaced = record.and_then(|earlier| self.record.succeed(earlier, &folder, &self.chronicle, &edits));
+    fn take_over(&mut self, EarlierRun { folder, edits, telling_file }: EarlierRun) {
+        let displaced =
+            telling_file.and_then(|earlier| self.telling_file.succeed(earlier, &folder, &self.chronicle, &edits));
         if let Some(TellingFile { seed, history, .. }) = &displaced {
             if edits.history.is_none() && !edits.is_empty() {
                 let fix = format!("add \"history\": \"{history}\" to tie them to the earlier one");
@@ -149,11 +125,11 @@ impl Run {
     }
 }
 
-/// Gives each of the writer's characters a life in `record`. Returns why any has none.
+/// Gives each of the writer's characters a life in `telling_file`. Returns why any has none.
 fn cast_own_characters(
     setting: &Setting,
     chronicle: &Chronicle,
-    record: &mut TellingFile,
+    telling_file: &mut TellingFile,
     warnings: &mut Vec<Fault>,
 ) -> Result<Vec<String>> {
     let names: Vec<_> = setting.characters.iter().map(|listed| listed.name.as_str()).collect();
@@ -164,7 +140,7 @@ fn cast_own_characters(
                 let (name, short, family) = (listed.name.clone(), listed.short.clone(), listed.family.clone());
                 let mut own = AuthoredCharacter { who, name, pronouns: listed.pronouns, short, family };
                 warnings.extend(own.settle_name(&names).map(Fault::new));
-                record.own.push(own);
+                telling_file.own.push(own);
             }
             Err(reason) => uncast.push(format!("{} was not cast: {reason}", listed.name)),
         }
@@ -180,31 +156,5 @@ fn search_files(tuned: Option<&Tuned>, chosen: &ChosenWorld<'_>, setting: &Setti
             Tuned { profiles: chosen.profiles.to_vec(), unseen: None, ..tuned.clone() }.files(&setting.world)
         }
         None => Ok(vec![tuning::profiles_file(chosen.profiles, &setting.world)]),
-    }
-}
-
-type Callback<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + Send + 'a>;
-
-/// Passes progress from every thread to the caller, and the caller's wish to stop back to them.
-struct Reporter<'a> {
-    state: Mutex<(Progress, Callback<'a>)>,
-    stop: AtomicBool,
-}
-
-impl<'a> Reporter<'a> {
-    fn new(callback: Callback<'a>) -> Self {
-        let progress = Progress { stage: Stage::Tuning, done: 0, total: 0, best_score: None };
-        Self { state: Mutex::new((progress, callback)), stop: AtomicBool::new(false) }
-    }
-
-    fn update(&self, change: impl FnOnce(&mut Progress)) {
-        let (progress, callback) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        change(progress);
-        self.stop.fetch_or(callback(*progress).is_break(), Ordering::Relaxed);
-    }
-
-    fn begin(&self, stage: Stage, total: u64) -> Result<()> {
-        self.update(|progress| *progress = Progress { stage, done: 0, total, ..*progress });
-        if self.stop.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
     }
 }

@@ -6,6 +6,7 @@ mod files;
 mod generate;
 mod options;
 mod polish;
+mod progress;
 mod telling;
 mod telling_file;
 mod themes;
@@ -18,8 +19,9 @@ use serde::Serialize;
 
 pub(crate) use edits_file::{EDITS_FILE, edits_file, read_edits};
 pub(crate) use files::{CAST_FILE, EVENTS_FILE, QUESTS_FILE};
-pub use generate::{Generator, Progress, Stage, generate};
+pub use generate::{Generator, generate};
 pub use options::{GenerateOptions, TellOptions};
+pub use progress::{Progress, Stage};
 pub(crate) use telling_file::{TELLING_FILE, TellingFile};
 
 use crate::cast::{Cast, Character};
@@ -47,9 +49,9 @@ pub(crate) const USUAL_CAST: usize = 40;
 /// let mut run = bygones::generate(&Setting::built_in("haven")?, 7)?;
 /// let id = run.cast().featured[0].clone();
 ///
-/// let mut options = TellOptions::default();
-/// options.edits.insert(run.edits().clone()).rename(&id, "Maud Harrow");
-/// run.tell(options)?;
+/// let mut edits = run.edits().clone();
+/// edits.rename(&id, "Maud Harrow");
+/// run.tell(TellOptions::default().with_edits(edits))?;
 ///
 /// assert!(run.featured().next().is_some_and(|who| who.story().contains("Maud Harrow")));
 /// assert_eq!(run.export(Format::Ink)?[0].name, "cast.ink");
@@ -59,7 +61,7 @@ pub struct Run {
     /// `None` for a log from elsewhere.
     pub(crate) setting: Option<Setting>,
     pub(crate) chronicle: Chronicle,
-    pub(crate) record: TellingFile,
+    pub(crate) telling_file: TellingFile,
     theme: Theme,
     edits: Edits,
     told: Told,
@@ -115,36 +117,42 @@ pub(crate) struct Summary {
 impl Run {
     /// Tells another simulator's log. `options` must have a theme, with words for the log's actions.
     pub fn from_log(log: EventLog, seed: u64, options: TellOptions) -> Result<Self> {
-        let record = TellingFile::new(&log.log.chronicle, seed, USUAL_CAST);
-        Self::from_log_with(log, record, Edits::default(), options)
+        let telling_file = TellingFile::new(&log.log.chronicle, seed, USUAL_CAST);
+        Self::from_log_with(log, telling_file, Edits::default(), options)
     }
 
     /// Goes on from an earlier telling of the same log.
     pub(crate) fn from_log_with(
         log: EventLog,
-        record: TellingFile,
+        telling_file: TellingFile,
         edits: Edits,
         mut options: TellOptions,
     ) -> Result<Self> {
         let needs_theme = || Error::in_file(&log.name, "a log needs a theme; name one with words for its actions");
         let theme = options.theme.take().ok_or_else(needs_theme)?;
-        let mut run = Self::untold(None, log.log.chronicle, record, theme, edits);
+        let mut run = Self::untold(None, log.log.chronicle, telling_file, theme, edits);
         run.warnings = log.log.warnings;
         run.tell(options).map(|()| run)
     }
 
-    fn untold(setting: Option<Setting>, chronicle: Chronicle, record: TellingFile, theme: Theme, edits: Edits) -> Self {
+    fn untold(
+        setting: Option<Setting>,
+        chronicle: Chronicle,
+        telling_file: TellingFile,
+        theme: Theme,
+        edits: Edits,
+    ) -> Self {
         let unsaved = Unsaved { history: true, theme: true, ..Unsaved::default() };
         let (told, search_files, making, warnings) = Default::default();
-        Self { setting, chronicle, record, theme, edits, told, search_files, making, warnings, unsaved }
+        Self { setting, chronicle, telling_file, theme, edits, told, search_files, making, warnings, unsaved }
     }
 
     /// Tells the same history again, without simulating. Whatever `options` leaves out stays as it was, and after an
     /// error, so does the whole run.
     pub fn tell(&mut self, options: TellOptions) -> Result<()> {
         options.check()?;
-        let mut record = self.record.clone();
-        options.apply_to(&mut record);
+        let mut telling_file = self.telling_file.clone();
+        options.apply_to(&mut telling_file);
         let theme = match (options.theme, &self.setting) {
             (Some(theme), Some(setting)) => Some(theme.with_words_for(&self.chronicle.action_names(), setting)?),
             (theme, _) => theme,
@@ -153,10 +161,10 @@ impl Run {
             setting: self.setting.as_ref(),
             theme: theme.as_ref().unwrap_or(&self.theme),
             chronicle: &self.chronicle,
-            record: &mut record,
+            telling_file: &mut telling_file,
         };
         self.told = telling.tell(options.edits.as_ref().unwrap_or(&self.edits), &options.reword)?;
-        self.record = record;
+        self.telling_file = telling_file;
         if let Some(theme) = theme {
             (self.theme, self.unsaved.theme) = (theme, true);
         }
@@ -201,12 +209,12 @@ impl Run {
     /// Whether every goal is met, and each of the setting's own characters has a life.
     pub fn meets_setting(&self) -> bool {
         let characters = self.setting.as_ref().map_or(0, |setting| setting.characters.len());
-        self.record.own.len() >= characters && self.goals().iter().all(|goal| goal.met)
+        self.telling_file.own.len() >= characters && self.goals().iter().all(|goal| goal.met)
     }
 
     /// With the same setting and options, this seed gives the same run in this release.
     pub fn seed(&self) -> u64 {
-        self.record.seed
+        self.telling_file.seed
     }
 
     /// The writer's changes. To make more, change a copy and pass it to [`tell`](Self::tell).
@@ -224,13 +232,13 @@ impl Run {
         let file = self.edits.source.as_ref().map_or(EDITS_FILE, |source| &source.name);
         let unapplied = self.told.unapplied.iter().map(|reason| format!("kept but not applied: {reason}"));
         let of_edits = unapplied.chain(self.told.notes.iter().cloned()).map(|text| Fault::in_file(file, text));
-        // For a setting's own actions this is an error.
+        // Only a foreign log gets this far: with a setting, `with_words_for` has refused the theme.
         let unworded =
             if self.setting.is_none() { self.theme.unworded(self.chronicle.action_names()) } else { Vec::new() };
         let unworded =
             (!unworded.is_empty()).then(|| format!("the theme has no `line` phrase for: {}", unworded.join(", ")));
         let uncast = self.making.iter().flat_map(|making| &making.uncast).chain(&unworded).map(Fault::new);
-        of_edits.chain(self.theme.misfits.iter().chain(&self.warnings).cloned()).chain(uncast).collect()
+        of_edits.chain(self.theme.warnings.iter().chain(&self.warnings).cloned()).chain(uncast).collect()
     }
 
     pub(crate) fn summary(&self) -> Summary {

@@ -44,6 +44,12 @@ pub struct TellOptions {
 }
 
 impl TellOptions {
+    /// Sets the [`edits`](Self::edits).
+    #[must_use]
+    pub fn with_edits(self, edits: Edits) -> Self {
+        Self { edits: Some(edits), ..self }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let mut faults = Faults::default();
         self.cast.inspect(|&cast| faults.require_range("cast", cast, 1, CastOptions::MAX_SIZE));
@@ -52,9 +58,9 @@ impl TellOptions {
         Document::from_value("options", serde_json::Value::Null).report(faults)
     }
 
-    pub(super) fn apply_to(&self, record: &mut TellingFile) {
-        record.cast = self.cast.unwrap_or(record.cast);
-        record.words = self.words.unwrap_or(record.words);
-        record.add_formats(&self.formats);
+    pub(super) fn apply_to(&self, telling_file: &mut TellingFile) {
+        telling_file.cast = self.cast.unwrap_or(telling_file.cast);
+        telling_file.words = self.words.unwrap_or(telling_file.words);
+        telling_file.add_formats(&self.formats);
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Telling<'a> {
     pub theme: &'a Theme,
     pub chronicle: &'a Chronicle,
     /// Telling leaves its sentences here, for the next telling to lock.
-    pub record: &'a mut TellingFile,
+    pub telling_file: &'a mut TellingFile,
 }
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ impl Telling<'_> {
     pub fn tell(&mut self, edits: &Edits, reword: &[String]) -> Result<Told> {
         let (no_edits, mut unapplied) = (Edits::default(), Vec::new());
         let foreign =
-            !edits.is_empty() && edits.history.as_ref().is_some_and(|history| *history != self.record.history);
+            !edits.is_empty() && edits.history.as_ref().is_some_and(|history| *history != self.telling_file.history);
         if foreign {
             unapplied.push(
                 "all were made for another history; remove the `history` line to apply them to this one".to_owned(),
@@ -50,15 +50,16 @@ impl Telling<'_> {
         let last_event = self.chronicle.events.last().map_or(0, |event| event.day);
         let today = self.setting.map_or(last_event, |setting| setting.world.days() as i32);
         let history = History::new(self.chronicle, self.theme, today);
-        let known = self.theme.has_plots().then(|| history.public_chronicle()).flatten();
-        let known = known.as_ref().map(|known| (History::new(known, self.theme, today), Index::new(known)));
+        // The history without its secrets. It is the true one if there are none, or if the theme has no plots.
+        let without_secrets = self.theme.has_plots().then(|| history.public_chronicle()).flatten();
+        let known = without_secrets.as_ref().map(|known| (History::new(known, self.theme, today), Index::new(known)));
         let (public, public_index) = known.as_ref().map_or((&history, &index), |(history, index)| (history, index));
         let assignment = self.assignment(&index, public_index)?;
         let mut teller = Teller::new(&history, public, &assignment, if foreign { &no_edits } else { edits });
         for name in reword {
-            *self.record.memory.rewordings.entry(teller.find(name)?.index()).or_default() += 1;
+            *self.telling_file.memory.rewordings.entry(teller.find(name)?.index()).or_default() += 1;
         }
-        let portraits = teller.portray([&index, public_index], &mut self.record.memory)?;
+        let portraits = teller.portray([&index, public_index], &mut self.telling_file.memory)?;
         let featured: Vec<_> = portraits.iter().map(|(who, _)| *who).collect();
         for name in reword {
             if !featured.contains(&teller.find(name)?) {
@@ -72,7 +73,7 @@ impl Telling<'_> {
             [&index, public_index],
             &featured,
             &teller.matters,
-            self.record.seed,
+            self.telling_file.seed,
         )?;
         let cited: Vec<_> = quests.iter().flat_map(|quest| &quest.events).map(|&id| EventId::new(id)).collect();
         let cast = teller.cast(&portraits, &cited);
@@ -83,6 +84,7 @@ impl Telling<'_> {
         Ok(Told { goals, cast, quests, unapplied, notes: teller.notes })
     }
 
+    /// Who in `index` meets each goal and how many of them must be featured; then the writer's own characters' archetypes.
     fn asked(&self, index: &Index<'_>) -> Result<Vec<GoalMatches>> {
         let goals = self.setting.iter().flat_map(|setting| &setting.goals);
         let mut asked = Vec::new();
@@ -90,11 +92,11 @@ impl Telling<'_> {
             let needed = match goal.aim {
                 Aim::AtMost(_) => continue,
                 Aim::AtLeast(count) | Aim::Count(count) => count as usize,
-                Aim::Share(_) | Aim::Maximize => self.record.cast / goals.clone().count(),
+                Aim::Share(_) | Aim::Maximize => self.telling_file.cast / goals.clone().count(),
             };
             asked.push(GoalMatches::new(index.counted(&goal.archetype, goal.among)?, needed));
         }
-        for (own, wanted) in self.record.own.iter().filter_map(|own| {
+        for (own, wanted) in self.telling_file.own.iter().filter_map(|own| {
             let listed = self.setting?.characters.iter().find(|listed| listed.name == own.name)?;
             Some((own, listed.archetype.as_ref()?))
         }) {
@@ -103,8 +105,9 @@ impl Telling<'_> {
         Ok(asked)
     }
 
+    /// What the teller needs to know of the setting: whom it may feature, whom it must, and everyone's archetypes.
     fn assignment(&self, index: &Index<'_>, public: &Index<'_>) -> Result<Assignment> {
-        let TellingFile { seed, words, cast: size, .. } = *self.record;
+        let TellingFile { seed, words, cast: size, .. } = *self.telling_file;
         let label = |archetype: &Arc<Archetype>| {
             let matches = index.matches(archetype)?;
             let public_matches =
@@ -127,7 +130,7 @@ impl Telling<'_> {
             words,
             size,
             eligible,
-            own: self.record.own.clone(),
+            own: self.telling_file.own.clone(),
             asked: self.asked(index)?,
             public_asked: self.asked(public)?,
             labels,

@@ -22,7 +22,7 @@ impl Theme {
 
     /// What is likely to read wrongly, though the theme can be used.
     pub fn warnings(&self) -> &[Fault] {
-        &self.misfits
+        &self.warnings
     }
 
     pub(crate) fn load(source: Source, project: &Project) -> Result<Self> {
@@ -46,7 +46,7 @@ impl Theme {
             let mut file: ThemeFile = Document::parse_as_written(plain)?.upgrade(MIGRATIONS)?.read()?;
             file.merge(self.file);
             let document = Document::from_value(&file.name, serde_json::json!(file));
-            self = Self { misfits: self.misfits, ..compile(&[(document, file)])? };
+            self = Self { warnings: self.warnings, ..compile(&[(document, file)])? };
         }
         let unworded = self.unworded(actions.iter().copied());
         if let Some(first) = unworded.first() {

@@ -115,7 +115,8 @@ impl ArchetypeLibrary {
     pub(super) fn read_the_rest(&mut self) -> (Vec<Arc<Archetype>>, Vec<Fault>) {
         let is_listed = |entry: &&Entry| matches!(entry.state, State::Unread(Origin::Listed(..)));
         // The setting's own list is part of its file, so what that names is needed.
-        let listed: Vec<_> = self.entries.iter().filter(is_listed).map(|entry| entry.name.clone()).collect();
+        let mut listed: Vec<_> = self.entries.iter().filter(is_listed).map(|entry| entry.name.clone()).collect();
+        listed.sort();
         listed.iter().for_each(|name| drop(self.find(name)));
         let needed = self.file_errors.len();
         let archetypes = self.names().iter().filter_map(|name| self.find(name).ok()).collect();

@@ -111,8 +111,10 @@ pub struct GoalResult {
     pub archetype: String,
     /// In words, such as "at least 3".
     pub asked: String,
-    /// In words or figures, such as "4" or "23% (71)".
+    /// In words, such as "4" or "71 (23.1%)".
     pub got: String,
+    /// How many characters, or stories, match.
+    pub count: usize,
     /// Whether that meets the goal.
     pub met: bool,
     /// For a goal that was missed: who came nearest, and what to try.
@@ -123,6 +125,13 @@ impl Verdict {
     /// `name` gives what the stories call a character.
     pub fn into_result(self, name: &dyn Fn(CharacterId) -> String) -> GoalResult {
         let advice = (!self.met).then(|| self.explain(name).join(" "));
-        GoalResult { archetype: self.archetype, asked: self.asked, got: self.got, met: self.met, advice }
+        GoalResult {
+            archetype: self.archetype,
+            asked: self.asked,
+            got: self.got,
+            count: self.count,
+            met: self.met,
+            advice,
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::chronicle::{Action, Event, EventId, Sink, Vocabulary};
 
 /// A set of standard actions, a bit each.
 type ActionSet = u128;
-const _: () = assert!(Action::STANDARD_NAMES.len() <= ActionSet::BITS as usize);
+const _: () = assert!(Action::STANDARD_NAMES.len() <= ActionSet::BITS as usize, "widen `ActionSet` for more actions");
 
 /// A reference to a dropped event is moved this far up, where it still names that event and no kept one.
 const DROPPED: usize = 1 << 31;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
 
-use crate::input::{Files, Project};
+use crate::input::{FileSource, Project};
 
 /// The largest file that is read.
 const MAX_BYTES: u64 = 1 << 30;
@@ -23,7 +23,7 @@ pub(crate) fn current_folder() -> Project {
 
 struct Disk;
 
-impl Files for Disk {
+impl FileSource for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, "larger than the limit of 1 GiB");
         let file = File::open(path)?;

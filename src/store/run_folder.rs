@@ -66,12 +66,12 @@ impl RunFolder {
     ) -> Result<(Run, Self)> {
         let locked = out.map_or(Ok(None), Self::open_if_told)?;
         let earlier = locked.as_ref().map_or(Ok(None), |folder| TellingFile::earlier(&folder.project()))?;
-        let earlier = earlier.filter(|record| record.is_of(&log.log.chronicle));
+        let earlier = earlier.filter(|telling_file| telling_file.is_of(&log.log.chronicle));
         let name = Path::new(&log.name).file_stem().unwrap_or_default().to_string_lossy();
         let folder = locked.filter(|_| earlier.is_some()).map_or_else(|| Self::claim(out, &name, force), Ok)?;
-        let mut record = earlier.unwrap_or_else(|| TellingFile::new(&log.log.chronicle, draw_seed(), USUAL_CAST));
-        record.seed = seed.unwrap_or(record.seed);
-        let mut run = Run::from_log_with(log, record, read_edits(&folder.project())?, options)?;
+        let mut telling_file = earlier.unwrap_or_else(|| TellingFile::new(&log.log.chronicle, draw_seed(), USUAL_CAST));
+        telling_file.seed = seed.unwrap_or(telling_file.seed);
+        let mut run = Run::from_log_with(log, telling_file, read_edits(&folder.project())?, options)?;
         run.unsaved.folder = folder.project().on_disk("");
         Ok((run, folder))
     }
@@ -100,13 +100,11 @@ impl RunFolder {
     pub fn save(&self, run: &mut Run) -> Result<Vec<PathBuf>> {
         let project = self.project();
         let is_own_folder = run.unsaved.folder == project.on_disk("");
-        let was_replaced =
-            || Ok::<_, Error>(TellingFile::earlier(&project)?.is_some_and(|now| now.history != run.record.history));
-        if if is_own_folder { !run.unsaved.history && was_replaced()? } else { TellingFile::is_in(&project) } {
+        if self.holds_another_run(run, is_own_folder)? {
             return Err(Error::in_file(self.path().display(), "holds another run; choose another folder"));
         }
         let is_whole = !is_own_folder || run.unsaved.history || !TellingFile::is_in(&project);
-        let formats = run.record.formats.iter().copied().filter(|&format| format != Format::Obsidian);
+        let formats = run.telling_file.formats.iter().copied().filter(|&format| format != Format::Obsidian);
         let stories: Vec<_> = formats.clone().flat_map(Format::file_names).chain([CAST_FILE, QUESTS_FILE]).collect();
         let has_history = is_whole && run.setting.is_some();
         let stale = if has_history { [&[TELLING_FILE, EVENTS_FILE], &stories[..]].concat() } else { Vec::new() };
@@ -126,7 +124,7 @@ impl RunFolder {
         })?;
 
         // The writer may be at work on these, so they are changed where they stand.
-        let has_vault = run.record.formats.contains(&Format::Obsidian);
+        let has_vault = run.telling_file.formats.contains(&Format::Obsidian);
         let shared = self.save_edits(run, is_own_folder);
         let shared = shared.and_then(|()| if has_vault { vault::update(&run.book(), self.path()) } else { Ok(()) });
         shared.map_err(|error| error.followed_by("The run itself is saved; `bygones tell` finishes it."))?;
@@ -138,8 +136,17 @@ impl RunFolder {
         Ok(paths)
     }
 
+    fn holds_another_run(&self, run: &Run, is_own_folder: bool) -> Result<bool> {
+        if !is_own_folder {
+            return Ok(TellingFile::is_in(&self.project()));
+        }
+        // A run that was generated to replace the folder's may do so. One that was opened from it may not.
+        let now = if run.unsaved.history { None } else { TellingFile::earlier(&self.project())? };
+        Ok(now.is_some_and(|now| now.history != run.telling_file.history))
+    }
+
     fn save_edits(&self, run: &Run, is_own_folder: bool) -> Result<()> {
-        let (path, new) = (self.0.join(EDITS_FILE), edits_file(run.edits(), &run.record.history));
+        let (path, new) = (self.0.join(EDITS_FILE), edits_file(run.edits(), &run.telling_file.history));
         if path.exists() {
             let present = fs::read(&path).unwrap_or_default();
             // Blank is as bygones wrote it, without so much as a comment of the writer's.

@@ -45,7 +45,7 @@ impl Theme {
             beats: Vec::new(),
             plots: Vec::new(),
             voices: <_>::default(),
-            misfits: Vec::new(),
+            warnings: Vec::new(),
         };
         let mut errors = Vec::new();
         let whole: String = layers.iter().map(|(document, _)| document.value.to_string()).collect();
@@ -72,7 +72,7 @@ impl Theme {
         for (document, layer) in layers {
             let mut faults = Faults::default();
             lint::check(&theme, layer, &mut faults);
-            theme.misfits.extend(document.locate(faults));
+            theme.warnings.extend(document.locate(faults));
         }
         Ok(theme)
     }

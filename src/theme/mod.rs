@@ -1,4 +1,6 @@
 //! A checked theme: every template parsed, every reference sound.
+//!
+//! `Theme::open` is in `run/themes.rs`, since a whole theme is also checked by `quest`, which builds on this module.
 
 mod calls;
 mod compile;
@@ -40,7 +42,7 @@ pub struct Theme {
     /// Each voice's guards.
     pub(crate) voices: IndexMap<String, Template>,
     /// What is likely to read wrongly, though the theme can be used.
-    pub(crate) misfits: Vec<Fault>,
+    pub(crate) warnings: Vec<Fault>,
 }
 
 #[derive(Clone)]

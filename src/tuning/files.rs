@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Tuned;
-use crate::error::{Faults, Result};
+use crate::error::{Error, Faults, Result};
 use crate::input::{Document, Project, find_name, same_name, unknown};
 use crate::output::{FORMAT_VERSION, File};
 use crate::setting::{ProfileCount, Setting};
@@ -23,13 +23,24 @@ pub(crate) const SEARCH_FILES: [&str; 3] = [HISTORY_FILE, DECISIONS_FILE, PROFIL
 
 /// The temperaments that a world's people are given: what a search finds, and `profiles.json` holds.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Profiles(pub(crate) Vec<Profile>);
+pub struct Profiles {
+    profiles: Vec<Profile>,
+    /// Which rule set they are for.
+    alleles: &'static [&'static str; ALLELES],
+}
 
 impl Profiles {
     /// Reads a profiles file, or the one in a run's folder, for the rules of `setting`.
     pub fn open(project: &Project, path: impl AsRef<Path>, setting: &Setting) -> Result<Self> {
         let document = project.document(project.file_or_inside(path.as_ref(), PROFILES_FILE))?;
-        parse_profiles(&document, &setting.world).map(Self)
+        Ok(Self { profiles: parse_profiles(&document, &setting.world)?, alleles: setting.world.allele_names() })
+    }
+
+    /// Refuses rats' profiles for people, and the reverse.
+    pub(crate) fn for_rules(&self, rules: &Rules) -> Result<&[Profile]> {
+        let refusal =
+            || Error::input("these profiles are for the other rule set; tune some for this setting's `world`");
+        (self.alleles == rules.allele_names()).then_some(&self.profiles[..]).ok_or_else(refusal)
     }
 }
 

@@ -175,5 +175,8 @@ fn every_never_still_and_since_rests_on_facts_that_the_log_bears_out() {
     }
     assert!(unfounded.is_empty(), "nothing checks these: {unfounded:#?}");
     assert!(facts_judged > 2000, "only {facts_judged} facts could be judged");
-    assert!(claims >= 10 && unjudged.len() * 10 <= claims, "of {claims} claims, these could not be judged: {unjudged:#?}");
+    assert!(
+        claims >= 10 && unjudged.len() * 10 <= claims,
+        "of {claims} claims, these could not be judged: {unjudged:#?}"
+    );
 }

@@ -7,7 +7,9 @@ use crate::support::Scratch;
 const BROKEN: &str = "{ \"event\": \"self eat\",\n  \"at_lest\": 2 }";
 
 fn setting_with(goal: &str, more: &str) -> String {
-    format!("{{ \"budget\": 5, \"world\": {{ \"days\": 30 }},\n{more}\n  \"goals\": [{{ \"archetype\": \"{goal}\", \"at_least\": 1 }}] }}")
+    format!(
+        "{{ \"budget\": 5, \"world\": {{ \"days\": 30 }},\n{more}\n  \"goals\": [{{ \"archetype\": \"{goal}\", \"at_least\": 1 }}] }}"
+    )
 }
 
 #[test]
@@ -19,7 +21,10 @@ fn a_fault_has_its_file_span_field_and_fix() {
     let marked: String = span.text.chars().skip(span.column.unwrap() - 1).take(span.length).collect();
     assert_eq!((fault.file.as_deref(), span.line, &*marked), (Some("é.json"), 3, "\"archetype\": \"avanger\""));
     assert_eq!(fault.field.as_deref(), Some("goals[0].archetype"));
-    assert_eq!((&*fault.message, fault.fix.as_deref()), ("unknown archetype `avanger`", Some("did you mean `avenger`?")));
+    assert_eq!(
+        (&*fault.message, fault.fix.as_deref()),
+        ("unknown archetype `avanger`", Some("did you mean `avenger`?"))
+    );
 }
 
 #[test]

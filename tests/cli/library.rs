@@ -35,7 +35,7 @@ fn a_run_in_memory_is_the_folder_that_the_command_writes() {
     scratch.run("generate town.json --seed 4 --out run --format csv,dot,ink,json,obsidian");
     let mut run = town(4);
     assert_eq!(run.cast_json(), scratch.read("run/cast.json"));
-    let formats = vec![Format::Csv, Format::Dot, Format::Ink, Format::Json, Format::Obsidian];
+    let formats = vec![Format::Csv, Format::Dot, Format::Ink, Format::JsonSchema, Format::Obsidian];
     run.tell(telling(|options| options.formats = formats)).unwrap();
     let files = run.files().unwrap();
     assert!(files.len() > 40, "{}", files.len());
@@ -124,12 +124,13 @@ fn a_folder_loses_neither_another_run_nor_the_writers_edits() {
 fn a_world_is_the_same_in_any_steps_and_through_any_copies() {
     // The rats have one layout for small maps and another for large ones. `feud` cannot be counted as events pass.
     let rats = |side: u32| {
-        let goals = json!([{ "archetype": "avenger", "at_least": 5 }, { "archetype": "survivor", "count": 9 }]);
-        json!({ "budget": 20, "world": { "width": side, "height": side, "founders": 30, "days": 150 }, "goals": goals })
+        let goals = json!([{ "archetype": "avenger", "maximize": true }, { "archetype": "survivor", "count": 9 }]);
+        json!({ "budget": 80, "world": { "width": side, "height": side, "founders": 30, "days": 150 }, "goals": goals })
     };
     for text in [rats(10).to_string(), rats(20).to_string(), TOWN.replace("40 }", "90 }")] {
         let setting = Setting::parse(&text).unwrap();
         let profiles = bygones::generate(&setting, 1).unwrap().profiles().unwrap();
+        let mut born = 0;
         for seed in 0..4 {
             let mut straight = World::new(&setting, &profiles, seed).unwrap();
             let mut stepped = straight.clone();
@@ -138,16 +139,24 @@ fn a_world_is_the_same_in_any_steps_and_through_any_copies() {
             for days in (0..).map(|step| step * step % 23) {
                 stepped.step(days).unwrap();
                 characters.push(stepped.tally().characters);
-                stepped = if days % 4 == 1 { World::from_json(&stepped.to_json().unwrap()).unwrap() } else { stepped.clone() };
+                stepped = if days % 4 == 1 {
+                    World::from_json(&stepped.to_json().unwrap()).unwrap()
+                } else {
+                    stepped.clone()
+                };
                 if stepped.is_over() {
                     break;
                 }
             }
-            assert!(characters.is_sorted() && characters[0] < straight.tally().characters, "{characters:?}");
+            assert!(characters.is_sorted(), "{characters:?}");
+            born += characters[characters.len() - 1] - characters[0];
             assert_eq!(stepped.tally(), straight.tally(), "{text}");
-            let events = |world: &World| serde_json::from_str::<serde_json::Value>(&world.to_json().unwrap()).unwrap()["events"].take();
+            let events = |world: &World| {
+                serde_json::from_str::<serde_json::Value>(&world.to_json().unwrap()).unwrap()["events"].take()
+            };
             assert!(events(&stepped) == events(&straight), "{text}");
         }
+        assert!(born > 50, "only {born} births were stepped through: {text}");
     }
 }
 
@@ -189,4 +198,31 @@ fn given_profiles_skip_the_search() {
     let another = Generator::new(&setting, 2, options).unwrap().run(no_tuning).unwrap();
     assert_eq!(another.profiles().unwrap(), run.profiles().unwrap());
     assert_ne!(another.cast(), run.cast());
+}
+
+#[test]
+fn profiles_are_refused_by_the_other_rule_set() {
+    let (rats, profiles) = (Setting::built_in("revenge").unwrap(), town(1).profiles().unwrap());
+    assert!(World::new(&rats, &profiles, 1).err().unwrap().to_string().contains("other rule set"));
+    let mut options = GenerateOptions::default();
+    options.from = Some(profiles);
+    assert!(Generator::new(&rats, 1, options).is_err());
+}
+
+#[test]
+fn a_public_story_has_no_secret_sentence() {
+    let fixture = Project::folder(env!("CARGO_MANIFEST_DIR"));
+    let by_beats = Run::open(&fixture, "tests/fixtures/run-1", TellOptions::default()).unwrap();
+    let mut by_plots = town(1);
+    by_plots.tell(telling(|options| options.cast = Some(100))).unwrap();
+    let mut secrets = 0;
+    for who in by_beats.featured().chain(by_plots.featured()) {
+        let hidden: Vec<_> =
+            who.backstory.iter().filter(|sentence| sentence.secret).map(|one| &one.wording.text).collect();
+        let is_told = |text: &&String| who.public_backstory.iter().any(|open| open.wording.text == **text);
+        assert!(hidden.iter().all(|text| is_told(text) || !who.public_story().contains(*text)), "{}", who.name);
+        assert!(!hidden.is_empty() || who.public_story() == who.story(), "{}", who.name);
+        secrets += hidden.len();
+    }
+    assert!(secrets > 0);
 }

@@ -112,7 +112,7 @@ fn check_reports_a_phrase_that_does_not_fit_and_a_claim_without_a_guard() {
     for place in ["phrases.bread", "phrases.raiders", "phrases.fled", "plots.dun.tells[0]", "plots.dun.tells[1]"] {
         assert!(message.contains(place), "{place}: {message}");
     }
-    assert_eq!(message.lines().count(), 5, "{message}");
+    assert_eq!(message.matches("error: ").count(), 5, "{message}");
     let output =
         scratch.exits(0, "generate town.json --from profiles.json --seed 1 --cast 80 --theme mine.json --out run");
     assert!(String::from_utf8(output.stderr).unwrap().contains("phrases.bread"));

@@ -104,7 +104,10 @@ fn profiles_are_checked_by_the_rule_set_whose_alleles_they_name() {
         scratch.run("check sound.json");
         scratch.write("slip.json", text.replacen(allele, &format!("{allele}r"), 1));
         let message = scratch.refuses("check slip.json");
-        assert!(message.contains(&format!("did you mean `{allele}`?")) && message.lines().count() < 5, "{message}");
+        assert!(
+            message.contains(&format!("did you mean `{allele}`?")) && message.matches("error: ").count() < 5,
+            "{message}"
+        );
     }
     scratch.write("setting.json", r#"{ "profiles": 2, "goal": [] }"#);
     assert!(scratch.refuses("check setting.json").contains("did you mean `goals`?"));

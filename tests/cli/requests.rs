@@ -56,7 +56,10 @@ fn requests_give_what_the_commands_give() {
 #[test]
 fn a_session_without_a_disk_keeps_a_run_as_files() {
     let session = &mut Session::new(Project::default());
-    ok(session, json!({ "op": "files", "files": { "themes/mine.json": r#"{ "extends": "haven", "names": { "settlements": "Ford" } }"# } }));
+    ok(
+        session,
+        json!({ "op": "files", "files": { "themes/mine.json": r#"{ "extends": "haven", "names": { "settlements": "Ford" } }"# } }),
+    );
     ok(session, json!({ "op": "generate", "setting": town(), "seed": 1, "tell": { "theme": "mine" } }));
     let cast = ok(session, json!({ "op": "cast" }));
     assert_eq!(cast["cast"]["title"], "Ford");
@@ -79,7 +82,10 @@ fn a_refusal_carries_its_faults_and_changes_nothing() {
     let before = ok(session, json!({ "op": "export" }));
     let refused = ask(session, json!({ "op": "generate", "setting": "bad.json", "seed": 1, "id": 7 }));
     let fault = &refused["faults"][0];
-    assert_eq!(json!([refused["id"], refused["kind"], fault["file"], fault["span"]["line"]]), json!([7, "input", "bad.json", 2]));
+    assert_eq!(
+        json!([refused["id"], refused["kind"], fault["file"], fault["span"]["line"]]),
+        json!([7, "input", "bad.json", 2])
+    );
     assert_eq!(ok(session, json!({ "op": "check", "paths": "bad.json" }))["faults"], refused["faults"]);
 
     let request = json!({ "op": "generate", "setting": town(), "seed": 2 }).to_string();

@@ -17,6 +17,7 @@ const MAX_FAULTS: usize = 20;
 /// What a log calls a character, a thing or an event.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Id {
     /// An event's number.
     Number(i64),

@@ -68,7 +68,10 @@ fn foreign_ids_are_kept_and_loose_ends_are_counted() {
     .unwrap();
     let events = &log.chronicle.events;
     assert_eq!((events[0].cause, events[1].cause), (None, Some(EventId::new(0))));
-    assert_eq!((log.id(events[2].about.unwrap()), log.id(events[2].also.unwrap())), (super::Id::Number(70), super::Id::Name("a".into())));
+    assert_eq!(
+        (log.id(events[2].about.unwrap()), log.id(events[2].also.unwrap())),
+        (super::Id::Number(70), super::Id::Name("a".into()))
+    );
     assert_eq!(log.chronicle.characters, 1, "c5 alone does not imply c0 to c4");
     assert_eq!(log.warnings.len(), 3);
     assert!(log.warnings[0].to_string().contains("`subjet` is ignored; did you mean `subject`?"));

@@ -2,19 +2,15 @@
 
 pub(super) mod flags;
 
-use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
-use super::Terminal;
+use super::{Terminal, serve};
 use crate::director::{Director, Method, Offer, Pool, Regiments, Save};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::parse_number;
-use crate::request::{self, Session};
+use crate::request::Session;
 use crate::store::current_folder;
 use flags::{OfferFlags, RuleFlags};
-
-/// Room for the save of a player who has completed the largest pool.
-const MAX_LINE_BYTES: u64 = 16 << 20;
 
 const SUMMARY: &str = r#"Requests:
   {"op": "act", "regiments": {"diurnal": 0.9, "synthetic": 0.1, "nocturnal": 0}}
@@ -26,7 +22,7 @@ const SUMMARY: &str = r#"Requests:
   {"op": "save"}                        may have "path"
   {"op": "load", "path": "slot.json"}   or "save", as that request gave it
 Each reply has "ok", and "error" if that is false. An "id" is sent back.
-Further requests generate, tell and export a run: see `bygones schema request`."#;
+It answers all the requests of `bygones serve` too."#;
 
 /// Offer quests that suit a player
 #[derive(clap::Args)]
@@ -83,10 +79,7 @@ struct Common {
 impl Common {
     fn director(&self, alpha: Option<f64>, repeats_itself: bool, terminal: &Terminal) -> Result<Director> {
         let pool = self.rules.add_to(&Pool::open(&self.pool)?)?;
-        pool.notes().iter().for_each(|note| terminal.warn(note));
-        if pool.rules().one_per_giver && pool.quests().iter().all(|quest| quest.giver.is_none()) {
-            terminal.warn("no quest has a `giver`, so one quest a giver changes nothing");
-        }
+        terminal.warn_of(&pool.warnings());
         let mut options = self.offer.apply_to(Default::default())?.relax(self.relax);
         options.alpha = alpha.unwrap_or(options.alpha);
         let save = self.load.as_ref().map(Save::open).transpose()?;
@@ -112,34 +105,15 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
             let offer = director.offer()?;
             terminal.result(&offer, || describe(&offer, &director))
         }
-        Command::Serve { alpha, common } => serve(common.director(alpha, false, terminal)?, terminal),
-    }
-}
-
-fn serve(director: Director, terminal: &Terminal) -> Result<()> {
-    let mut session = Session::new(current_folder()).with_director(director);
-    let mut input = io::stdin().lock();
-    let unreadable = |cause| Error::failed(format!("cannot read standard input: {cause}"));
-    loop {
-        let mut line = Vec::new();
-        let length = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(unreadable)?;
-        let reply = if length == 0 {
-            return Ok(());
-        } else if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-            input.skip_until(b'\n').map_err(unreadable)?;
-            request::refusal(&Error::input("the line is longer than the limit of 16 MiB; send one request a line"))
-                .to_string()
-        } else if line.trim_ascii().is_empty() {
-            continue;
-        } else {
-            session.answer(line)
-        };
-        terminal.print(format_args!("{reply}\n"))?;
+        Command::Serve { alpha, common } => serve::answer_lines(
+            Session::new(current_folder()).with_director(common.director(alpha, false, terminal)?),
+            terminal,
+        ),
     }
 }
 
 fn parse_player(text: &str) -> Result<Regiments, String> {
-    // Semicolons set decimal commas free.
+    // With `;` between the weights, `,` is the decimal mark.
     let text = if text.contains(';') { text.replace(',', ".").replace(';', ",") } else { text.to_owned() };
     let text = text.replace(" %", "%");
     let parts = text.split([',', ' ', '[', ']', '(', ')']).filter(|part| !part.is_empty());

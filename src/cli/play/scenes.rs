@@ -25,14 +25,13 @@ pub(super) fn play(game: &mut Game, resumed: bool, screen: &mut Screen, slot: &m
         arrive(game, resumed, screen)?;
     }
     while !game.is_over() {
-        let village = game.village;
-        let Some(errand) = game.visiting.as_deref().and_then(|id| village.errand(id)) else {
-            game.visiting = Some(square(game, screen)?);
+        let Some(errand) = game.visiting() else {
+            game.visit(&square(game, screen)?);
             keep(game, screen, slot);
             continue;
         };
         let Some(place) = visit(&errand, game, screen)? else {
-            game.visiting = None;
+            game.leave();
             keep(game, screen, slot);
             continue;
         };
@@ -68,18 +67,12 @@ fn arrive(game: &Game, resumed: bool, screen: &Screen) -> Result<()> {
     ))
 }
 
-/// Offers this level's quests, and gives the id of the one that the player goes to hear.
-fn square(game: &Game, screen: &mut Screen) -> Result<String, Halt> {
-    let errands = game.offer()?;
-    let path = game.path();
+/// Offers this level's quests, and gives the one that the player goes to hear.
+fn square<'a>(game: &Game<'a>, screen: &mut Screen) -> Result<Errand<'a>, Halt> {
+    let mut errands = game.offer()?;
     let entries = errands.iter().map(|errand| {
-        let (title, wish) = if errand.is_secret() {
-            ("A word in private".to_owned(), "Will not say what it is where others can hear.".to_owned())
-        } else {
-            (errand.title(), sentence(&errand.outline.objective))
-        };
-        let earlier = path.iter().rfind(|step| errand.quest.prerequisites.contains(&step.errand.quest.id));
-        let sequel = earlier.map(|step| format!(" (follows {})", step.errand.title())).unwrap_or_default();
+        let (title, wish) = errand.teaser();
+        let sequel = game.prequel(errand).map(|earlier| format!(" (follows {})", earlier.title())).unwrap_or_default();
         format!("{title}{sequel}\n{}\n{wish}", errand.giver.introduction())
     });
     let entries: Vec<String> = entries.collect();
@@ -88,7 +81,7 @@ fn square(game: &Game, screen: &mut Screen) -> Result<String, Halt> {
     menu.show(screen)?;
     loop {
         match menu.ask(game, screen)? {
-            Answer::Entry(place) => return Ok(errands[place].quest.id.clone()),
+            Answer::Entry(place) => return Ok(errands.swap_remove(place)),
             _ => {
                 screen.line(Style::Plain, "", "You are not with anyone yet. Go to someone first; you can come back.")?
             }
@@ -100,7 +93,7 @@ fn square(game: &Game, screen: &mut Screen) -> Result<String, Halt> {
 fn visit(errand: &Errand, game: &Game, screen: &mut Screen) -> Result<Option<usize>, Halt> {
     let Errand { quest, outline, giver } = errand;
     screen.heading(&errand.title(), '-')?;
-    let met = game.path().iter().any(|step| step.errand.giver.name == giver.name);
+    let met = game.has_met(errand);
     let opening =
         if met { format!("You go back to {}.", giver.name) } else { format!("You find {}.", giver.introduction()) };
     screen.paragraph(&opening)?;

@@ -13,8 +13,6 @@ use crate::quest::outline::{Outline, QuestFile, given};
 use crate::quest::text::{Describer, Grammar, Job, Kept, PlaceholderKind, Server, Tally};
 use crate::store;
 
-const KEPT_FILE: &str = "model-text.jsonl";
-
 /// Write each quest's description, with the built-in grammar, a server's model or a local GPT-2
 #[derive(clap::Args)]
 #[command(
@@ -55,14 +53,11 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let is_run = args.file.is_dir();
     let describer = describer(&args, terminal)?;
     let model = describer.model().map(str::to_owned);
-    let keep = args.keep.clone().unwrap_or_else(|| if is_run { &args.file } else { Path::new("runs") }.join(KEPT_FILE));
+    let keep =
+        args.keep.clone().unwrap_or_else(|| if is_run { &args.file } else { Path::new("runs") }.join(Kept::FILE));
     let kept = model.as_ref().map(|_| Kept::open(&keep, args.seed)).transpose()?;
-    let asked = |kind: &PlaceholderKind| args.require.iter().any(|name| name.eq_ignore_ascii_case(kind.stem()));
-    let required = PlaceholderKind::ALL
-        .into_iter()
-        .filter(|kind| asked(kind) || (args.require.is_empty() && *kind != PlaceholderKind::Giver));
     let tries = args.model.tries(kept, terminal.seed(args.seed), terminal);
-    let mut job = Job { describer, tries, required: required.collect(), keep_own_text: is_run };
+    let mut job = Job { describer, tries, required: Job::required(&args.require), keep_own_text: is_run };
 
     let progress = terminal.progress("Describing", quests.outlines.len() as u64);
     let (mut described, mut words) = (Vec::new(), String::new());

@@ -2,13 +2,10 @@
 
 use std::path::PathBuf;
 
-use indexmap::IndexMap;
-use serde::Serialize;
-
 use crate::cli::Terminal;
-use crate::error::{Error, Result};
-use crate::quest::outline::{QuestFile, given};
-use crate::quest::text::metrics::{self, Metrics, Spread};
+use crate::error::Result;
+use crate::quest::outline::QuestFile;
+use crate::quest::text::metrics::{Report, Spread, Summary};
 use crate::store;
 
 /// Measure descriptions: Flesch-Kincaid grade, type-token ratio and words, overall and for each game
@@ -20,46 +17,13 @@ pub(super) struct Args {
     files: Vec<PathBuf>,
 }
 
-#[derive(Serialize)]
-struct Summary {
-    descriptions: usize,
-    #[serde(flatten)]
-    metrics: Metrics<Spread>,
-}
-
-#[derive(Serialize)]
-struct Report {
-    overall: Summary,
-    games: IndexMap<String, Summary>,
-    /// `null` for a quest without a description.
-    quests: Vec<Option<Metrics<f64>>>,
-}
-
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
-    let (mut quests, mut games) = (Vec::new(), IndexMap::<String, Vec<_>>::new());
-    for file in &args.files {
-        for outline in QuestFile::open(&store::current_folder(), file)?.outlines {
-            let measured = given(&outline.description).and_then(metrics::measure);
-            quests.push(measured);
-            if let (Some(game), Some(measured)) = (given(&outline.game), measured) {
-                games.entry(game.to_owned()).or_default().push(measured);
-            }
-        }
+    let files: Vec<_> =
+        args.files.iter().map(|file| QuestFile::open(&store::current_folder(), file)).collect::<Result<_>>()?;
+    let report = Report::of(files.iter().flat_map(|file| &file.outlines))?;
+    if let missing @ 1.. = report.quests.len() - report.overall.descriptions {
+        terminal.warn(format!("{missing} of {} quests have no description, and are left out", report.quests.len()));
     }
-    let all: Vec<_> = quests.iter().flatten().copied().collect();
-    if all.is_empty() {
-        return Err(Error::input("no quest has a description to measure; write some with `bygones quest describe`"));
-    }
-    if all.len() < quests.len() {
-        terminal.warn(format!(
-            "{} of {} quests have no description, and are left out",
-            quests.len() - all.len(),
-            quests.len()
-        ));
-    }
-    let summarize = |all: &[Metrics<f64>]| Summary { descriptions: all.len(), metrics: metrics::summarize(all) };
-    let games = games.into_iter().map(|(game, measured)| (game, summarize(&measured))).collect();
-    let report = Report { overall: summarize(&all), games, quests };
     terminal.result(&report, || table(&report))
 }
 

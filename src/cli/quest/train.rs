@@ -64,7 +64,6 @@ mod with_lm {
     use crate::quest::outline::Outline;
     use crate::quest::text::Split;
     use crate::quest::text::lm::{Example, History, Model, Plan, Recipe, Trainer};
-    use crate::random;
     use crate::store::Folder;
 
     pub fn run(args: Args, terminal: &Terminal) -> Result<()> {
@@ -94,20 +93,19 @@ mod with_lm {
         let model = Model::open(&args.model, &|note| terminal.note(note))?;
         let style = args.style.or(model.style()?);
         let records = parts.map(|part| part.iter().map(|outline| style.record(outline)).collect::<Vec<Example>>());
-        let hash = |hash, part: &Vec<Example>| {
-            part.iter().fold(random::derive(hash, "", 0), |hash, record| random::derive(hash, &record.text(), 0))
-        };
-        let data = format!("{:016x}", records.iter().fold(0, hash));
         let recipe = Recipe {
             base: args.model.clone(),
             style,
             seed,
             learning_rate: args.learning_rate,
             batch: args.batch,
-            data,
+            data: Recipe::fingerprint(&records),
         };
         // Read again, now that no other process can be writing it.
-        let history = resume_or_start(checkpoint()?, recipe, &folder, terminal)?;
+        let earlier = checkpoint()?;
+        let resumed_from = earlier.as_ref().map(History::steps);
+        let history = History::resume_or_start(earlier, recipe, folder.path())?;
+        resumed_from.inspect(|steps| terminal.note(format!("Resuming from step {steps}.")));
 
         let mut trainer = Trainer::new(model, history, [&records[0], &records[1]], folder.path())?;
         if trainer.records_cut() > 0 {
@@ -125,30 +123,6 @@ mod with_lm {
         }
         let plan = Plan { steps: args.steps, validate_every: args.validate_every, patience: args.patience };
         train(&mut trainer, plan, &folder, terminal)
-    }
-
-    fn resume_or_start(
-        earlier: Option<History>,
-        recipe: Recipe,
-        folder: &Folder,
-        terminal: &Terminal,
-    ) -> Result<History> {
-        let Some(earlier) = earlier else { return Ok(History { recipe, validations: Vec::new(), losses: Vec::new() }) };
-        let was = &earlier.recipe;
-        let changes = [
-            (was.base != recipe.base, format!("--model {}", was.base)),
-            (was.style != recipe.style, "another prompt format".to_owned()),
-            (was.seed != recipe.seed, format!("--seed {}", was.seed)),
-            (was.learning_rate != recipe.learning_rate, format!("--learning-rate {}", was.learning_rate)),
-            (was.batch != recipe.batch, format!("--batch {}", was.batch)),
-            (was.data != recipe.data, "other quests".to_owned()),
-        ];
-        if let Some((_, change)) = changes.iter().find(|(changed, _)| *changed) {
-            let fix = "repeat that to resume, choose another --out, or pass --force to start again";
-            return Err(Error::input(format!("{} was trained with {change}; {fix}", folder.path().display())));
-        }
-        terminal.note(format!("Resuming from step {}.", earlier.steps()));
-        Ok(earlier)
     }
 
     fn train(trainer: &mut Trainer, plan: Plan, folder: &Folder, terminal: &Terminal) -> Result<()> {

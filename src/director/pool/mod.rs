@@ -15,7 +15,7 @@ use links::Links;
 
 use super::Quest;
 use super::options::checked;
-use crate::error::{Error, Faults, Result};
+use crate::error::{Error, Fault, Faults, Result};
 use crate::input::table::Table;
 use crate::input::{Document, Project, Source, unknown};
 
@@ -103,6 +103,13 @@ impl Pool {
     /// What was skipped or assumed in reading a spreadsheet, for its author to see.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// Its notes, and any rule that can have no effect.
+    pub(crate) fn warnings(&self) -> Vec<Fault> {
+        let is_idle = self.rules.one_per_giver && self.quests.iter().all(|quest| quest.giver.is_none());
+        let idle = is_idle.then_some("no quest has a `giver`, so one quest a giver changes nothing");
+        self.notes.iter().map(String::as_str).chain(idle).map(Fault::new).collect()
     }
 
     pub(crate) fn read(document: &Document) -> Result<Self> {

@@ -7,7 +7,7 @@ use minijinja::{Environment, context};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::book::{Index, SearchPoint, rewards};
+use super::book::{Lookup, SearchPoint, rewards};
 use crate::cast::Cast;
 use crate::error::{Error, Result};
 use crate::output::File;
@@ -98,8 +98,8 @@ impl<'a> From<&'a Quest> for ShownQuest<'a> {
     }
 }
 
-pub(super) fn write(index: &Index, name: &str) -> Result<File> {
-    let book = index.book;
+pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
+    let book = lookup.book;
     let data = Data {
         cast: book.cast,
         setting: book.setting,
@@ -108,7 +108,7 @@ pub(super) fn write(index: &Index, name: &str) -> Result<File> {
         goals: book.goals,
         progress: &book.progress,
         archetypes: &book.archetypes,
-        quests: index.quests.iter().map(ShownQuest::from).collect(),
+        quests: lookup.quests.iter().map(ShownQuest::from).collect(),
     };
     // With no `<` in it, no text can end the element that holds the data.
     let data = serde_json::to_string(&data).map_err(Error::failed)?.replace('<', "\\u003c");

@@ -5,7 +5,7 @@ mod vault;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::book::{Book, Index};
+use super::book::{Book, Lookup};
 use super::pages::{Pages, Target, bullets, escape, full_name, join, section};
 use super::prose::Reader;
 use crate::english::capitalised;
@@ -15,7 +15,7 @@ use vault::{Note, Section, Vault};
 
 /// Every note, none with a name that is `taken`.
 pub(crate) fn notes(book: &Book, taken: &[String]) -> Vec<File> {
-    let (index, cast) = (&Index::new(book), book.cast);
+    let (lookup, cast) = (&Lookup::new(book), book.cast);
     let mut vault = Vault::new(taken);
     let mut notes = FxHashMap::default();
     for character in &cast.characters {
@@ -24,17 +24,17 @@ pub(crate) fn notes(book: &Book, taken: &[String]) -> Vec<File> {
     for thread in &cast.threads {
         notes.insert(Target::Thread(&thread.id), vault.name(Section::Threads, &capitalised(&thread.title)));
     }
-    for quest in index.quests {
+    for quest in lookup.quests {
         notes.insert(Target::Quest(&quest.id), vault.name(Section::Quests, &quest.outline.name));
     }
     let (home, timeline) = (vault.name(Section::Top, &cast.title), vault.name(Section::Top, "Timeline"));
     let link_to = |text: &str, target: Target| notes.get(&target).map_or_else(|| escape(text), |note| link(text, note));
-    let pages = Pages { index, link: &link_to };
+    let pages = Pages { lookup, link: &link_to };
 
     for character in &cast.characters {
         let properties = json!({
             "id": character.id, "pronouns": character.pronouns, "age": character.age, "alive": character.alive,
-            "featured": character.featured, "house": index.house(character), "trade": character.trade,
+            "featured": character.featured, "house": lookup.house(character), "trade": character.trade,
             "archetypes": character.archetypes,
         });
         let note = &notes[&Target::Character(&character.id)];
@@ -44,7 +44,7 @@ pub(crate) fn notes(book: &Book, taken: &[String]) -> Vec<File> {
         let (note, title) = (&notes[&Target::Thread(&thread.id)], escape(&capitalised(&thread.title)));
         vault.write(note, &json!({ "id": thread.id, "kind": thread.kind }), &title, &pages.events(&thread.events));
     }
-    for quest in index.quests {
+    for quest in lookup.quests {
         let properties = json!({ "id": quest.id, "kind": quest.kind, "secret": quest.secret });
         vault.write(&notes[&Target::Quest(&quest.id)], &properties, &escape(&quest.outline.name), &pages.quest(quest));
     }
@@ -54,16 +54,16 @@ pub(crate) fn notes(book: &Book, taken: &[String]) -> Vec<File> {
 }
 
 fn contents(pages: &Pages, timeline: &Note) -> String {
-    let index = pages.index;
+    let lookup = pages.lookup;
     let lives =
-        index.featured().map(|who| format!("{}: {}", pages.person(&who.id), escape(Reader::Writer.summary(who))));
+        lookup.featured().map(|who| format!("{}: {}", pages.person(&who.id), escape(Reader::Writer.summary(who))));
     let threads =
-        index.cast.threads.iter().map(|thread| (pages.link)(&capitalised(&thread.title), Target::Thread(&thread.id)));
+        lookup.cast.threads.iter().map(|thread| (pages.link)(&capitalised(&thread.title), Target::Thread(&thread.id)));
     let quests =
-        index.quests.iter().map(|quest| format!("{}, from {}", pages.quest_link(quest), pages.person(&quest.giver)));
+        lookup.quests.iter().map(|quest| format!("{}, from {}", pages.quest_link(quest), pages.person(&quest.giver)));
     join(vec![
-        escape(index.book.about),
-        format!("As things stand: {}. See the {}.", escape(&index.cast.today.text), link("timeline", timeline)),
+        escape(lookup.book.about),
+        format!("As things stand: {}. See the {}.", escape(&lookup.cast.today.text), link("timeline", timeline)),
         section("## The cast", bullets(lives)),
         section("## Feuds and heirlooms", bullets(threads)),
         section("## Quests", bullets(quests)),

@@ -35,6 +35,14 @@ pub(crate) struct Description {
 }
 
 impl Job {
+    /// The kinds that are `named`; with no names, all but the giver, who seldom says their own name.
+    pub fn required(named: &[String]) -> Vec<PlaceholderKind> {
+        let is_named = |kind: &PlaceholderKind| named.iter().any(|name| name.eq_ignore_ascii_case(kind.stem()));
+        let is_required =
+            |kind: &PlaceholderKind| is_named(kind) || named.is_empty() && *kind != PlaceholderKind::Giver;
+        PlaceholderKind::ALL.into_iter().filter(is_required).collect()
+    }
+
     pub fn describe(&mut self, outline: &Outline) -> Result<Description> {
         let earlier = outline.extra.get(PLAIN_FIELD).and_then(Value::as_str).unwrap_or(&outline.description);
         let brief = Brief::new(outline, given(earlier).filter(|_| self.keep_own_text));

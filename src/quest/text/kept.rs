@@ -29,6 +29,9 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
+    /// What the file is called in a run's folder.
+    pub const FILE: &str = "model-text.jsonl";
+
     /// With a `seed`, only texts written under it are reused; without, any are.
     pub fn open(path: &Path, seed: Option<u64>) -> Result<Self> {
         let open = || {

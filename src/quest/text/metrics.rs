@@ -2,7 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::IndexMap;
 use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::quest::outline::{Outline, given};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Metrics<T> {
@@ -70,6 +74,43 @@ fn syllables(word: &str) -> usize {
         !like_table && !stem.ends_with(|last| vowel(last) || sounded_after.contains(last))
     });
     (runs - usize::from(silent && runs > 0)).max(1)
+}
+
+#[derive(Serialize)]
+pub(crate) struct Summary {
+    pub descriptions: usize,
+    #[serde(flatten)]
+    pub metrics: Metrics<Spread>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Report {
+    pub overall: Summary,
+    pub games: IndexMap<String, Summary>,
+    /// `null` for a quest without a description.
+    pub quests: Vec<Option<Metrics<f64>>>,
+}
+
+impl Report {
+    pub fn of<'a>(outlines: impl Iterator<Item = &'a Outline>) -> Result<Self> {
+        let (mut quests, mut games) = (Vec::new(), IndexMap::<String, Vec<_>>::new());
+        for outline in outlines {
+            let measured = given(&outline.description).and_then(measure);
+            quests.push(measured);
+            if let (Some(game), Some(measured)) = (given(&outline.game), measured) {
+                games.entry(game.to_owned()).or_default().push(measured);
+            }
+        }
+        let all: Vec<_> = quests.iter().flatten().copied().collect();
+        if all.is_empty() {
+            return Err(Error::input(
+                "no quest has a description to measure; write some with `bygones quest describe`",
+            ));
+        }
+        let summary = |all: &[Metrics<f64>]| Summary { descriptions: all.len(), metrics: summarize(all) };
+        let games = games.into_iter().map(|(game, measured)| (game, summary(&measured))).collect();
+        Ok(Self { overall: summary(&all), games, quests })
+    }
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::error::{Error, Result};
 use crate::input::table::Table;
 use crate::input::{find_name, parse_number};
-use crate::report::Correction;
+use crate::stats::Adjustment;
 
 /// Names of columns that number the rows rather than measure anything.
 const ROW_NAMES: [&str; 12] =
@@ -34,8 +34,8 @@ pub struct CompareOptions {
     pub sheet: Option<String>,
     /// The significance level: above 0 and at most 0.5, and by default 0.05.
     pub alpha: Option<f64>,
-    /// The correction for testing many pairs.
-    pub adjust: Correction,
+    /// The correction for testing many pairs: by default, Holm's.
+    pub adjust: Option<Adjustment>,
 }
 
 impl CompareOptions {

@@ -58,7 +58,7 @@ const DISTRICTS: (u32, u32) = (4, 3);
 const TURNING_POINTS: u32 = 3600;
 /// How many turns ahead a person is fetched from memory.
 const LOOK_AHEAD: usize = 4;
-/// So many stay in the CPU's cache.
+/// Up to this many people fit in the CPU's cache, and need no fetching ahead.
 const FEW_PEOPLE: usize = 500;
 
 #[derive(Clone)]
@@ -159,6 +159,7 @@ impl World {
         }
     }
 
+    /// Worlds are reused, so any field that is not cleared here leaks into the next.
     fn reset(&mut self, profiles: &[Profile], seed: u64) {
         profiles.clone_into(&mut self.profiles);
         self.random = random::stream(seed, "society", 0);

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::gpt2::{Gpt2, take_parameters};
 use super::tensors::{self, Tensors};
-use super::{CONFIG, HISTORY, TOKENIZER, WEIGHTS, plot};
-use crate::error::Result;
+use super::{CONFIG, Example, HISTORY, TOKENIZER, WEIGHTS, plot};
+use crate::error::{Error, Result};
 use crate::input::{Document, Source};
 use crate::output::FORMAT_VERSION;
 use crate::quest::text::Style;
-use crate::store;
+use crate::{random, store};
 
 const CHECKPOINT: &str = "checkpoint.safetensors";
 /// The weights, and Adam's running means of the gradient and of its square.
@@ -46,7 +46,36 @@ pub(crate) struct History {
     pub losses: Vec<f64>,
 }
 
+impl Recipe {
+    /// The `data` of a recipe with these training and validation records.
+    pub fn fingerprint(parts: &[Vec<Example>; 2]) -> String {
+        let add = |hash, part: &Vec<Example>| {
+            part.iter().fold(random::derive(hash, "", 0), |hash, record| random::derive(hash, &record.text(), 0))
+        };
+        format!("{:016x}", parts.iter().fold(0, add))
+    }
+}
+
 impl History {
+    /// Goes on from the `earlier` history in `folder`, which must have followed the same recipe, or else begins one.
+    pub fn resume_or_start(earlier: Option<Self>, recipe: Recipe, folder: &Path) -> Result<Self> {
+        let Some(earlier) = earlier else { return Ok(Self { recipe, validations: Vec::new(), losses: Vec::new() }) };
+        let was = &earlier.recipe;
+        let changes = [
+            (was.base != recipe.base, format!("--model {}", was.base)),
+            (was.style != recipe.style, "another prompt format".to_owned()),
+            (was.seed != recipe.seed, format!("--seed {}", was.seed)),
+            (was.learning_rate != recipe.learning_rate, format!("--learning-rate {}", was.learning_rate)),
+            (was.batch != recipe.batch, format!("--batch {}", was.batch)),
+            (was.data != recipe.data, "other quests".to_owned()),
+        ];
+        if let Some((_, change)) = changes.iter().find(|(changed, _)| *changed) {
+            let fix = "repeat that to resume, choose another --out, or pass --force to start again";
+            return Err(Error::input(format!("{} was trained with {change}; {fix}", folder.display())));
+        }
+        Ok(earlier)
+    }
+
     /// The history in the checkpoint that `folder` holds, if it holds one.
     pub fn of_checkpoint(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(CHECKPOINT);

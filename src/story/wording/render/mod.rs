@@ -146,10 +146,11 @@ impl<'a> Narrator<'a> {
             whole.wording.text.push(' ');
             let start = whole.wording.text.chars().count();
             whole.wording.text += &wording.text;
-            whole
-                .wording
-                .links
-                .extend(wording.links.into_iter().map(|Link(from, to, id)| Link(start + from, start + to, id)));
+            whole.wording.links.extend(wording.links.into_iter().map(|link| Link {
+                start: start + link.start,
+                end: start + link.end,
+                ..link
+            }));
             whole.events.extend(events);
             whole.mentions.extend(mentions.into_iter().filter(|id| !whole.mentions.contains(id)).collect::<Vec<_>>());
         }
@@ -248,7 +249,7 @@ impl<'a> Narrator<'a> {
         let Sentence { wording: Wording { text: whole, links }, mentions, .. } = &mut self.line.sentence;
         if let Some(who) = named.filter(|&who| Some(who) != self.own) {
             let (start, id) = (whole.chars().count(), self.renderer.history.chronicle.labels.character(who));
-            links.push(Link(start, start + text.chars().count(), id.clone()));
+            links.push(Link { start, end: start + text.chars().count(), character: id.clone() });
             if !mentions.contains(&id) {
                 mentions.push(id);
             }

@@ -102,7 +102,7 @@ fn check_file(project: &Project, path: &Path, kind: FileKind) -> Result<Vec<Faul
         FileKind::Setting => {
             let setting = Setting::open(project, &name)?;
             warnings.extend_from_slice(setting.warnings());
-            Error::all(Theme::for_setting(&setting, None)?.misfits)?;
+            Error::all(Theme::for_setting(&setting, None)?.warnings)?;
         }
         FileKind::Archetype => {
             // An archetype may be meant for another simulator's log.
@@ -112,7 +112,7 @@ fn check_file(project: &Project, path: &Path, kind: FileKind) -> Result<Vec<Faul
                     .map(|what| Fault::in_file(&name, format!("only another simulator's log could match the {what}"))),
             );
         }
-        FileKind::Theme => Error::all(Theme::open(project, &name)?.misfits)?,
+        FileKind::Theme => Error::all(Theme::open(project, &name)?.warnings)?,
         FileKind::Edits => drop(Edits::read(&project.document(path)?)?),
         FileKind::Profiles => check_profiles(&project.document(path)?)?,
         #[cfg(feature = "cli")]

@@ -1,0 +1,59 @@
+//! Tells the caller how generating is going, and lets them stop it.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use crate::error::{Error, Result};
+
+/// How far a [`Generator`](crate::Generator) has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What it is doing.
+    pub stage: Stage,
+    /// The worlds simulated in this stage so far.
+    pub done: u64,
+    /// About how many the stage takes at most. It may end sooner.
+    pub total: u64,
+    /// The best score that the search has seen.
+    pub best_score: Option<f64>,
+}
+
+/// The stages of generating, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Searching for profiles that meet the goals.
+    Tuning,
+    /// Trying the best profiles on many worlds.
+    ChoosingWorld,
+    /// Putting that world into words. It is reported once, as it begins.
+    Telling,
+}
+
+type Callback<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + Send + 'a>;
+
+/// Passes progress from every thread to the caller, and the caller's wish to stop back to them.
+pub(super) struct Reporter<'a> {
+    state: Mutex<(Progress, Callback<'a>)>,
+    pub stop: AtomicBool,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(callback: Callback<'a>) -> Self {
+        let progress = Progress { stage: Stage::Tuning, done: 0, total: 0, best_score: None };
+        Self { state: Mutex::new((progress, callback)), stop: AtomicBool::new(false) }
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut Progress)) {
+        let (progress, callback) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        change(progress);
+        self.stop.fetch_or(callback(*progress).is_break(), Ordering::Relaxed);
+    }
+
+    pub fn begin(&self, stage: Stage, total: u64) -> Result<()> {
+        self.update(|progress| *progress = Progress { stage, done: 0, total, ..*progress });
+        if self.stop.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
+    }
+}
