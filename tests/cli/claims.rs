@@ -9,6 +9,7 @@ struct Log {
     events: Vec<Value>,
     /// The theme's `actions`, for their classes.
     actions: Value,
+    today: i64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +93,8 @@ impl Log {
                 later.find(|later| ["cause", "about", "also"].iter().any(|link| field(later, link) == id_of(event))),
             ),
             "next" => found(later.find(|later| people(later) == people(event))),
+            // The societies' steps are seasons.
+            "ago" => Found::Is(((self.today - event["day"].as_i64().unwrap()) / 4).to_string()),
             "after" => found((id > other()).then_some(event)),
             "before" => found((id < other()).then_some(event)),
             "is" => found(self.is_a(event, argument).then_some(event)),
@@ -155,7 +158,8 @@ fn every_never_still_and_since_rests_on_facts_that_the_log_bears_out() {
         setting["world"]["mechanisms"] = serde_json::json!({ "secrets": has_secrets });
         scratch.write("town.json", setting.to_string());
         let cast = generate(&scratch, seed, &format!("--cast 70 --words 220 --theme {theme}"));
-        let log = Log { events: events(&scratch), actions: scratch.read_json("run/theme.json")["actions"].take() };
+        let (actions, today) = (scratch.read_json("run/theme.json")["actions"].take(), &cast["today"]["day"]);
+        let log = Log { events: events(&scratch), actions, today: today.as_i64().unwrap() };
         for (one, sentence) in
             featured(&cast).flat_map(|one| list(&one["backstory"]).iter().map(move |sentence| (one, sentence)))
         {

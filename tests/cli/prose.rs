@@ -76,15 +76,9 @@ fn stories_rest_on_their_events_and_have_no_faults_of_text() {
 
 #[test]
 fn a_story_gives_a_wound_and_a_place_as_the_record_does() {
-    const INJURIES: [&str; 7] = [
-        "beaten bloody",
-        "unable to stand",
-        "black and blue",
-        "senseless",
-        "without an eye",
-        "half blind",
-        "blind in one eye",
-    ];
+    // Each way to be beaten is a different fact, while the words for a lost eye all mean the same.
+    const BEATINGS: [&str; 4] = ["beaten bloody", "unable to stand", "black and blue", "senseless"];
+    const LOST_EYE: [&str; 3] = ["without an eye", "half blind", "blind in one eye"];
     let scratch = town();
     let mut shared = 0;
     for seed in 1..=3 {
@@ -97,8 +91,10 @@ fn a_story_gives_a_wound_and_a_place_as_the_record_does() {
                 let cited = || list(&sentence["events"]).iter().filter_map(Value::as_u64);
                 let wounds: Vec<_> = cited().filter(|&id| events[id as usize]["action"] == "wound").collect();
                 let said = |words: &&str| text(&sentence["text"]).contains(words);
-                if let ([wound], Some(injury)) = (&wounds[..], INJURIES.into_iter().find(said)) {
-                    assert!(text(&cast["evidence"][wound.to_string()]["text"]).contains(injury), "{sentence}");
+                if let ([wound], Some(injury)) = (&wounds[..], BEATINGS.into_iter().chain(LOST_EYE).find(said)) {
+                    let record = text(&cast["evidence"][wound.to_string()]["text"]);
+                    let same = if LOST_EYE.contains(&injury) { &LOST_EYE[..] } else { &[injury] };
+                    assert!(same.iter().any(|words| record.contains(words)), "{sentence}");
                     sides.entry(*wound).or_default().insert(text(&one["id"]));
                 }
                 for (index, _) in list(&theme["places"]).iter().enumerate().filter(|(_, place)| said(&text(place))) {
