@@ -26,6 +26,11 @@ const DETERMINERS: [&str; 9] = ["a", "an", "the", "some", "my", "his", "her", "t
 /// The words that say something of all the time up to today.
 const CLAIMS: [&str; 3] = ["never", "still", "since"];
 
+/// A word before one of these is a noun, or is joined to what follows.
+const LINKING_WORDS: [&str; 10] = ["of", "from", "with", "in", "on", "for", "to", "and", "that", "without"];
+const QUIET_WORDS: &str = "about after again being could every mother father other should their there these those until \
+    where which while would years";
+
 pub(crate) fn is_in_word(letter: char) -> bool {
     letter.is_alphabetic() || matches!(letter, '\'' | '’')
 }
@@ -56,6 +61,19 @@ pub(crate) fn ends_sentence(text: &str) -> bool {
     text.ends_with(['.', '?', '!', '"', '”'])
         && text.matches(['"', '“', '”']).count().is_multiple_of(2)
         && ends_with_stop(text.strip_suffix(".\"").or(text.strip_suffix(".”")).map_or(text, |_| "."))
+}
+
+/// A thing that has been named already, without its first describing word: "the cradle" for "the carved cradle".
+pub(crate) fn shortened(thing: &str) -> Option<String> {
+    let (first, rest) = thing.strip_prefix("the ")?.split_once(' ')?;
+    let next = rest.split(' ').next()?;
+    let is_description = [first, next].iter().all(|word| word.starts_with(char::is_lowercase));
+    (is_description && !LINKING_WORDS.contains(&next)).then(|| format!("the {rest}"))
+}
+
+/// Whether a reader would notice `word`, which is in lower case, if it came twice.
+pub(crate) fn is_noticeable(word: &str) -> bool {
+    word.len() > 4 && !QUIET_WORDS.split(' ').any(|quiet| quiet == word)
 }
 
 pub(crate) fn half(sibling: &str) -> String {

@@ -173,6 +173,14 @@ fn choosing_leads_with_what_was_asked_for_and_tells_no_event_twice() {
 }
 
 #[test]
+fn a_thing_named_again_loses_only_a_describing_word() {
+    let things =
+        ["the carved cradle", "the last jar of soil", "the jar of soil", "the Black Knife", "the bell", "Thorn"];
+    let short = things.map(|thing| english::shortened(thing).unwrap_or_default());
+    assert_eq!(short, ["the cradle", "the jar of soil", "", "", "", ""]);
+}
+
+#[test]
 fn numbers_are_words() {
     assert_eq!([0, 21, 40, 112].map(english::cardinal), ["no", "twenty-one", "forty", "112"]);
     assert_eq!(

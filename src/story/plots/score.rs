@@ -19,6 +19,8 @@ const WEIGHTY: f64 = 4.0;
 /// A run of this many words is recognised when it comes again: within a story, and in another.
 const ECHO: usize = 3;
 const PHRASE: usize = 5;
+/// A single word is recognised when it comes again within this many.
+const NEARBY: usize = 18;
 /// Two names that begin with the same letters, this many, are easily confused.
 const ALIKE_LETTERS: usize = 3;
 
@@ -79,6 +81,8 @@ pub(super) fn of_draft(
         - 1.5 * f64::from(u8::from(false_start))
         - crowding(renderer, recipe.who, &case.people, sentences)
         - echoes(&draft.sentences, usage)
+        - 0.3 * repeated_words(&draft.sentences) as f64
+        - 1.5 * late_names(renderer, recipe.who, sentences) as f64
         - omissions(renderer.history, recipe.who, case, draft)
 }
 
@@ -128,6 +132,23 @@ fn echoes(sentences: &[Composed], usage: &Usage) -> f64 {
         }
     }
     cost
+}
+
+/// How often a noticeable word comes again within a few others.
+fn repeated_words(sentences: &[Composed]) -> usize {
+    let words: Vec<_> = sentences.iter().flat_map(lower_words).collect();
+    let is_repeat = |&(at, word): &(usize, &String)| words[at.saturating_sub(NEARBY)..at].contains(word);
+    words.iter().enumerate().filter(is_repeat).filter(|(_, word)| english::is_noticeable(word)).count()
+}
+
+/// How many sentences call the owner by a pronoun and then by name, which reads as two people.
+fn late_names(renderer: &Renderer<'_>, who: CharacterId, sentences: &[Sentence]) -> usize {
+    let (name, pronoun) = (&renderer.names.people[who.index()].given, english::PRONOUNS[renderer.gender(who)][0]);
+    let is_late = |sentence: &&str| {
+        let before = sentence.split_once(name.as_str()).map_or("", |(before, _)| before);
+        english::words(before).any(|word| word.eq_ignore_ascii_case(pronoun))
+    };
+    sentences.iter().flat_map(|line| line.wording.text.split(". ")).filter(is_late).count()
 }
 
 /// The cost of what passed between the story's people and is left out. It is most where that came last, since the

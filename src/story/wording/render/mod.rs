@@ -4,7 +4,7 @@ mod people;
 mod pronouns;
 
 use crate::cast::{Link, Sentence, Wording};
-use crate::chronicle::{CharacterId, EventId, Pronouns};
+use crate::chronicle::{CharacterId, EventId, ItemId, Pronouns};
 use crate::english::{self, Clause};
 use crate::story::history::History;
 use crate::story::names::Names;
@@ -50,6 +50,8 @@ struct Narrator<'a> {
     paragraph_start: usize,
     /// Somebody has been introduced by their trade.
     gave_trade: bool,
+    /// The item that was named last.
+    item: Option<ItemId>,
     line: Line,
 }
 
@@ -96,7 +98,7 @@ impl Renderer<'_> {
         self.history.kin_words(who, other, kind)?.into_iter().nth(self.gender(other))
     }
 
-    fn gender(&self, who: CharacterId) -> usize {
+    pub fn gender(&self, who: CharacterId) -> usize {
         match self.names.people[who.index()].pronouns {
             Pronouns::She => 0,
             Pronouns::He => 1,
@@ -130,6 +132,7 @@ impl<'a> Narrator<'a> {
             count: 1,
             paragraph_start: 0,
             gave_trade: false,
+            item: None,
             line: Line::default(),
         }
     }
@@ -188,7 +191,7 @@ impl<'a> Narrator<'a> {
                 Piece::Verbatim(text) => self.exact(text, None),
                 Piece::Settlement => self.exact(&names.settlement, None),
                 Piece::House(house) => self.exact(&names.houses[house.index()], None),
-                Piece::Item(item) => self.words(&names.items[item.index()]),
+                Piece::Item(item) => self.name_item(*item),
                 Piece::Place(place) => self.words(&names.places[place.index()]),
                 Piece::Landmark(event) => self.words(names.landmarks.get(event).map_or("", String::as_str)),
                 Piece::Person(who, form) => self.refer(*who, *form, &composed.pieces[index + 1..]),
@@ -204,6 +207,13 @@ impl<'a> Narrator<'a> {
         sentence.events.sort_unstable();
         sentence.events.dedup();
         sentence
+    }
+
+    fn name_item(&mut self, item: ItemId) {
+        let Renderer { history, names, .. } = self.renderer;
+        let is_known = self.item.replace(item) == Some(item) && history.theme.has_plots();
+        let name = &names.items[item.index()];
+        self.words(english::shortened(name).filter(|_| is_known).as_ref().unwrap_or(name));
     }
 
     fn words(&mut self, text: &str) {
