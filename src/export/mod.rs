@@ -49,9 +49,10 @@ pub enum Format {
 
 /// Makes the file of that name.
 type Exporter = fn(&Lookup, &str) -> Result<File>;
+type NamedExporter = (&'static str, Exporter);
 
 /// Each format, its name, and its files. Obsidian's are named after the characters, so none is listed.
-const FORMATS: &[(Format, &str, &[(&str, Exporter)])] = &[
+const FORMATS: &[(Format, &str, &[NamedExporter])] = &[
     (Format::Html, "html", &[(BIBLE_FILE, html::write)]),
     (Format::Markdown, "markdown", &[("backstories.md", markdown::write)]),
     (Format::Obsidian, "obsidian", &[]),
@@ -77,7 +78,7 @@ impl Format {
         FORMATS.iter().map(|(_, name, _)| *name)
     }
 
-    fn exporters(self) -> impl Iterator<Item = (&'static str, Exporter)> {
+    fn exporters(self) -> impl Iterator<Item = NamedExporter> {
         FORMATS.iter().filter(move |(format, ..)| *format == self).flat_map(|(.., files)| files.iter().copied())
     }
 

@@ -88,7 +88,7 @@ impl ArchetypeLibrary {
         let archetype =
             library.read(&document.value, &path.file_stem().unwrap_or_default().to_string_lossy(), &mut faults);
         Error::all(document.report(faults).err().into_iter().chain(library.file_errors))?;
-        archetype.ok_or_else(|| Error::in_file(&name_or_path, "cannot be used"))
+        archetype.ok_or_else(|| Error::in_file(name_or_path, "cannot be used"))
     }
 
     /// The archetype of that name.

@@ -85,7 +85,7 @@ impl Table {
 
     pub fn require_column(&self, name: &str) -> Result<usize> {
         let names = self.header.iter().filter(|name| !name.is_empty());
-        self.column(name).ok_or_else(|| Error::in_file(&self.name, format!("{}", unknown("column", name, names))))
+        self.column(name).ok_or_else(|| Error::in_file(&self.name, unknown("column", name, names)))
     }
 
     /// Whether most of a column's values are numbers.
@@ -152,7 +152,7 @@ impl<'a> Rows<'a> {
     }
 
     fn push(&mut self, line: usize, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
-        let past = |limit| Error::on_line(&self.name, line, format!("past the limit of {limit}; split the table"));
+        let past = |limit| Error::on_line(self.name, line, format!("past the limit of {limit}; split the table"));
         let mut kept: Vec<Box<str>> = Vec::new();
         for (column, cell) in cells.into_iter().enumerate() {
             let text = cell.as_ref().trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');

@@ -21,7 +21,7 @@ pub(super) fn read(name: &str, bytes: &[u8], sheet: Option<&str>, expected: &[&s
     let all = workbook.sheet_names();
     if let Some(sheet) = sheet {
         let index = find_name(sheet, &all);
-        let index = index.ok_or_else(|| Error::in_file(name, format!("{}", unknown("sheet", sheet, &all))))?;
+        let index = index.ok_or_else(|| Error::in_file(name, unknown("sheet", sheet, &all)))?;
         return read_sheet(&mut workbook, name, &all[index], expected);
     }
     let visible = workbook.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);

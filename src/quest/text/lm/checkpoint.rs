@@ -124,7 +124,7 @@ pub(super) fn load(folder: &Path, like: &Gpt2) -> Result<[Tensors; 3]> {
 /// Writes a folder that `transformers` can load, with the settings and tokenizer of the model in `base`.
 pub(super) fn save_model(folder: &Path, base: &Path, weights: &Tensors) -> Result<()> {
     for file in [CONFIG, TOKENIZER] {
-        store::write(&folder.join(file), store::current_folder().bytes(&base.join(file))?)?;
+        store::write(&folder.join(file), store::current_folder().bytes(base.join(file))?)?;
     }
     tensors::write(&folder.join(WEIGHTS), &prefixed("transformer.", weights).collect(), None)
 }

@@ -20,7 +20,6 @@ use super::filter::{Draft, Rejection};
 pub(crate) use super::format::Example;
 use super::{Format, Sampling, Style};
 use crate::error::{Error, Result};
-use crate::input::{Document, Source};
 use crate::random;
 use crate::store;
 pub(crate) use checkpoint::{History, Recipe};
