@@ -54,7 +54,12 @@ fn main() {
     let rats =
         json!({ "rules": "classic", "width": 30, "height": 30, "founders": 135, "food_per_day": 90, "days": 2000 });
     let events = record(folder, "rats", &rats);
-    println!("avenger on {events} events: {:.3} s\n", seconds(folder, "rats", &["avenger"]));
+    let usual = seconds(folder, "rats", &["avenger"]);
+    println!("avenger on {events} events: {usual:.3} s");
+    // A space before a colon makes the short cut of `chronicle/log/flat.rs` give up at the first key.
+    let spaced = fs::read_to_string(folder.join("rats.jsonl")).unwrap().replace("{\"id\":", "{\"id\" :");
+    fs::write(folder.join("spaced.jsonl"), spaced).unwrap();
+    println!("read by serde_json alone: {:.2} times as long\n", seconds(folder, "spaced", &["avenger"]) / usual);
 
     let society =
         |years: u32| json!({ "rules": "society", "width": 40, "height": 40, "founders": 208, "years": years });

@@ -38,3 +38,26 @@ fn set(fields: &mut Map<String, Value>, key: &str, value: Value) {
     fields.retain(|own, _| !same_name(own, key));
     fields.insert(key.to_owned(), value);
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(version: u32) -> ThemeFile {
+        let beat =
+            json!({ "Match": ["foe cheat self as=old-wrong", "self wound foe as=deed"], "says": "{deed@whenever}." });
+        let theme = json!({ "version": version, "Phrases": { "whenever.wound": "once" }, "Beats": { "sore": beat } });
+        Document::from_value("theme", theme).upgrade(MIGRATIONS).unwrap().read().unwrap()
+    }
+
+    #[test]
+    fn names_have_a_meaning_in_format_1_alone() {
+        let meanings = |file: ThemeFile| {
+            json!([file.time_phrases, file.beats["sore"].as_ref().unwrap().background, file.item_kind])
+        };
+        assert_eq!(meanings(read(1)), json!([["whenever"], ["old-wrong"], "heirloom"]));
+        assert_eq!(meanings(read(2)), json!([[], [], null]));
+    }
+}

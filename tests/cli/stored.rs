@@ -93,3 +93,27 @@ fn a_search_of_format_1_resumes() {
     mark_newer(&newer, "stored/checkpoint.json");
     assert!(newer.refuses("evolve --resume stored").contains("update bygones"));
 }
+
+#[test]
+fn a_run_with_a_theme_of_format_2_opens_with_its_people_and_edits() {
+    let scratch = with_fixture("run-2");
+    let before = scratch.read_json("stored/cast.json");
+    assert_eq!(scratch.json("tell stored")["unapplied_edits"], Value::Array(Vec::new()));
+    let after = scratch.read_json("stored/cast.json");
+    let names =
+        |cast: &Value| -> Vec<Value> { list(&cast["characters"]).iter().map(|one| one["name"].clone()).collect() };
+    assert_eq!((names(&after), texts(&after)), (names(&before), texts(&before)));
+    assert!(featured(&after).flat_map(sentences).any(|one| one["locked"] == true));
+    assert!(scratch.read("stored/backstories.md").contains("Nobody asked twice."));
+}
+
+#[test]
+fn a_stored_world_opens_and_goes_on() {
+    for (name, day, characters) in [("world-rats-1.json", 30, 15), ("world-people-1.json", 40, 19)] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
+        let mut world = bygones::World::from_json(&std::fs::read_to_string(path).unwrap()).unwrap();
+        assert_eq!((world.day(), world.tally().characters), (day, characters));
+        world.step(u32::MAX).unwrap();
+        assert!(world.is_over() && world.tally().characters > characters, "{name}");
+    }
+}
