@@ -23,11 +23,12 @@ pub(crate) const FIRST_PERSON: [&str; 5] = ["I", "me", "my", "mine", "myself"];
 pub(crate) const POSSESSIVE: &str = "'s";
 const ABBREVIATIONS: [&str; 9] = ["Mr", "Mrs", "Ms", "Dr", "St", "Jr", "Sr", "Lt", "Sgt"];
 const DETERMINERS: [&str; 9] = ["a", "an", "the", "some", "my", "his", "her", "their", "your"];
-/// The words that say something of all the time up to today.
+/// The words that make a claim about all the time up to today, which a guard should check.
 const CLAIMS: [&str; 3] = ["never", "still", "since"];
 
-/// A word before one of these is a noun, or is joined to what follows.
+/// `shortened` keeps a first word that comes before one of these, as in "the cup of horn".
 const LINKING_WORDS: [&str; 10] = ["of", "from", "with", "in", "on", "for", "to", "and", "that", "without"];
+/// Common words whose repetition a reader does not notice.
 const QUIET_WORDS: &str = "about after again being could every mother father other should their there these those until \
     where which while would years";
 

@@ -32,7 +32,7 @@ const TITLES: [&str; 26] = [
 const PARTICLES: [&str; 14] =
     ["van", "von", "der", "den", "de", "del", "della", "di", "da", "du", "la", "le", "ter", "al"];
 
-/// An accent may be stored apart from its letter, as macOS does.
+/// Whether `word` is only letters, hyphens and combining accents (which macOS stores apart from their letters).
 fn is_plain(word: &str) -> bool {
     word.chars().all(|letter| letter.is_alphabetic() || letter == '-' || ('\u{300}'..='\u{36f}').contains(&letter))
 }
@@ -47,9 +47,9 @@ pub(crate) fn short_name(full: &str) -> &str {
 #[derive(Debug, PartialEq)]
 pub(crate) struct NameParts<'a> {
     pub short: &'a str,
-    /// Empty if there is none to lend to kin.
+    /// The family name that their kin share. Empty if there is none.
     pub family: &'a str,
-    /// It could as well be read another way.
+    /// The name could equally be split another way.
     pub is_doubtful: bool,
 }
 

@@ -62,7 +62,7 @@ pub(crate) fn times(number: i64) -> String {
     }
 }
 
-/// Whether `word` is a number that a reader has to keep in mind, as "one" is not.
+/// Whether `word` is a number from two to ninety-nine, in words.
 pub(crate) fn is_figure(word: &str) -> bool {
     let first = word.trim_matches(|letter: char| !letter.is_alphanumeric()).split('-').next().unwrap_or_default();
     SMALL[2..].iter().chain(&TENS).any(|number| number.eq_ignore_ascii_case(first))

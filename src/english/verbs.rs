@@ -8,7 +8,7 @@ const ADVERBS: &str = "still never now also always sometimes often seldom only a
 /// Words after which a verb may have another subject.
 const SUBORDINATORS: &str = "who whom whose which that what how why where when while until till since because if as \
     before after though although unless whether whenever";
-/// The verbs that can be told from nouns without a star.
+/// The verbs that are recognised as verbs even without a template's `*`.
 const AUXILIARIES: &str = "is was has does isn't wasn't hasn't doesn't";
 const COMMON_PASTS: &str = "had would could did will can came went took gave got made said told saw found left ran \
     stood sat fell kept knew lost brought put set swore threw struck spoke sent paid lent met lay began grew held";
@@ -60,6 +60,7 @@ pub(crate) struct Clause {
     after_comma: bool,
 }
 
+/// What a `Clause` is looking for next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Awaits {
     #[default]
@@ -159,7 +160,7 @@ pub(crate) fn opens_predicate(text: &str) -> bool {
     verb.is_some_and(|verb| verb.ends_with("ed") || among(AUXILIARIES, verb) || among(COMMON_PASTS, verb))
 }
 
-/// The narrower test that themes without plots were written to.
+/// A narrower `opens_predicate` for themes without plots, kept so that their wording does not change.
 pub(crate) fn starts_with_verb(text: &str) -> bool {
     let word = text.strip_prefix(' ').and_then(|text| text.split([' ', ',', '.']).next());
     word.is_some_and(|word| among("had has was is would could did most sat fed went took", word))

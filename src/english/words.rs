@@ -2,7 +2,7 @@
 
 /// `a` or `an`, whichever goes before `word`.
 pub(crate) fn article(word: &str) -> &'static str {
-    // Most words are plain, and the crate's rules would allocate for each.
+    // A fast path for most words, since the `in_definite` crate allocates on each call.
     if word.starts_with(|first| "bcdfgjklmnpqrstvwz".contains(first)) && word.contains(['a', 'e', 'i', 'o', 'u']) {
         return "a";
     }

@@ -9,11 +9,11 @@ use crate::chronicle::{Action, CharacterId, Chronicle, Detail};
 use crate::error::Result;
 use crate::sift::{Among, Index, Sieve};
 
-/// One attempt to seat a set of characters tries this many lives, and as many more for each life in the world.
+/// One attempt to seat characters tries at most `BASE_TRIES` lives, plus `TRIES_PER_LIFE` for each in the world.
 const BASE_TRIES: usize = 5000;
 const TRIES_PER_LIFE: usize = 20;
 
-/// The life of each character so far.
+/// The life assigned so far to each of the writer's characters. To "seat" one is to assign them a life.
 type Seats = Vec<Option<CharacterId>>;
 
 /// For each of the setting's characters, their life or the reason that they have none. Eventful lives are
@@ -24,7 +24,7 @@ pub(crate) fn casting(setting: &Setting, chronicle: &Chronicle) -> Result<Vec<Re
     }
     let index = Index::new(chronicle);
     let mut audition = Audition::new(&setting.characters, &index)?;
-    // The scorer takes lives in order of id, and what it found must be found again.
+    // Try the scorer's order (by id) as well, so that this never casts fewer than the search was told.
     let as_scored = audition.seat_most();
     let mut events = vec![0_usize; chronicle.characters];
     let notable = chronicle.events.iter().filter(|event| !matches!(event.action, Action::MOVE | Action::EAT));
@@ -36,7 +36,7 @@ pub(crate) fn casting(setting: &Setting, chronicle: &Chronicle) -> Result<Vec<Re
         .collect()
 }
 
-/// Has `sieve` keep the events that `uncast` reads.
+/// Makes `sieve` keep the events that `uncast` reads.
 pub(super) fn keep_for_casting(characters: &[Character], sieve: &mut Sieve) {
     for character in characters {
         sieve.keep([Action::ARRIVE, Action::BIRTH, Action::DIE, Action::MARRY]);
@@ -99,13 +99,14 @@ impl Link {
     }
 }
 
-/// A character's place in the setting's list is called their part.
+/// The search for a life for each of the writer's characters. A "part" is an index into `characters`.
 struct Audition<'a> {
     characters: &'a [Character],
     index: &'a Index<'a>,
     /// For each part, the lives that fit it, relations aside: best first, and as a flag for each life.
     fitting: Vec<Vec<CharacterId>>,
     fits: Vec<Vec<bool>>,
+    /// For each part, its relations with other parts.
     links: Vec<Vec<Link>>,
 }
 

@@ -80,6 +80,7 @@ impl Tie {
     }
 }
 
+/// A checked `WrittenCharacter`: one of the writer's own characters.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Character {
     pub name: String,

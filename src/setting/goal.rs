@@ -45,6 +45,7 @@ pub(super) struct WrittenGoal {
     tolerance: Option<f64>,
 }
 
+/// The target that a goal sets for its count.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Aim {
     Share(f64),
@@ -54,6 +55,7 @@ pub(crate) enum Aim {
     Maximize,
 }
 
+/// A checked `WrittenGoal`, which describes the fields.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Goal {
     pub archetype: Arc<Archetype>,

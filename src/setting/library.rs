@@ -9,6 +9,7 @@ use crate::error::{Error, Fault, Faults, Result};
 use crate::input::{Collection, Document, Project, Source, same_name, unknown};
 use crate::sift::Archetype;
 
+/// Where an archetype's definition comes from.
 enum Origin {
     /// The entry of that index in a setting's `archetypes`.
     Listed(usize, Value),
@@ -111,10 +112,10 @@ impl ArchetypeLibrary {
         names
     }
 
-    /// Every sound archetype, and the faults of the files that nothing has asked for so far, which stop nothing.
+    /// Reads the remaining archetypes. Returns all valid ones, and as warnings the faults of files that nothing uses.
     pub(super) fn read_the_rest(&mut self) -> (Vec<Arc<Archetype>>, Vec<Fault>) {
         let is_listed = |entry: &&Entry| matches!(entry.state, State::Unread(Origin::Listed(..)));
-        // The setting's own list is part of its file, so what that names is needed.
+        // Read the setting's own list first: faults in the files that it names are errors, not warnings.
         let mut listed: Vec<_> = self.entries.iter().filter(is_listed).map(|entry| entry.name.clone()).collect();
         listed.sort();
         listed.iter().for_each(|name| drop(self.find(name)));

@@ -95,12 +95,12 @@ impl Setting {
         &self.name
     }
 
-    /// The faults of the project's archetypes that it does not use. Those archetypes label nobody.
+    /// The faults in project archetypes that this setting does not use. Those archetypes are ignored.
     pub fn warnings(&self) -> &[Fault] {
         &self.origin.warnings
     }
 
-    /// It as a file that stands alone, with every archetype written out.
+    /// The setting as a file that stands alone, with every archetype written out.
     pub fn to_json(&self) -> String {
         json_text(self)
     }
@@ -138,7 +138,7 @@ impl Setting {
         let world = file
             .world
             .map_or(Some(Rules::default()), |world| faults.within("world", |faults| Rules::read(&world, faults)));
-        // What a faulty world would emit is anyone's guess.
+        // If the world has faults, skip the checks of which actions it can produce.
         let sound_world = world.as_ref().filter(|_| faults.found.len() == before);
         let profiles = file.profiles.map_or(Ok(ProfileCount::Fixed(1)), |text| text.parse());
         let profiles = profiles.map_err(|message| faults.add("profiles", message)).ok();

@@ -1,4 +1,4 @@
-//! Refuses, before any search, what a world can never give.
+//! Rejects, before any search, archetypes and relations that the world's rules can never produce.
 
 use crate::chronicle::{Action, Detail};
 use crate::error::Faults;

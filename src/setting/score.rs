@@ -12,6 +12,7 @@ pub(crate) struct GoalOutcome {
     pub met: bool,
 }
 
+/// How one simulated world did against a setting.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outcome {
     pub score: f64,

@@ -1,4 +1,4 @@
-//! Asked against got for each goal of a recorded world and, for a miss, how near it came and what to loosen.
+//! Reports how a recorded world did on each goal and, for a miss, who came nearest and what to loosen.
 
 use serde::Serialize;
 
@@ -8,20 +8,21 @@ use crate::chronicle::CharacterId;
 use crate::error::Result;
 use crate::sift::{Among, Index};
 
+/// The result of one goal in a recorded world.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Verdict {
     pub archetype: String,
-    /// "at least 3 living"
+    /// The goal in words: "at least 3 living".
     pub asked: String,
     /// Matching characters, or stories.
     pub count: usize,
-    /// "212 (23.1%)"
+    /// The count in words: "212 (23.1%)".
     pub got: String,
     pub met: bool,
-    /// Given when there were too few.
+    /// Who came nearest to matching. Given when there were too few.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nearest: Option<NearestMiss>,
-    /// Given for every miss.
+    /// Advice on how to meet the goal. Given for every miss.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loosen: Option<String>,
 }

@@ -14,6 +14,7 @@ use crate::chronicle::Relation;
 use crate::error::Faults;
 use crate::input::{Document, find_name, unknown};
 
+/// A pattern of events that makes someone an avenger, say, checked and ready to search for.
 #[derive(Debug)]
 pub(crate) struct Archetype {
     pub name: String,
@@ -23,8 +24,10 @@ pub(crate) struct Archetype {
     pub(super) alternatives: Vec<Alternative>,
     /// False only for an archetype that counts stories and never mentions `self`.
     pub(super) has_self: bool,
+    /// The roles whose values tell one story from another. Empty if characters are counted.
     pub(super) count_by: RoleSet,
     pub(super) plan: Plan,
+    /// The length of its longest chain of `is`, counting itself.
     depth: usize,
 }
 
@@ -131,7 +134,7 @@ impl Archetype {
         words
     }
 
-    /// An action that it cannot occur without, in a simulated world that has only the actions that `emits` accepts.
+    /// An action that it needs and that `emits` rejects, if that makes it impossible in a simulated world.
     pub fn lacking(&self, emits: &dyn Fn(Action) -> bool) -> Option<String> {
         // Dependencies go first, shallowest first, so that each is judged once however often it is named.
         let mut dependencies = self.dependencies();

@@ -26,6 +26,7 @@ pub(super) enum Condition {
     Not(Arc<[Alternative]>),
 }
 
+/// Requires the number of events that fit a pattern to be in a range.
 #[derive(Clone, Debug)]
 pub(super) struct Count {
     pub pattern: Arc<Pattern>,
@@ -35,6 +36,7 @@ pub(super) struct Count {
     pub distinct: Option<Role>,
 }
 
+/// Requires events that fit `steps` in order. `Written` describes the other fields.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sequence {
     pub steps: Vec<Arc<Pattern>>,

@@ -1,4 +1,4 @@
-//! Says how far a character got towards an archetype, by matching ever longer beginnings of it.
+//! Says how far a character got towards an archetype, by matching more and more of its conditions.
 
 use std::sync::Arc;
 
@@ -36,7 +36,7 @@ impl Miss {
     }
 }
 
-/// A beginning of an alternative, and what it asks beyond the one before.
+/// One step in testing an alternative: the conditions so far, and in words what this step `adds`.
 struct Stage {
     conditions: Alternative,
     adds: String,
@@ -143,7 +143,7 @@ fn retain(mut search: Search<'_>, candidates: &Candidates, answer: bool) -> Resu
     Ok(kept)
 }
 
-/// What must happen goes first, as written. What must not comes last, when every role has its value.
+/// Splits an alternative into stages: what must happen, then kin and state, then what must not, once roles are bound.
 fn stages(alternative: &Alternative, archetype: &Archetype) -> Vec<Stage> {
     let words = |condition: &Condition| condition.words(&archetype.roles);
     let mut stages: Vec<Stage> = Vec::new();

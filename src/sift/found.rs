@@ -25,6 +25,7 @@ pub(crate) enum Bound {
     Event(EventId),
 }
 
+/// One way in which an archetype holds: what its roles stand for, and the events that show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Match {
     /// `self`. Absent only in a story of an archetype that never mentions it.
@@ -75,7 +76,7 @@ fn bound(kind: RoleKind, index: usize) -> Bound {
     }
 }
 
-/// Each fails only if the archetype takes far more than linear work on this log.
+/// These queries fail only if the archetype takes far more than linear work on this log.
 impl Index<'_> {
     /// The match that ends earliest for each character who has one, in order of character.
     pub fn matches(&self, archetype: &Archetype) -> Result<Vec<Match>> {

@@ -11,7 +11,7 @@ use crate::input::same_name;
 /// Whether each character is the archetype.
 type Membership = (Arc<Archetype>, Arc<[bool]>);
 
-/// Days must never fall along the log. `found.rs` and `explain.rs` hold the questions that it answers.
+/// A log indexed by action; its days must never decrease. Its queries are in `found.rs` and `explain.rs`.
 pub(crate) struct Index<'a> {
     pub(super) events: &'a [Event],
     pub(super) characters: usize,
@@ -21,6 +21,7 @@ pub(crate) struct Index<'a> {
     starts: Vec<usize>,
     alive: OnceLock<Vec<bool>>,
     families: OnceLock<Families>,
+    /// The cache for `membership`.
     memberships: Mutex<Vec<Membership>>,
 }
 

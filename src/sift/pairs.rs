@@ -7,9 +7,9 @@ use std::hint::select_unpredictable;
 
 use crate::chronicle::CharacterId;
 
-/// A step of a sequence takes a bit.
+/// The longest sequence that can be followed, since each step takes one bit of `Note::fits`.
 pub(super) const MAX_STEPS: usize = u32::BITS as usize;
-/// Fewer notes than this are not worth thinning.
+/// Below this many notes, `make_room` does not bother to discard the useless ones.
 const FEW_NOTES: usize = if cfg!(test) { 4 } else { 1 << 16 };
 
 /// An event between two characters.
@@ -21,11 +21,14 @@ struct Note {
     fits: u32,
 }
 
+/// The events that may advance one sequence, for all pairs of characters.
 #[derive(Clone)]
 pub(super) struct Pairs {
+    /// How many steps the sequence has.
     length: u32,
-    /// Those of each pair are in the order in which they happened.
+    /// The notes of any one pair are in the order in which they happened.
     notes: Vec<Note>,
+    /// A buffer for `notes` sorted by `who`.
     sorted: Vec<Note>,
 }
 

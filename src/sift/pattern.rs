@@ -154,6 +154,7 @@ impl Field {
     }
 }
 
+/// One parsed pattern, such as `foe attack self place=where`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pattern {
     pub text: String,

@@ -26,18 +26,20 @@ pub(super) struct Between {
     pub before: Option<Slot>,
 }
 
+/// A step that tries each event of a lookup in turn, binding roles from it.
 #[derive(Debug, Default)]
 pub(super) struct Pick {
     pub lookup: usize,
     /// `None` when the event only proposes values for roles, and is no part of the match.
     pub slot: Option<Slot>,
     pub between: Between,
-    /// A number of days, and the first and last events chosen so far, from which this may be no further.
+    /// The sequence's `within` in days, and the slots of its first and last events chosen so far, to measure from.
     pub within: Option<(u32, Between)>,
-    /// Of the events that bind the same values, none can do better than the earliest.
+    /// Of the events that bind the same values, only the earliest need be tried.
     pub earliest_serves: bool,
 }
 
+/// One instruction of a search.
 #[derive(Debug)]
 pub(super) enum Step {
     Pick(Pick),
@@ -45,7 +47,7 @@ pub(super) enum Step {
         lookup: usize,
         count: Count,
     },
-    /// No event here fits.
+    /// No event in this part of the log fits.
     Absent {
         lookup: usize,
         between: Between,
@@ -65,13 +67,16 @@ pub(super) enum Step {
     Not(Vec<Vec<Step>>),
 }
 
+/// An archetype's conditions as steps, in the order in which to search them.
 #[derive(Debug, Default)]
 pub(super) struct Plan {
     pub alternatives: Vec<Vec<Step>>,
     pub lookups: Vec<Lookup>,
+    /// The archetypes that `Step::Is` refers to by index.
     pub archetypes: Vec<Arc<Archetype>>,
+    /// How many `Slot`s a search needs.
     pub slots: usize,
-    /// The roles of `Step::Anyone`.
+    /// The roles that no event supplies, so that `Step::Anyone` must try every character.
     pub unpinned: RoleSet,
 }
 
@@ -90,7 +95,7 @@ enum Task<'a> {
     Whole(&'a Condition),
 }
 
-/// The progress of one alternative.
+/// What is bound and chosen so far while one alternative is being ordered.
 struct Scope {
     bound: RoleSet,
     /// The roles that will be bound in the end; any other is local to the condition that names it.
@@ -100,7 +105,7 @@ struct Scope {
 }
 
 impl Scope {
-    /// A local role must differ from all the others, so a test that has one waits for them all.
+    /// Whether a test on `roles` can run yet. A local role must differ from all others, so all must be bound.
     fn can_test(&self, roles: RoleSet) -> bool {
         roles & !self.bound == 0 || self.bound == self.eventually
     }

@@ -18,7 +18,7 @@ use crate::chronicle::Relation;
 /// Close to linear work never comes near it; roles that multiply without constraining one another do.
 const BASE_STEPS: usize = 20_000_000;
 const STEPS_PER_EVENT: usize = 200;
-/// With no more rows than this, repeating a binding costs less than remembering it.
+/// With no more rows than this, trying a binding twice is cheaper than keeping a set of those tried.
 const FEW_ROWS: usize = 8;
 
 /// The search ran out of steps.
@@ -56,6 +56,7 @@ impl Tables {
     }
 }
 
+/// The state of a backtracking search for one plan's solutions.
 pub(super) struct Search<'a> {
     index: &'a Index<'a>,
     plan: &'a Plan,
@@ -63,7 +64,9 @@ pub(super) struct Search<'a> {
     /// For each role, those that may not share its value.
     rivals: [RoleSet; MAX_ROLES],
     bindings: Bindings,
+    /// The position of the event chosen for each `Slot`.
     chosen: Vec<u32>,
+    /// The positions of the events in the match so far.
     events: Vec<u32>,
     /// Only solutions whose `end` is below this are wanted.
     horizon: u32,

@@ -11,9 +11,10 @@ use crate::chronicle::{Action, Event, EventId, Sink, Vocabulary};
 type ActionSet = u128;
 const _: () = assert!(Action::STANDARD_NAMES.len() <= ActionSet::BITS as usize, "widen `ActionSet` for more actions");
 
-/// A reference to a dropped event is moved this far up, where it still names that event and no kept one.
+/// Added to the id in a reference to a dropped event, so that it stays distinct and matches no kept event.
 const DROPPED: usize = 1 << 31;
 
+/// How an archetype is counted: as events stream past, or afterwards by searching the kept events.
 #[derive(Clone)]
 enum Method {
     Tallied(Test),
@@ -23,14 +24,18 @@ enum Method {
 /// Counts archetypes in one simulated world after another, reusing its buffers.
 #[derive(Clone)]
 pub(crate) struct Sieve {
+    /// The actions that are tallied or kept.
     wanted: ActionSet,
     kept_actions: ActionSet,
     tally: Tally,
     kept: Vec<Event>,
+    /// The id that each event in `kept` had in the world.
     kept_ids: Vec<EventId>,
     /// How many of `kept` already refer to one another by their places in it, and not by the world's ids.
     renumbered: usize,
+    /// Each archetype to count, and among whom.
     questions: Vec<(Method, Among)>,
+    /// The test for being alive, if any question is about the living.
     living: Option<Test>,
     vocabulary: Vocabulary,
 }
@@ -130,7 +135,7 @@ impl Counted<'_> {
         })
     }
 
-    /// How many characters some question was asked among.
+    /// How many characters `among` covers. `Living` works only if some question was about the living.
     pub fn population(&self, among: Among) -> usize {
         if among == Among::All { self.index.characters } else { how_many(&self.living) }
     }

@@ -32,7 +32,7 @@ struct Range {
     at_most: u32,
 }
 
-/// A tallied archetype: any one of these lists holds in full.
+/// A tallied archetype. It holds if every range in any one of these lists does.
 #[derive(Clone)]
 pub(super) struct Test(Vec<Vec<Range>>);
 
@@ -45,19 +45,21 @@ struct Advance {
     fits: u32,
 }
 
+/// What is tallied for one action.
 #[derive(Clone, Default)]
 struct Watch {
-    /// By side, then by character, as far as any has been met.
+    /// How often each character was its subject, and its object. `None` for a side that is not counted.
     counts: [Option<Vec<u32>>; 2],
     advances: Vec<Advance>,
     is_mutual: bool,
 }
 
+/// Running counts and sequence progress for every character.
 #[derive(Clone)]
 pub(super) struct Tally {
     watches: [Watch; ACTIONS],
     sequences: Vec<Pairs>,
-    /// By sequence, then by character; `settle` fills it.
+    /// By sequence, then by character: 1 if they have completed it. `settle` fills it.
     through: Vec<Vec<u32>>,
 }
 
@@ -72,7 +74,7 @@ impl Tally {
     pub fn add(&mut self, archetype: &Archetype) -> Option<Test> {
         let shapes: Vec<Vec<Shape<'_>>> =
             archetype.alternatives.iter().map(|all| all.iter().map(shape).collect()).collect::<Option<_>>()?;
-        // Two sequences would have to agree or differ in their other party.
+        // Two sequences constrain each other's second character, which the tally does not track.
         let entangled = |all: &Vec<Shape<'_>>| all.iter().filter(|shape| matches!(shape, Shape::Pair(_))).count() > 1;
         if archetype.counts_stories() || shapes.iter().any(entangled) {
             return None;

@@ -84,6 +84,7 @@ pub(crate) struct Written {
     alive: Option<String>,
 }
 
+/// Turns written clauses into conditions, collecting their roles.
 pub(super) struct Translator<'a> {
     pub roles: Roles,
     pub resolve: Resolver<'a>,

@@ -1,4 +1,4 @@
-//! Chooses whom to feature: those whom the goals asked for, and those bound up with them.
+//! Chooses whom to feature: the characters who meet the goals, and those connected with them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use crate::sift::Match;
 use crate::story::history::History;
 use crate::story::history::ties;
 
-/// Each featured life should touch this many others.
+/// Each featured character should have ties or kinship with this many other featured ones.
 const TOUCHES: usize = 2;
 
 /// The matches of an archetype that a goal asked for, and how many of them must be featured.
@@ -29,7 +29,7 @@ impl GoalMatches {
     }
 }
 
-/// How much there is to tell: the life's weightiest events, with little for repeating a kind.
+/// How much a life has to tell: the sum of its weightiest kinds of event. Repeats of a kind add little.
 pub(crate) fn worth(history: &History<'_>, who: CharacterId) -> f64 {
     let mut kinds: BTreeMap<_, f64> = BTreeMap::new();
     for &id in &history[who].events {
@@ -43,10 +43,12 @@ pub(crate) fn worth(history: &History<'_>, who: CharacterId) -> f64 {
     1.0 + weights.iter().take(8).sum::<f64>()
 }
 
+/// The state of the selection. `merit`, `links` and `touched` are indexed by character.
 struct Ensemble {
     merit: Vec<f64>,
+    /// Each character's family, and those they have ties with.
     links: Vec<BTreeSet<CharacterId>>,
-    /// How many featured lives each life touches.
+    /// How many featured characters are linked to each one.
     touched: Vec<usize>,
     /// Those who could still be featured, by appeal.
     waiting: BTreeSet<(u64, CharacterId)>,
@@ -54,7 +56,7 @@ struct Ensemble {
 }
 
 impl Ensemble {
-    /// Positive floats order as their bits do.
+    /// The key of `who` in `waiting`: merit, scaled by links to the featured. Positive floats order as their bits do.
     fn entry(&self, who: CharacterId) -> (u64, CharacterId) {
         let company = [0.4, 0.7, 1.0, 1.05, 1.1][self.touched[who.index()].min(4)];
         ((self.merit[who.index()] * company).to_bits(), who)
@@ -129,7 +131,7 @@ pub(crate) fn choose(
     }
     let mut settled = 0;
     while ensemble.featured.len() < size {
-        // First give company to anyone who lacks it; then take the most appealing of the rest.
+        // First add someone linked to a featured character with too few links; then take the best of the rest.
         let lonely = ensemble.featured.get(settled).filter(|who| ensemble.touched[who.index()] < TOUCHES);
         let company = lonely.and_then(|who| {
             ensemble.links[who.index()]
@@ -145,7 +147,7 @@ pub(crate) fn choose(
         let best = || ensemble.waiting.iter().rev().take(200);
         let fits = |(_, who): &&(u64, CharacterId)| ensemble.touched[who.index()] >= TOUCHES;
         let has_story = |(_, who): &&(u64, CharacterId)| history[*who].events.len() > 1;
-        // A child of two featured parents fits, but while there is room to bring company, a stranger has more to tell.
+        // While there is room for their links too, prefer an unlinked character with a story to a linked one without.
         let has_room = size - ensemble.featured.len() > TOUCHES;
         let stranger = || best().find(has_story).filter(|_| has_room);
         let fitting = || best().filter(has_story).find(fits).or_else(stranger).or_else(|| best().find(fits));
@@ -153,7 +155,7 @@ pub(crate) fn choose(
         ensemble.feature(next);
     }
     let Ensemble { mut featured, merit, .. } = ensemble;
-    // One great deed makes a better opening than many small ones.
+    // Order the cast so that one weighty deed ranks above many small ones.
     let billing = |who: CharacterId| {
         let deeds = history[who].events.iter().filter(|&&id| history[id].subject == Some(who));
         merit[who.index()] * (1.0 + deeds.map(|&id| history.weight(id)).fold(0.0, f64::max))

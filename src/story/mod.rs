@@ -34,12 +34,13 @@ pub(crate) use teller::{Assignment, Memory, Teller};
 
 use crate::sift::Match;
 
-/// Who is an archetype.
+/// An archetype's name, with the characters who match it.
 pub(crate) struct Label {
     pub name: String,
+    /// The archetype counts stories (`count_by`) rather than characters.
     pub counts_stories: bool,
-    /// One for each character who is.
+    /// One match for each such character, in the true history.
     pub matches: Vec<Match>,
-    /// Those who are in the public history too.
+    /// The same in the public history.
     pub public_matches: Vec<Match>,
 }

@@ -28,7 +28,7 @@ impl Name {
     }
 }
 
-/// A character of the writer's own, cast on a life.
+/// One of the writer's own characters, and the simulated life (`who`) that they were matched to.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct AuthoredCharacter {
     pub who: CharacterId,
@@ -70,6 +70,7 @@ impl AuthoredCharacter {
     }
 }
 
+/// The name of everything in a history. The lists are indexed by id.
 #[derive(Clone, Debug)]
 pub(crate) struct Names {
     pub settlement: String,
@@ -126,7 +127,7 @@ impl<'a> Deck<'a> {
     /// A large world has more houses than a theme has surnames, so the later ones join two.
     fn deal_surname(&mut self, taken: &mut Taken, fallback: &str) -> String {
         self.try_new(taken, fallback, |name| name).unwrap_or_else(|last| {
-            // Without a cut, the deck would stop at the same few entries every time.
+            // Skip ahead at random, or the deck would stop at the same few entries every time.
             self.dealt += self.random.random_range(0..=self.entries.len());
             let first = self.deal().unwrap_or(last);
             self.deal_new(taken, &first, |second| if second == first { second } else { format!("{first}-{second}") })
@@ -134,6 +135,7 @@ impl<'a> Deck<'a> {
     }
 }
 
+/// The names in use, and the last ordinal given to each name that has been repeated.
 #[derive(Default)]
 struct Taken {
     names: FxHashSet<String>,

@@ -47,7 +47,7 @@ impl Portrait {
         if self.public_backstory.is_empty() { &self.backstory } else { &self.public_backstory }
     }
 
-    /// Makes `secret` the story, and what was here its public side.
+    /// Makes `secret` the main story, and moves the lines that it replaces to the `public_` fields.
     pub fn lay_over(&mut self, secret: Self) {
         self.public_backstory = std::mem::replace(&mut self.backstory, secret.backstory);
         let lines = [
@@ -64,7 +64,7 @@ impl Portrait {
         self.voice.extend(secret.voice);
     }
 
-    /// Adds what beats have to say of a life that a plot has told: what is `secret` in them, or else what is not.
+    /// Appends the lines of `beats` to a portrait told by a plot: its secret lines if `secret`, else its public ones.
     pub fn add_beats(&mut self, beats: Self, secret: bool) {
         let wanted =
             |lines: Vec<Composed>| lines.into_iter().filter(|composed| composed.secret == secret).collect::<Vec<_>>();

@@ -14,9 +14,11 @@ use crate::input::{Document, suggest, unknown};
 use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
-/// The engine calls these itself.
+/// The phrases that the engine calls itself, so they count as used even if no template calls them.
 const PAGE_PHRASES: [&str; 8] = ["look", "manner", "wants", "fears", "small-talk", "rumour", "epitaph", "away"];
+/// In a list of roles, turns off the check for unknown roles.
 const ANY_ROLE: &str = "*";
+/// The most unused phrases in one file that are checked for being misspellings.
 const MAX_SLIPS_SOUGHT: usize = 1000;
 const KIN: [&str; 9] =
     ["parent", "child", "sibling", "half-sibling", "spouse", "grandparent", "grandchild", "aunt", "niece"];
@@ -27,6 +29,7 @@ pub(crate) struct Compiler {
     phrases: BTreeSet<String>,
     /// The actions of each class.
     classes: BTreeMap<String, Vec<String>>,
+    /// The id for the next template.
     next_id: u32,
 }
 
@@ -77,7 +80,7 @@ impl Theme {
         Ok(theme)
     }
 
-    /// A list or phrase that nothing asks for, and that is named nearly as an inherited one, was meant to replace it.
+    /// Reports likely misspellings: an unused list or phrase whose name is close to an inherited one.
     fn check_for_slips(&self, layer: &ThemeFile, called: &BTreeSet<&str>, faults: &mut Faults) {
         for list in
             layer.names.keys().filter(|list| self.name_list(list).is_none() && !self.file.actions.contains_key(*list))
@@ -224,7 +227,7 @@ impl Compiler {
         }
     }
 
-    /// Reports the roles that a template could not use.
+    /// Reports roles whose names are reserved in templates: the pronouns and `here`.
     pub(super) fn check_roles(roles: &[&str], faults: &mut Faults) {
         for role in roles.iter().filter(|role| PRONOUNS.contains(role) || **role == "here") {
             faults.add("match", format!("`{role}` means something else in a template; give the role another name"));

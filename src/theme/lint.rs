@@ -1,4 +1,4 @@
-//! Finds what a theme could say but should not: a phrase that does not fit its slot, and a claim that nothing checks.
+//! Warns of phrases that do not fit their declared grammar, and of claims ("never", "still") that no guard checks.
 
 use super::calls::base_name;
 use super::template::{Node, ROLE_STEPS, Template};
@@ -9,7 +9,7 @@ use crate::english;
 use crate::error::Faults;
 use crate::input::unknown;
 
-/// Reports the misfits in `layer`, one of the files of `theme`, as far as later ones have not replaced them.
+/// Reports the warnings for `layer`, one of the files of `theme`, skipping what later files have replaced.
 pub(super) fn check(theme: &Theme, layer: &ThemeFile, faults: &mut Faults) {
     for (name, texts) in layer.phrases.iter().filter(|(name, texts)| theme.file.phrases.get(*name) == Some(texts)) {
         for (index, (template, text)) in theme.phrases[name].iter().zip(texts).enumerate() {
@@ -100,7 +100,7 @@ fn misfit(template: &Template, grammar: Grammar) -> Option<String> {
     })
 }
 
-/// Only a bare noun can follow an article or a possessive, and a step can only look for what the theme knows of.
+/// Checks that only bare nouns follow an article or a possessive, and that steps name known actions or classes.
 fn check_calls(theme: &Theme, template: &Template, field: &str, faults: &mut Faults) {
     let mut determined = false;
     for node in &template.nodes {

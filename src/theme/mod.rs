@@ -32,7 +32,7 @@ pub(crate) type Choices = Vec<Template>;
 /// The names, places, calendar and phrasing in which a history is told. It never changes what happened.
 #[derive(Clone)]
 pub struct Theme {
-    /// With all that it extends merged in, so that it can be saved to stand alone.
+    /// The theme as written, with all that it extends merged in, so that it can be saved to stand alone.
     pub(crate) file: ThemeFile,
     pub(crate) calendar: Calendar,
     pub(crate) names: IndexMap<String, Choices>,
@@ -41,10 +41,11 @@ pub struct Theme {
     pub(crate) plots: Vec<Plot>,
     /// Each voice's guards.
     pub(crate) voices: IndexMap<String, Template>,
-    /// What is likely to read wrongly, though the theme can be used.
+    /// Faults that do not stop the theme from being used, but are likely to give bad prose.
     pub(crate) warnings: Vec<Fault>,
 }
 
+/// A compiled `WrittenBeat`, which describes the fields.
 #[derive(Clone)]
 pub(crate) struct Beat {
     pub name: String,

@@ -56,6 +56,7 @@ pub(crate) struct WrittenPlot {
     pub voice: Vec<String>,
 }
 
+/// A compiled `WrittenPlot`, which describes the fields.
 #[derive(Clone)]
 pub(crate) struct Plot {
     pub name: String,

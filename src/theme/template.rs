@@ -13,7 +13,7 @@ const STEPS: &str = "subject object indirect other cause also about root effect:
     mother father spouse wedding marriages children living-children first: last: count: first-got: last-got: \
     count-got: from: to: with: count-from: count-to: met kin kin-of: relation knows: latest holder whose next th times \
     span digits";
-/// The steps whose argument is a role. That of any other, but for `lot:`, is a kind of event.
+/// The steps whose argument is a role. The others take a kind of event, except `lot:`, which takes a number.
 pub(crate) const ROLE_STEPS: [&str; 6] = ["until:", "age-of:", "before:", "after:", "kin-of:", "knows:"];
 /// The steps that ask how the story is being told, and say nothing of the history.
 const TELLING_STEPS: [&str; 7] = ["gap", "steps", "told", "fresh", "met", "voice", "lot:"];
@@ -36,6 +36,7 @@ impl Path {
     }
 }
 
+/// What a guard requires of the value at its path.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Test {
     Exists,
@@ -45,6 +46,7 @@ pub(crate) enum Test {
     Equals(Vec<(String, Option<Path>)>),
 }
 
+/// One element of a template.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Node {
     Text(String),
@@ -79,11 +81,12 @@ impl Node {
     }
 }
 
+/// A parsed piece of a theme's wording: text, slots, guards and choices.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Template {
     /// Unique in its theme, so that uses can be counted.
     pub id: u32,
-    /// Of its own text, so the same wherever it stands.
+    /// A hash of its source text, so it is the same wherever the template stands.
     pub digest: u64,
     pub nodes: Vec<Node>,
 }

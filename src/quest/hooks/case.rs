@@ -1,4 +1,4 @@
-//! Finds who has unfinished business of each kind. No wording is decided here.
+//! Finds the characters whom each kind of quest fits. No wording is decided here.
 
 use super::kind::QuestKind;
 use crate::chronicle::{CharacterId, EventId};
@@ -17,14 +17,15 @@ pub(super) struct Case<'a> {
     pub id: String,
     pub kind: &'a QuestKind,
     pub giver: CharacterId,
+    /// The event that the quest is about.
     pub deed: EventId,
     pub roles: Roles,
     pub events: Vec<EventId>,
-    /// The first of its cast, whom it is chiefly about.
+    /// Whom the quest is chiefly about: the first character in its kind's `cast`.
     pub counterpart: Option<CharacterId>,
 }
 
-/// The living who are old enough to ask, or whose age is unknown.
+/// The possible quest givers: the living who are adults, or whose age is unknown.
 pub(super) fn adults(history: &History<'_>) -> Vec<CharacterId> {
     let grown = |who: CharacterId| history[who].entry.is_none() || history.age(who) >= ADULT_AGE;
     (0..history.lives.len()).map(CharacterId::new).filter(|&who| history.is_alive(who) && grown(who)).collect()

@@ -12,31 +12,34 @@ use crate::story::wording::render::Renderer;
 
 const MOST_A_GIVER: usize = 3;
 
+/// A case that has been chosen and worded as a quest.
 pub(super) struct DealtQuest<'a> {
     pub case: Case<'a>,
     pub worded: Quest,
     /// The id of the quest that it is a sequel to, which was dealt before it.
     pub after: Option<String>,
-    /// It is the first of its kind.
+    /// It was dealt in the first round, in which each kind gets one quest.
     pub leads: bool,
-    /// If it takes up its giver's story, whether that story is a secret one.
+    /// `Some` if it is about its giver's backstory; the flag says whether that story is secret.
     pub of_story: Option<bool>,
 }
 
-/// The quests dealt so far.
+/// Chooses quests from cases, and holds those chosen so far.
 #[derive(Default)]
 pub(super) struct Dealer<'a> {
     pub quests: Vec<DealtQuest<'a>>,
+    /// Each giver's quests, as indexes into `quests`.
     by_giver: BTreeMap<CharacterId, Vec<usize>>,
+    /// The kind and deed of each quest, so that no pair is used twice.
     matters: BTreeSet<(&'a str, EventId)>,
-    /// The cases that wait for a quest of some kind, by one giver about one deed.
+    /// The sequel cases, by the kind that they follow, their giver and their deed.
     sequels: BTreeMap<(Option<&'a String>, CharacterId, EventId), Vec<Case<'a>>>,
     usage: Usage,
 }
 
 impl<'a> Dealer<'a> {
-    /// Gives each story a quest on its own matter, and then lets the kinds take a case each in turn, so that the rare
-    /// ones are not crowded out. `cases` are by kind.
+    /// First gives each story a quest about the same events. Then the kinds take turns to add a case each, so that
+    /// rare kinds are not crowded out. `cases` are grouped by kind.
     pub fn deal<'m>(
         &mut self,
         cases: Vec<Vec<Case<'a>>>,
@@ -104,7 +107,7 @@ impl<'a> Dealer<'a> {
         let repeats = |&earlier: &usize| {
             let earlier = &self.quests[earlier].case;
             let same_person = case.counterpart.is_some() && earlier.counterpart == case.counterpart;
-            // A secret quest may be the true side of a public one.
+            // A secret quest may share its deed or counterpart with a public one, as the truth behind it.
             let same_matter = terms.is_secret != Some(true) && (earlier.deed == case.deed || same_person);
             earlier.kind.name == case.kind.name || after.is_none() && same_matter
         };

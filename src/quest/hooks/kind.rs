@@ -16,6 +16,7 @@ use crate::theme::{Choices, Compiler, ThemeFile};
 /// Far above the ids of a theme's own templates, whose uses are counted in the same table.
 const FIRST_TEMPLATE: u32 = 1 << 30;
 
+/// A compiled `WrittenKind`, which describes the fields.
 pub(super) struct QuestKind {
     pub name: String,
     pub pattern: Arc<Archetype>,
@@ -35,6 +36,7 @@ pub(super) struct QuestKind {
     pub endings: Vec<Ending>,
 }
 
+/// A compiled `WrittenChoice`: one way for a quest to end.
 pub(super) struct Ending {
     pub id: String,
     pub leans: Regiment,

@@ -27,9 +27,9 @@ use wording::Terms;
 /// A kind gives this many quests at most, or one for every `ADULTS_A_QUEST` if that is more.
 const MOST_A_KIND: usize = 7;
 const ADULTS_A_QUEST: usize = 10;
-/// This many are kept, or two for each featured character if that is more.
+/// This many quests are kept, or two for each featured character if that is more.
 const POOL: usize = 96;
-/// Among more adults than this, a theme has too few speeches for each giver to have their own.
+/// Up to this many adults, givers may not share sentences. Beyond it, a theme has too few speeches for that.
 const SMALL_TOWN: usize = 150;
 
 /// Reports the faults in the `quests` of each of a theme's files.
@@ -38,8 +38,8 @@ pub(crate) fn check(theme: &Theme, layers: &[(Document, ThemeFile)]) -> Result<(
     let errors = layers.iter().filter_map(|(document, layer)| {
         let mut faults = Faults::default();
         for kind in kind::compile(layer, &theme.file, &mut faults) {
-            // An inherited kind may have been removed, and a saved theme no longer shows that it was there. So only
-            // a theme that is still being built on others is held to the names.
+            // An inherited kind may have been removed, and a saved theme no longer shows that it was there. So these
+            // names are checked only in a theme that is still made of several files.
             let after = kind.after.iter().map(|name| ("after", name));
             let named = after.chain(kind.excludes.iter().map(|name| ("excludes", name)));
             for (field, name) in named.filter(|(_, name)| layers.len() > 1 && !written.contains(name)) {
@@ -51,8 +51,8 @@ pub(crate) fn check(theme: &Theme, layers: &[(Document, ThemeFile)]) -> Result<(
     Error::all(errors.collect::<Vec<_>>())
 }
 
-/// The quests that the living could give today. The stages and indexes are of the true history and the public one,
-/// and `matters` are what the stories are about, each of which gets a quest if one fits.
+/// The quests that the living could give today. `renderers` and `indexes` are of the true history, then the public
+/// one. `matters` are what the stories are about, each of which gets a quest if one fits.
 pub(crate) fn grow(
     renderers: [&Renderer<'_>; 2],
     indexes: [&Index<'_>; 2],
@@ -87,7 +87,7 @@ pub(crate) fn grow(
         );
         true_cases.iter_mut().for_each(|cases| cases.retain(|case| !public_ids.contains(&case.id)));
         dealer.deal(true_cases, matters.iter().filter(|matter| matter.is_secret), rounds, renderers[0], terms(true));
-        // Someone who secretly knows the answer does not ask the question.
+        // Drop public quests that the true history does not support, as when the giver secretly knows the answer.
         dealer.quests.retain(|quest| true_ids.contains(&quest.case.id));
     } else {
         dealer.deal(
@@ -101,7 +101,7 @@ pub(crate) fn grow(
 
     let (mut quests, featured) = (dealer.quests, BTreeSet::from_iter(featured));
     if history.theme.has_plots() {
-        // Someone whose story gives no quest would otherwise open with a matter that their page never mentions.
+        // A featured giver keeps quests only if one is about their story, so that the first one matches their page.
         let with_story: BTreeSet<_> =
             quests.iter().filter(|quest| quest.of_story.is_some()).map(|quest| quest.case.giver).collect();
         quests.retain(|quest| with_story.contains(&quest.case.giver) || !featured.contains(&quest.case.giver));

@@ -16,13 +16,14 @@ use crate::story::wording::render::{Renderer, View};
 use crate::story::wording::value::{Scope, Value};
 use crate::theme::Choices;
 
-/// How far chance moves a quest's weights from its kind's.
+/// The most by which a quest's regiment weights differ at random from its kind's.
 const SPREAD: f64 = 0.07;
-/// How much of a choice's weights is its own leaning; the rest is its quest's.
+/// The share of a choice's regiment weights that comes from its `leans`; the rest comes from its quest's.
 const LEANING: f64 = 0.75;
-/// Anyone may say a sentence of this many words.
+/// Sentences of up to this many words are exempt from `Terms::must_be_new`.
 const SHORT_SENTENCE: usize = 4;
 
+/// Words one quest, collecting the `events` that it cites and the people who are `named`.
 struct Writer<'a> {
     renderer: &'a Renderer<'a>,
     scope: Scope<'a>,
@@ -37,7 +38,7 @@ struct Writer<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Terms {
     pub seed: u64,
-    /// Whether the quest is secret, if its history decides that and not its events.
+    /// Whether the quest is secret. With `None`, it is secret if any event that it cites is.
     pub is_secret: Option<bool>,
     /// No sentence of its speech may be one that another giver says.
     pub must_be_new: bool,
@@ -95,7 +96,7 @@ pub(super) fn quest(case: &Case<'_>, renderer: &Renderer<'_>, usage: &Usage, ter
     Some((quest, writer.composer.usage))
 }
 
-/// The kind's weights, moved by the case: an old matter calls less for confronting, and more for accepting.
+/// The kind's regiment weights, with some noise. The older the deed, the less confronting and the more accepting.
 fn weigh(case: &Case<'_>, age: i64, seed: u64) -> Regiments {
     let mut random = random::stream(seed, &case.id, 2);
     let cooling = (age.clamp(0, 30) - 15) as f64 * 0.003;

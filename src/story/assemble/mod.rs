@@ -18,9 +18,11 @@ use crate::story::wording::piece::Composed;
 use crate::story::wording::render::{Renderer, View};
 use crate::story::wording::value::{Scope, Value, number};
 
+/// The least weight of an event in a character's `record`.
 const RECORD_WEIGHT: f64 = 3.0;
 /// The most open events in a record, and the most secret ones.
 const LONGEST_RECORD: usize = 10;
+/// The least weight of an event on the cast's timeline.
 const TIMELINE_WEIGHT: f64 = 7.0;
 
 /// Says a phrase of the theme on its own, the same way whatever else has been said.
@@ -34,8 +36,8 @@ pub(crate) fn phrase(history: &History<'_>, name: &str, it: Value<'static>, vari
 }
 
 impl Renderer<'_> {
-    /// The cast, with `featured` in order. `cited` are further events to give evidence for. Whatever is no secret is
-    /// put into words on the `public` stage.
+    /// The cast, with `featured` in order. `cited` are further events to give evidence for. Whatever is not secret is
+    /// worded by the `public` renderer.
     pub(crate) fn assemble(
         &self,
         public: &Self,

@@ -12,7 +12,7 @@ const MOST_TIES: usize = 8;
 const MOST_KIN: usize = 10;
 
 impl Renderer<'_> {
-    /// The open ones are chosen and worded on the `public` stage, so that no secret can crowd one out.
+    /// The public ones are chosen and worded by the `public` renderer, so that no secret can crowd one out.
     pub(crate) fn relationships(&self, public: &Self, who: CharacterId, portrait: &Portrait) -> Vec<Relationship> {
         let people = |story: &[Composed], secrets| {
             story.iter().filter(|composed| secrets || !composed.secret).flat_map(Composed::people).collect::<Vec<_>>()

@@ -1,4 +1,4 @@
-//! The matters that run through many lives: a story between two houses, or an item's passage from hand to hand.
+//! The cast's threads: the events between two houses, or those in which an item changes hands.
 
 use std::collections::BTreeMap;
 

@@ -16,9 +16,9 @@ use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::value::{MOST_CITED, Roles, Scope, Value, number};
 use crate::theme::{Beat, Part};
 
-/// A reader keeps about this many names in mind.
+/// Episodes are penalised for bringing the number of people in a story above this.
 const COMFORTABLE_NAMES: usize = 4;
-/// The weight from which an episode can define a life.
+/// From this weight, a life's weightiest episode leads its story.
 const DEFINING: f64 = 5.5;
 
 /// One way in which a beat fits a life.
@@ -30,7 +30,7 @@ pub(crate) struct Episode<'a> {
     pub deed: Option<EventId>,
     /// The events that it tells, which no other episode of the story may.
     pub events: Vec<EventId>,
-    /// The others in it.
+    /// Everyone in this beat's events except the story's owner.
     pub people: Vec<CharacterId>,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Episode<'a> {
         Self { beat, roles, deed, events, people: found.characters().skip(1).collect() }
     }
 
-    /// The start of its sentences' ids, after the character's.
+    /// The part of its sentences' ids that follows the character's id, such as `exile.812`.
     pub fn key(&self) -> String {
         self.deed.map_or_else(|| self.beat.name.clone(), |deed| format!("{}.{}", self.beat.name, deed.index()))
     }
@@ -118,7 +118,7 @@ fn gather(episodes: Vec<Episode<'_>>, least: u32) -> Vec<Episode<'_>> {
     merged.collect()
 }
 
-/// Picks a life's episodes one at a time, each the best company for those before it.
+/// Picks a life's episodes one at a time, preferring those that share people or causes with the ones picked.
 pub(crate) struct Chooser<'a> {
     history: &'a History<'a>,
     /// Each episode that has not been picked or ruled out, with its merit on its own.
@@ -135,7 +135,7 @@ impl<'a> Chooser<'a> {
         random: &mut Stream,
     ) -> Self {
         let merit = |episode: &Episode<'_>| {
-            // What many in this cast have been told by is worth less.
+            // A beat that other stories have often used is worth less.
             let rarity = 1.0 / (1.0 + 0.09 * f64::from(usage.of(Usage::key(&episode.beat.name))).min(14.0));
             let defines = |events: &Vec<EventId>| {
                 let told = events.iter().filter(|id| episode.events.contains(id)).count();
@@ -143,7 +143,7 @@ impl<'a> Chooser<'a> {
             };
             let definition =
                 defining.iter().map(defines).fold(0.0, f64::max) * f64::from(u8::from(episode.beat.part == Part::Past));
-            // Among equals, prefer what touches the living and lies within memory.
+            // Slightly prefer episodes that involve the living, and those with more events.
             let living = episode.people.iter().any(|&other| history.is_alive(other));
             let size = 1.0 + 0.03 * episode.events.len().min(8) as f64;
             episode.beat.weight * rarity * size * (1.0 + 4.0 * definition * definition) * if living { 1.1 } else { 1.0 }
@@ -193,7 +193,7 @@ pub(crate) fn arrange<'a>(chosen: &[&'a Episode<'a>], history: &History<'_>) -> 
         return Default::default();
     };
     past.sort_by_key(|episode| episode.start());
-    // A quiet life has no one event to lead with.
+    // With no episode weighty enough to lead, tell them all in order.
     if lead.beat.weight < DEFINING {
         return [past, Vec::new()];
     }

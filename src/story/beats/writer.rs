@@ -10,7 +10,7 @@ use crate::story::wording::piece::{Composed, Form, Piece};
 use crate::story::wording::value::{Scope, Thread};
 use crate::theme::{Choices, Part};
 
-/// Below this length there is room for the past alone; below the next, for no hook.
+/// The least story lengths, in words, that have room for a `Hook` beat and for a `Now` beat.
 const WORDS_FOR_HOOK: usize = 45;
 const WORDS_FOR_PRESENT: usize = 70;
 /// A story has an episode for about every this many words.
@@ -26,6 +26,7 @@ pub(crate) struct BeatWriter<'a> {
     pub episodes: &'a [Episode<'a>],
     /// The events of each match that made them what the setting asked for.
     pub defining: &'a [Vec<EventId>],
+    /// About how long the story should be.
     pub words: usize,
 }
 
@@ -116,7 +117,7 @@ impl<'a> BeatWriter<'a> {
             let start = sentences.len();
             let mut previous: Option<&Episode<'_>> = None;
             for episode in paragraph {
-                // "Two years later" would promise a connection.
+                // Between unrelated episodes, forget the date: "two years later" would imply a connection.
                 if previous.replace(episode).is_some_and(|previous| !previous.touches(episode, self.history)) {
                     composer.thread.now = None;
                 }
@@ -152,7 +153,7 @@ impl<'a> BeatWriter<'a> {
             let key = episode.key();
             composed.id = self.id(&if index == 0 { key } else { format!("{key}.{}", index + 1) });
             composed.leans_on = sentences.iter().take(beat.says.len()).map(|earlier| earlier.id.clone()).collect();
-            // To tell of a killing is to tell of the death.
+            // Telling a killing also counts as telling the victim's death.
             let deaths = composed.events.iter().flat_map(|&id| history.effects(id));
             let deaths = deaths.filter(|&id| history[id].subject.is_some_and(|who| history[who].death == Some(id)));
             composer.thread.told.extend(
@@ -160,11 +161,11 @@ impl<'a> BeatWriter<'a> {
                     .filter(|&id| history[id].cause.is_some_and(|cause| history[cause].object == history[id].subject)),
             );
             composer.thread.told.extend(&composed.events);
-            // Players will not have read a hidden sentence, so nothing may lean on it.
+            // Players will not have read a secret sentence, so the next one may not refer back to it.
             composer.thread.fresh = if composed.secret { Vec::new() } else { composed.events.clone() };
             sentences.push(composed);
         }
-        // What hangs on a hidden sentence would make no sense without it.
+        // If a required sentence is secret, so is the whole episode, whose other sentences depend on it.
         let secret = sentences[..beat.says.len()].iter().any(|composed| composed.secret);
         sentences.iter_mut().for_each(|composed| composed.secret |= secret);
         let end = episode.events.last().map(|&id| history[id].day);
@@ -177,7 +178,7 @@ impl<'a> BeatWriter<'a> {
     fn ground(&self, mut composed: Composed, episode: &Episode<'_>) -> Composed {
         let history = self.history;
         composed.events.extend(&episode.events);
-        // Whoever is named must be in the events; so, where they can be, must the one whose story it is.
+        // Cite an event for each person named, and for the story's owner where there is one.
         let background = episode.roles.iter().filter_map(|(_, value)| {
             if let crate::story::wording::value::Value::Event(id) = value { Some(*id) } else { None }
         });
@@ -201,7 +202,7 @@ impl<'a> BeatWriter<'a> {
         composed
     }
 
-    /// Adds what stands beside the story, each line from the most important episode that has one.
+    /// Adds the summary, epithet, want and spoken lines, each from the most important episode that has one.
     fn surround(&self, backstory: Vec<Composed>, chosen: &[&'a Episode<'a>], composer: &mut Composer<'_>) -> Portrait {
         let mut lines = |key: &str,
                          most: usize,
@@ -250,7 +251,7 @@ impl<'a> BeatWriter<'a> {
     }
 }
 
-/// Close to the length once rendered, without depending on anyone's name.
+/// Estimates the rendered length with stand-in names, so that a rename cannot change it.
 fn count_words(sentences: &[Composed]) -> usize {
     let (mut text, mut met) = (String::new(), Vec::new());
     for composed in sentences {

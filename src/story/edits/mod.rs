@@ -129,7 +129,7 @@ impl Edits {
         self.title.is_none() && self.characters.is_empty() && self.houses.is_empty() && self.sentences.is_empty()
     }
 
-    /// How each new name that could be read two ways was read, unless the writer has said.
+    /// A note for each new name whose short form is ambiguous and was not given, saying which form was used.
     pub(crate) fn doubts(&self) -> Vec<String> {
         let names: Vec<_> = self.characters.values().filter_map(|edit| Some(edit.name.as_ref()?.trim())).collect();
         let doubts = self.characters.iter().filter(|(_, edit)| edit.short.is_none()).filter_map(|(key, edit)| {

@@ -26,15 +26,16 @@ const BESIDE: [&str; 11] = [
     "rumour",
 ];
 
+/// Applies the writer's sentence edits to portraits, one at a time.
 pub(crate) struct Reviser<'a> {
     pub history: &'a History<'a>,
     pub edits: &'a Edits,
-    /// As edited, and as first given.
+    /// The names as edited, and as first generated.
     pub namings: [&'a Names; 2],
     /// Every sentence of the last telling, and of this one so far, by id.
     pub previous: &'a BTreeMap<String, Composed>,
     pub current: BTreeMap<String, Composed>,
-    /// What the edits brought about that the writer did not ask for.
+    /// Messages about side effects of the edits, such as a sentence that went with one that was cut.
     pub notes: Vec<String>,
 }
 
@@ -138,7 +139,7 @@ impl Reviser<'_> {
         }
     }
 
-    /// Removes what the writer cut. A sentence that leaned on it is said plainly if it has news, and else goes too.
+    /// Removes what the writer cut. A sentence that depended on it is replaced by its `news` told plainly, or removed.
     fn cut(&mut self, story: &mut Vec<Composed>) {
         let (mut gone, mut paragraph) = (Vec::new(), false);
         for mut composed in std::mem::take(story) {

@@ -15,6 +15,7 @@ use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::value::Scope;
 use crate::theme::{Meaning, Theme};
 
+/// What the events say about one character.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Life {
     /// The birth or arrival; without one, the age is unknown.
@@ -38,11 +39,11 @@ pub(crate) struct History<'a> {
     pub today: i32,
     pub lives: Vec<Life>,
     pub families: Families,
-    /// What the theme makes of each event.
+    /// The theme's `Meaning` for each event, by event index.
     meanings: Vec<Option<&'a Meaning>>,
     /// Each cause and one of its effects, in order.
     effects: Vec<(EventId, EventId)>,
-    /// The same for further causes.
+    /// The same for the secondary causes in `also`.
     side_effects: Vec<(EventId, EventId)>,
     /// The action and classes of each sort of event.
     kinds: FxHashMap<(Action, Option<Detail>), Vec<&'a str>>,
@@ -159,7 +160,7 @@ impl<'a> History<'a> {
         }
     }
 
-    /// A deed is known to its doer and to those in any secret event about it, until an open one names the doer.
+    /// A secret deed is known to its doer and to those in secret events about it, until a public one names the doer.
     fn follow_secrets(&mut self, id: EventId, event: &Event) {
         if event.secret {
             let mutual = self.chronicle.vocabulary.mutual.contains(&event.action);
@@ -263,7 +264,7 @@ impl<'a> History<'a> {
         (i64::from(to) - i64::from(from)).div_euclid(self.theme.calendar.steps.into())
     }
 
-    /// Today, or at death.
+    /// Their age today, or at death.
     pub fn age(&self, who: CharacterId) -> i64 {
         self.span(self[who].born, self[who].death.map_or(self.today, |death| self[death].day))
     }

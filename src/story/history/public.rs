@@ -3,7 +3,7 @@
 use crate::chronicle::{Chronicle, Event, EventId};
 use crate::story::history::History;
 
-/// Stands where a hidden event was, so that the others keep their ids. No pattern can spell it.
+/// The action that replaces a hidden event, so that the others keep their ids. No pattern can match this name.
 const BLANK: &str = "(hidden)";
 
 impl History<'_> {

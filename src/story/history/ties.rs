@@ -6,6 +6,7 @@ use crate::cast::Tone;
 use crate::chronicle::{CharacterId, EventId};
 use crate::story::history::History;
 
+/// A relationship that events have made, seen from one character.
 pub(crate) struct Tie<'a> {
     pub other: CharacterId,
     /// What the other is to this character, and the event that made them so.

@@ -13,7 +13,7 @@ use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::value::{Roles, Scope, Value};
 use crate::theme::Plot;
 
-/// A long life can fit one plot in hundreds of ways, which differ little.
+/// The most cases kept of one plot for one life (secret or not, meeting a goal or not). Hundreds may fit, all alike.
 const MOST_A_PLOT: usize = 5;
 /// The least weight of a plot that may follow another.
 const SEQUEL_WEIGHT: f64 = 6.0;
@@ -22,19 +22,22 @@ const SEQUEL_WEIGHT: f64 = 6.0;
 pub(super) struct Case<'a> {
     pub plot: &'a Plot,
     pub roles: Roles,
+    /// The event that the plot turns on: its role `deed`, or else the match's last event.
     pub deed: Option<EventId>,
     /// The events of the match, in order.
     pub events: Vec<EventId>,
     /// Everyone in a role except the story's owner.
     pub people: Vec<CharacterId>,
-    /// What the plot's `if` and `not` clauses established, and the events and fates that the `if` looked at.
+    /// What the plot's `if` and `not` clauses established about the history.
     pub facts: Vec<String>,
+    /// The events that the `if` guards found.
     pub checked: Vec<EventId>,
+    /// Those whose death or whereabouts the `if` guards checked. See `Thread::accounted`.
     pub accounted: Vec<CharacterId>,
     pub is_secret: bool,
 }
 
-/// The cases of each of `people`. Those that are also `wanted` are never left out for being too many.
+/// The cases of each of `people`. One that is also in `wanted` is kept even beyond `MOST_A_PLOT`.
 pub(super) fn find<'a>(
     account: &Account<'a>,
     people: &[CharacterId],
@@ -110,7 +113,7 @@ impl<'a> Case<'a> {
         self.plot.name == other.plot.name && self.roles == other.roles
     }
 
-    /// The start of its sentences' ids.
+    /// The prefix of the ids of this case's sentences, such as `c4.exile.812`.
     pub fn id(&self, history: &History<'_>, who: CharacterId, is_secret: bool) -> String {
         let (who, secret) = (history.chronicle.labels.character(who), if is_secret { ".secret" } else { "" });
         let deed = self.deed.map_or(String::new(), |deed| format!(".{}", deed.index()));

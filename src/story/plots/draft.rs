@@ -1,4 +1,4 @@
-//! Words one case of a plot, to fit a ceiling.
+//! Words one case of a plot within a word limit.
 
 use super::case::Case;
 use super::writer::compose;
@@ -9,18 +9,25 @@ use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::piece::Composed;
 use crate::story::wording::render::{Renderer, View};
 
-/// From this ceiling, a story has room for `{?room>1}` and a second plot.
+/// From this word limit up, a story has room for `{?room>1}` and a second plot.
 const AMPLE_WORDS: usize = 200;
 
 /// How much of a plot is told, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(super) enum Extent {
+    /// As `Ample`, followed by a second plot about the same people.
     WithSequel,
+    /// The whole plot, with `{room}` at 2.
     Ample,
+    /// The whole plot, with `{room}` at 1.
     Roomy,
+    /// The whole plot, without the asides that `{?room}` guards.
     Plain,
+    /// Without the opening line.
     Unopened,
+    /// Without the opening line or the ending.
     Unended,
+    /// Only the plot's one-line summary.
     Summary,
 }
 
@@ -34,14 +41,16 @@ pub(super) struct Recipe<'a> {
     pub extent: Extent,
 }
 
+/// One wording of a case, before names and pronouns are written in.
 pub(super) struct Draft {
     pub sentences: Vec<Composed>,
-    /// The marks that its choices left.
+    /// The marks (`{+proud}`) that its templates set.
     pub marks: Vec<String>,
     /// Those whose death or exile is part of the story.
     pub fated: Vec<CharacterId>,
     /// The events that its guards took into account.
     pub checked: Vec<EventId>,
+    /// The wording that it used.
     pub usage: Usage,
 }
 
@@ -50,7 +59,7 @@ impl<'a> Recipe<'a> {
         let extent = match sequel {
             Some(_) if words >= AMPLE_WORDS => Extent::WithSequel,
             None if words >= AMPLE_WORDS => Extent::Ample,
-            // Some drafts do without their asides, which a large cast wears thin.
+            // One draft in four skips the optional asides, which would otherwise repeat too often in a large cast.
             _ if seed.is_multiple_of(4) => Extent::Plain,
             _ => Extent::Roomy,
         };
@@ -58,7 +67,7 @@ impl<'a> Recipe<'a> {
     }
 }
 
-/// The fullest draft that has no more than `words`, or else the shortest; with its recipe, and as it reads.
+/// The fullest draft within `words`, or else the shortest. Returns its recipe and its rendered sentences too.
 pub(super) fn within<'a>(
     renderer: &Renderer<'_>,
     case: &Case<'_>,

@@ -22,20 +22,21 @@ use crate::story::wording::render::Renderer;
 use case::Case;
 use draft::{Draft, Recipe};
 
-/// How many of a life's likeliest plots are drafted, how often each, and how often the best of them again.
+/// How many of a life's best plots are drafted, how many drafts each gets, and how many more the winner gets.
 const PLOTS_DRAFTED: usize = 4;
 const DRAFTS_A_PLOT: u64 = 2;
 const FURTHER_DRAFTS: u64 = 5;
-/// What a plot gains by telling what a goal asked for, or by holding a sentence that the writer has worked on.
+/// Score bonuses: for a plot that shows a goal being met, and for each of its sentences that the writer has edited.
 const ASKED_FOR: f64 = 7.0;
 const PINNED: f64 = 1e6;
-/// A secret story takes the place of a public one that is no more than this much better.
+/// A secret story becomes the main one unless the public story outscores it by this much.
 const SECRET_APPEAL: f64 = 1.0;
 
 /// One version of the history, public or true, with all that is needed to tell it.
 pub(crate) struct Account<'a> {
     pub renderer: Renderer<'a>,
     pub index: &'a Index<'a>,
+    /// The matches of each goal in this version of the history.
     pub asked: &'a [GoalMatches],
 }
 
@@ -60,6 +61,7 @@ pub(crate) struct Matter {
     pub is_secret: bool,
 }
 
+/// The result of telling one character by plots.
 pub(crate) struct Life {
     pub portrait: Portrait,
     /// The score of its best story.
@@ -71,9 +73,10 @@ pub(crate) struct Life {
 /// The plots that fit each life in one account.
 struct Candidates<'a> {
     account: &'a Account<'a>,
+    /// Whether `account` is the true history rather than the public one.
     is_true: bool,
     cases: BTreeMap<CharacterId, Vec<Case<'a>>>,
-    /// Who has been told as each goal asked.
+    /// For each goal, the characters whose chosen story shows them meeting it.
     served: Vec<BTreeSet<CharacterId>>,
 }
 
@@ -85,12 +88,14 @@ struct Story<'a> {
     score: f64,
 }
 
+/// Chooses and words a plot for each character, steering away from what earlier stories used.
 pub(crate) struct Planner<'a> {
     public: Candidates<'a>,
     /// `None` if the history has no secrets.
     truth: Option<Candidates<'a>>,
+    /// The word limit of a story.
     words: usize,
-    /// What the public stories have used up, and what all of them have.
+    /// The plots and wording used so far: by the public stories, and by all stories.
     public_usage: Usage,
     usage: Usage,
 }
@@ -117,7 +122,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// Tells all of `people`, each avoiding what those before have used. Those with most to tell go first.
+    /// Tells all of `people`, best prospects first, each avoiding the plots and wording of those before.
     pub fn tell_together(&mut self, people: &[CharacterId], seed: u64) -> Vec<(CharacterId, Life)> {
         let promise = |planner: &Self, who| {
             let cases = planner.public.cases[&who].iter();
@@ -151,7 +156,7 @@ impl<'a> Planner<'a> {
         lives.into_iter().map(|(who, life, _)| (who, life)).collect()
     }
 
-    /// What the goals ask for, narrowed to those whose stories tell it wherever enough of them do.
+    /// Each goal's matches, narrowed to the characters whose stories show the match, if there are enough of those.
     pub fn asked_and_told(&self) -> Vec<GoalMatches> {
         let Candidates { account, served, .. } = self.truth.as_ref().unwrap_or(&self.public);
         let narrowed = account.asked.iter().zip(served).map(|(goal, served)| {
@@ -164,14 +169,14 @@ impl<'a> Planner<'a> {
         narrowed.collect()
     }
 
-    /// Tells one life without using anything up, by the plot that has the `pinned` sentence ids if one does.
+    /// Tells one life without affecting later ones. Prefers the plot that has the `pinned` sentence ids.
     pub fn tell_apart(&self, who: CharacterId, seed: u64, pinned: &[&str]) -> Life {
         let (mut life, is_true, _) = self.tell_in_public(who, seed, pinned);
         self.add_secrets(who, &mut life, is_true, seed, pinned);
         life
     }
 
-    /// Also returns whether the true history bears the story out, and what it used up.
+    /// Tells `who` from the public history. Also returns whether the story holds in the true one, and the wording used.
     fn tell_in_public(&self, who: CharacterId, seed: u64, pinned: &[&str]) -> (Life, bool, Usage) {
         let (candidates, usage) = (&self.public, &self.public_usage);
         let Some(story) = candidates.best_story(who, &|_| true, self.words, usage, seed, pinned) else {
@@ -205,13 +210,14 @@ impl<'a> Planner<'a> {
 }
 
 impl Candidates<'_> {
+    /// Records the goals that a chosen story shows its owner meeting.
     fn serve(&mut self, matter: &Matter) {
         for goal in self.account.goals_met(matter.who, &matter.events) {
             self.served[goal].insert(matter.who);
         }
     }
 
-    /// What a case is worth before it is drafted.
+    /// A case's score before it is drafted. Drafting can only lower it.
     fn promise(&self, who: CharacterId, case: &Case<'_>, usage: &Usage, pinned: &[&str]) -> f64 {
         let is_wanted = |goal: usize| {
             self.served[goal].len() < self.account.asked[goal].needed.max(1) || self.served[goal].contains(&who)
@@ -248,7 +254,7 @@ impl Candidates<'_> {
             let seed = random::derive(random::derive(seed, "plot", who.index() as u64), "draft", number);
             let recipe = Recipe::new(who, case::sequel(case, cases), self.is_true, seed, words);
             let (recipe, draft, sentences) = draft::within(renderer, case, recipe, words, usage)?;
-            // A draft is over the ceiling only if its plot has no shorter one to give, when another plot may.
+            // Words over the limit are penalised, so that another plot that can be told more briefly may win.
             let excess = draft::count_words(&sentences).saturating_sub(words) as f64;
             let score = promise - excess + score::of_draft(renderer, case, &recipe, &draft, &sentences, usage);
             Some((promise, Story { case, recipe, draft, score }))
@@ -276,7 +282,7 @@ impl Candidates<'_> {
         best.into_iter().chain(further).max_by(better).map(|(_, story)| story)
     }
 
-    /// Whether every choice that the story made can be made here too. It cannot if a secret makes one false.
+    /// Whether a public story can be composed the same way from this history. A secret may make part of it false.
     fn bears_out(&self, who: CharacterId, story: &Story<'_>) -> bool {
         let own = |public: &Case<'_>| self.cases[&who].iter().find(|case| case.is_same(public));
         let recipe = Recipe { sequel: story.recipe.sequel.and_then(own), ..story.recipe };

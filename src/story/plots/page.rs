@@ -1,4 +1,4 @@
-//! What stands beside a story: byname, look, manner, want, fear, spoken lines and rumours.
+//! The lines shown with a backstory on a character's page: byname, look, manner, want, fear, speech and rumours.
 
 use super::writer::ground;
 use super::{Story, score};
@@ -14,15 +14,16 @@ use crate::theme::Choices;
 const PLOT_LINES: usize = 2;
 const VOICE_LINES: usize = 3;
 const RUMOURS: usize = 2;
-/// How often to try for a line that nobody has had.
+/// How many attempts to make at a line that no other character has been given.
 const TRIES: usize = 6;
-/// Gossip is drawn from this many of the latest events, and from none that weighs less.
+/// Gossip is drawn from this many of the latest events.
 const RECENT_EVENTS: usize = 1500;
+/// The least weight of an event that is gossiped about, unless its cause is a secret.
 const GOSSIP_WEIGHT: f64 = 2.0;
 /// Nobody gossips about what happened before this age.
 const REMEMBERS_FROM: i64 = 14;
 
-/// Says the lines of one page.
+/// Composes the lines of one character's page.
 struct Page<'a> {
     history: &'a History<'a>,
     who: CharacterId,
@@ -31,17 +32,18 @@ struct Page<'a> {
     is_secret: bool,
     cast_usage: &'a Usage,
     composer: Composer<'a>,
-    /// What the story left behind: its marks, and whose fate it gave.
+    /// The state that each line starts from: the backstory's marks, and the deaths and exiles that it told.
     thread: Thread,
 }
 
+/// Where a line's templates come from: the plot, or a named phrase of the theme with its argument.
 #[derive(Clone, Copy)]
 enum Source<'a> {
     Plot(&'a Choices),
     Phrase(&'a str, Value<'static>),
 }
 
-/// The story with its page, and all that they use up. A secret story has only the lines that its plot gives.
+/// Adds the page's lines to a story, and returns the wording used. A secret story gets only its plot's own lines.
 pub(super) fn surround(history: &History<'_>, story: Story<'_>, usage: &Usage) -> (Portrait, Usage) {
     let Story { case, recipe, draft, .. } = story;
     let (who, plot, is_secret) = (recipe.who, case.plot, recipe.is_secret);
@@ -105,7 +107,7 @@ pub(super) fn secret_rumour(
     rumours
 }
 
-/// The open events among others that `who` might talk of, likeliest first.
+/// The public events that `who` might gossip about, likeliest first. None involves `who` or their family.
 fn gossip(history: &History<'_>, who: CharacterId, seed: u64) -> Vec<EventId> {
     let acquaintances: Vec<_> = history[who].events.iter().flat_map(|&id| history[id].characters()).collect();
     let family = history.family(who);
@@ -153,7 +155,7 @@ impl<'a> Page<'a> {
         (!composed.sentences().is_empty()).then(|| ground(self.history, composed, self.who, events, self.is_secret))
     }
 
-    /// A line that nobody in the cast has had.
+    /// A line whose wording no character has been given yet, if one can be found.
     fn new_line(&mut self, key: &str, source: Source<'_>) -> Option<Composed> {
         (0..TRIES).find_map(|_| {
             let composed = self.line(key, source)?;

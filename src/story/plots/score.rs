@@ -12,30 +12,30 @@ use crate::story::wording::compose::Usage;
 use crate::story::wording::piece::{Composed, Piece};
 use crate::story::wording::render::Renderer;
 
-/// A reader keeps this many other people, and this many figures, in mind.
+/// How many other people, and how many numbers, a story may mention without penalty.
 const COMFORTABLE: usize = 3;
-/// An event of this weight between two people changes what a story about them can say.
+/// From this weight, an event between the owner and someone in the story is penalised if it is left out.
 const WEIGHTY: f64 = 4.0;
-/// A run of this many words is recognised when it comes again: within a story, and in another.
+/// The shortest run of words that is penalised as a repeat: within one story (`ECHO`), and across stories (`PHRASE`).
 const ECHO: usize = 3;
 const PHRASE: usize = 5;
-/// A single word is recognised when it comes again within this many.
+/// A word is penalised if it recurs within this many words.
 const NEARBY: usize = 18;
-/// Two names that begin with the same letters, this many, are easily confused.
+/// Two given names are easily confused if they share this many first letters.
 const ALIKE_LETTERS: usize = 3;
 
-/// A case's weight, less what the cast has already had of its plot and its events.
+/// A plot's weight, less penalties for old events and for a plot or events that other stories have used.
 pub(super) fn of_case(history: &History<'_>, case: &Case<'_>, usage: &Usage) -> f64 {
     let plot = case.plot;
     let uses = |key| f64::from(usage.of(key));
     let (same_plot, same_group) = (uses(Usage::key(("plot", &plot.name))), uses(Usage::key(("group", &plot.group))));
     let retold = case.events.iter().map(|id| uses(Usage::key(("event", id)))).fold(0.0, f64::max);
     let touches_living = case.people.iter().any(|&who| history.is_here(who));
-    // A matter that is still fresh gives a game more to do, and the young a place in the cast.
+    // Recent events score higher: they give a game more to use, and let young characters be featured.
     let age = case.events.last().map_or(0, |&last| history.span(history[last].day, history.today)).min(40) as f64;
-    // An ending tells of habits, which take a while to form.
+    // Endings describe settled habits, which would ring false within a year of the events.
     let is_too_new = !case.events.is_empty() && age == 0.0;
-    // The roots keep a large cast from being driven to its weakest plots.
+    // Square roots soften the penalty for reuse, so that a large cast is not driven to the weakest plots.
     plot.weight
         - 0.03 * age
         - 1.5 * f64::from(u8::from(is_too_new))
@@ -45,7 +45,7 @@ pub(super) fn of_case(history: &History<'_>, case: &Case<'_>, usage: &Usage) -> 
         + 0.6 * f64::from(u8::from(touches_living))
 }
 
-/// Uses up a story that has been chosen.
+/// Records a chosen story's plot, events and wording in `usage`, so that later stories avoid them.
 pub(super) fn note(case: &Case<'_>, sentences: &[Composed], usage: &mut Usage) {
     usage.note(Usage::key(("plot", &case.plot.name)));
     usage.note(Usage::key(("group", &case.plot.group)));
@@ -57,7 +57,7 @@ pub(super) fn note(case: &Case<'_>, sentences: &[Composed], usage: &mut Usage) {
     }
 }
 
-/// What the wording takes from the case's worth, as a number below 0. `sentences` are the draft as it reads.
+/// The penalty (0 or less) for a draft's wording. `sentences` are the draft as rendered.
 pub(super) fn of_draft(
     renderer: &Renderer<'_>,
     case: &Case<'_>,
@@ -75,7 +75,7 @@ pub(super) fn of_draft(
             0.015 * short_of(100) + 0.04 * short_of(65) + 0.5 * short_of(33)
         }
     };
-    // A story that starts with somebody else seems to be theirs.
+    // A first sentence that does not mention the owner makes the story seem to be about somebody else.
     let false_start = draft.sentences.first().is_some_and(|first| first.people().all(|who| who != recipe.who));
     -shortfall
         - 1.5 * f64::from(u8::from(false_start))
@@ -90,6 +90,7 @@ fn lower_words(composed: &Composed) -> Vec<String> {
     english::words(&composed.words()).map(str::to_lowercase).collect()
 }
 
+/// The penalty for too many people, names or numbers, and for names that are easily confused.
 fn crowding(renderer: &Renderer<'_>, who: CharacterId, people: &[CharacterId], sentences: &[Sentence]) -> f64 {
     let others: BTreeSet<_> = sentences.iter().flat_map(|sentence| &sentence.mentions).collect();
     let words = sentences.iter().flat_map(|sentence| sentence.wording.text.split(' '));
@@ -119,6 +120,7 @@ fn crowding(renderer: &Renderer<'_>, who: CharacterId, people: &[CharacterId], s
         + 0.45 * excess(names, sentences.len() + 1)
 }
 
+/// The penalty for wording repeated within the story or from other stories, and for naming items too often.
 fn echoes(sentences: &[Composed], usage: &Usage) -> f64 {
     let lines: Vec<_> = sentences.iter().map(lower_words).collect();
     let items = sentences.iter().flat_map(|composed| &composed.pieces).filter(|piece| matches!(piece, Piece::Item(_)));
@@ -151,8 +153,8 @@ fn late_names(renderer: &Renderer<'_>, who: CharacterId, sentences: &[Sentence])
     sentences.iter().flat_map(|line| line.wording.text.split(". ")).filter(is_late).count()
 }
 
-/// The cost of what passed between the story's people and is left out. It is most where that came last, since the
-/// ending cannot be true without it.
+/// The penalty for leaving out weighty events between the owner and those named, or the owner's exile.
+/// Events later than the last one told cost most, since they may make the ending false.
 fn omissions(history: &History<'_>, who: CharacterId, case: &Case<'_>, draft: &Draft) -> f64 {
     let cited = draft.sentences.iter().flat_map(|composed| &composed.events);
     let known: BTreeSet<EventId> = cited.chain(&case.events).chain(&draft.checked).copied().collect();

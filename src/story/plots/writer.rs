@@ -1,4 +1,4 @@
-//! Says the lines of a plot, and gives each sentence its id, its grounds and what it leans on.
+//! Composes the lines of a plot, giving each sentence its id, its cited events and the sentences it depends on.
 
 use rand::RngExt;
 
@@ -41,7 +41,7 @@ pub(super) fn compose(
     }
     let goes_without = is_optional(&plot.opens) && random::stream(recipe.seed, "opening", 0).random_bool(0.3);
     if extent < Extent::Unopened && history.is_here(who) && !goes_without {
-        // A story can always start with what happened.
+        // The opening is optional, so a failure to word it is ignored.
         writer.line(case, 1, &plot.opens, Part::Opening);
         let Thread { now, reached, told, fresh, .. } = &mut writer.composer.thread;
         (*now, *reached, *told, *fresh) = Default::default();
@@ -73,15 +73,18 @@ enum Part {
     Ending,
 }
 
+/// The state of one draft while its lines are composed.
 struct Writer<'a> {
     history: &'a History<'a>,
     recipe: &'a Recipe<'a>,
     composer: Composer<'a>,
     sentences: Vec<Composed>,
+    /// See `Draft::checked` and `Draft::fated`.
     checked: Vec<EventId>,
     fated: Vec<CharacterId>,
-    /// The sentence ids of the last line that the plot cannot do without, and of the one that told the deed.
+    /// The sentence ids of the latest required line. Later lines depend on them.
     premise: Vec<String>,
+    /// The sentence ids of the line that told the deed. The ending depends on them.
     turn: Vec<String>,
     /// The id of the sentence that left each of the thread's marks.
     mark_lines: Vec<(String, String)>,
@@ -134,7 +137,7 @@ impl Writer<'_> {
                 self.add(case, first, composed, Part::Ending, false);
             }
         }
-        // A lone sentence runs on from what is before it.
+        // The ending starts a new paragraph only if more than two sentences come before it.
         if let Some(ending) = self.sentences.get_mut(start) {
             ending.paragraph = start > 2;
         }
@@ -155,7 +158,7 @@ impl Writer<'_> {
         Some(())
     }
 
-    /// Adds a line to the story as sentences, each with its id, grounds and what it leans on.
+    /// Splits a line into sentences and adds them, each with its id, cited events and the sentences it depends on.
     fn add(&mut self, case: &Case<'_>, number: usize, mut line: Composed, part: Part, is_needed: bool) {
         let (history, who, thread) = (self.history, self.recipe.who, &mut self.composer.thread);
         let id = format!("{}.{number}", case.id(history, who, self.recipe.is_secret));
@@ -226,7 +229,7 @@ impl Writer<'_> {
     }
 }
 
-/// Makes a sentence cite an event for everyone in it, from `events` if it can; and if it is public, no hidden one.
+/// Makes a sentence cite an event for each person in it, preferring `events`. A public one cites no secret event.
 pub(super) fn ground(
     history: &History<'_>,
     mut composed: Composed,

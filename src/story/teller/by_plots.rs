@@ -1,4 +1,4 @@
-//! Tells a cast by plots: more lives than are needed, and then the best of them.
+//! Tells a cast by plots: tells more lives than are needed, and then features the best.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,13 +13,13 @@ use crate::story::{beats, ensemble};
 
 /// Beyond the cast's size, at least and at most this many more lives are told, so that the best can be featured.
 const SPARE_LIVES: (usize, usize) = (40, 200);
-/// What a life gains, in a plot's weight, by having one of a theme's beats beside its plot.
+/// The bonus, in units of plot weight, for a life that one of the theme's beats also fits.
 const BEAT_MERIT: f64 = 6.0;
-/// What it loses by being in exile.
+/// The penalty for a character who is in exile.
 const AWAY: f64 = 3.0;
 
 impl Teller<'_> {
-    /// Also returns what the unedited stories are about.
+    /// The featured characters' portraits, and what the unedited stories are about.
     pub(super) fn by_plots(&self, indexes: [&Index<'_>; 2], memory: &Memory) -> Result<(Portraits, Vec<Matter>)> {
         let (history, public, assignment, own) = (self.history, self.public, self.assignment, self.own());
         // Drafts are judged with the names that they were given, so that renaming never rewords.
@@ -45,7 +45,7 @@ impl Teller<'_> {
         let mut told = planner.tell_together(&pool, assignment.seed);
         let matters = told.iter_mut().flat_map(|(_, life)| std::mem::take(&mut life.matters)).collect();
         let mut lives: BTreeMap<_, _> = told.into_iter().collect();
-        // Only a secret makes some what a goal asked for.
+        // Some characters meet a goal only through a secret, so the pool from the public history may lack them.
         for goal in &assignment.asked {
             let people = || {
                 goal.matches

@@ -28,7 +28,7 @@ use crate::story::{GoalMatches, Label};
 /// The featured lives, the best first.
 type Portraits = Vec<(CharacterId, Portrait)>;
 
-/// What is to be told.
+/// The inputs to a telling: its seed and length, whom it may feature, and what the goals ask for.
 pub(crate) struct Assignment {
     pub seed: u64,
     /// The most words in a backstory; for a theme of beats alone, about how many.
@@ -36,14 +36,16 @@ pub(crate) struct Assignment {
     /// How many to feature, and from whom.
     pub size: usize,
     pub eligible: Vec<CharacterId>,
+    /// The writer's own characters, who are always featured.
     pub own: Vec<AuthoredCharacter>,
     /// What the goals ask for in the true history, and in the public one.
     pub asked: Vec<GoalMatches>,
     pub public_asked: Vec<GoalMatches>,
+    /// The archetypes to list on characters' pages.
     pub labels: Vec<Label>,
 }
 
-/// What one telling leaves for the next.
+/// What is saved between tellings, so that rewordings and locked sentences last.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Memory {
@@ -71,19 +73,22 @@ impl Memory {
     }
 }
 
+/// Turns a history into a `Cast`: call `portray`, and then `cast`.
 pub(crate) struct Teller<'a> {
     history: &'a History<'a>,
     /// The history as the town knows it. It is `history` itself if that has no secrets, or the theme no plots.
     public: &'a History<'a>,
     assignment: &'a Assignment,
     edits: &'a Edits,
+    /// The names as generated, and (`names`) as the writer has edited them.
     original: Names,
     names: Names,
     trades: Vec<Option<(String, EventId)>>,
+    /// Those whom the edits add to the featured (`true`) or drop (`false`).
     featuring: BTreeMap<CharacterId, bool>,
     /// The edits that do not apply, and why.
     pub unapplied: Vec<String>,
-    /// What the edits brought about that the writer may not expect.
+    /// Messages about side effects of the edits that the writer may not expect.
     pub notes: Vec<String>,
     /// What the unedited stories are about, the best first.
     pub matters: Vec<Matter>,
@@ -205,7 +210,7 @@ impl<'a> Teller<'a> {
         if let Some(seed) = seed {
             *portrait = tell(seed, &[]);
         }
-        // A plot's line can be put back, as long as the plot is the same.
+        // With plots, `Reviser` can restore a pinned line if its plot is still told, so compare plots, not ids.
         let story_of = |id: &str| {
             id.rsplit_once('.').filter(|_| self.history.theme.has_plots()).map_or(id, |(plot, _)| plot).to_owned()
         };

@@ -11,9 +11,9 @@ use crate::english;
 pub(crate) enum Form {
     /// By relation at first ("her brother Tam"), and briefly after that.
     Introduced,
-    /// Likewise, where the sentence itself says what they are to each other.
+    /// By name, without a relation, for when the sentence itself says what they are to each other.
     Named,
-    /// The story's owner, met in an event: "she" or "her", as the sentence needs.
+    /// The story's owner, reached by a path such as `{deed.subject}`: "she" or "her", as the sentence needs.
     Either,
     /// "her" for the story's owner, and "Tam's" for anyone else.
     Whose,
@@ -26,12 +26,13 @@ pub(crate) enum Form {
     Themself,
 }
 
+/// One part of a composed sentence: words, or an id to be named when it is rendered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Piece {
     /// The theme's words, whose spacing, capitals and articles are still to be settled.
     Text(String),
-    /// A number in words. It does not make one sentence differ from another.
+    /// A number in words. Kept apart from `Text` so that it is ignored when looking for repeated sentences.
     Figure(String),
     /// The writer's words, exactly.
     Verbatim(String),
@@ -46,6 +47,7 @@ pub(crate) enum Piece {
     Settlement,
 }
 
+/// A sentence (or a line of several) as pieces, with the `events` and `facts` that are its evidence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Composed {
@@ -56,13 +58,14 @@ pub(crate) struct Composed {
     pub facts: Vec<String>,
     /// People are introduced as what they were before this event, or without one, as what they are today.
     pub anchor: Option<EventId>,
+    /// It starts a new paragraph.
     #[serde(skip)]
     pub paragraph: bool,
     pub secret: bool,
     /// The ids of the sentences without which this one makes no sense.
     #[serde(skip)]
     pub leans_on: Vec<String>,
-    /// The event that it adds to the story, which can be said plainly if one of those is cut.
+    /// The event that it is the first to tell. If a sentence in `leans_on` is cut, this is told plainly instead.
     #[serde(skip)]
     pub news: Option<EventId>,
 }
@@ -77,7 +80,7 @@ impl Composed {
         self.pieces.iter().map(words).collect()
     }
 
-    /// One for each sentence in it, all with the same grounds. None if it has no words.
+    /// Splits it into sentences, each with the same events and facts. Empty if it has no words.
     pub fn sentences(&self) -> Vec<Self> {
         let (mut all, mut pieces, mut so_far) = (Vec::new(), Vec::new(), String::new());
         for piece in &self.pieces {

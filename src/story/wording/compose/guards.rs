@@ -5,7 +5,7 @@ use crate::story::wording::value::{Grounds, Scope, Value};
 use crate::theme::template::{Path, Test};
 
 impl Composer<'_> {
-    /// A guard looks without citing what it passes through, so that asking after a secret does not tell it.
+    /// Tests a guard. The events on its path are not cited, so testing a secret does not make the sentence secret.
     pub(super) fn passes(&mut self, path: &Path, test: &Test, scope: Scope<'_>) -> bool {
         let mut seen = Grounds::default();
         let value = scope.follow(path, &self.thread, &mut seen);
@@ -14,7 +14,7 @@ impl Composer<'_> {
         } else {
             self.draft.grounds.facts.append(&mut seen.facts);
         }
-        // What is said on the strength of an effect rests on it.
+        // A guard that ends in `effect:` is the exception: the sentence relies on that effect, so cites it.
         if let Some(Value::Event(effect)) =
             value.filter(|_| path.steps.last().is_some_and(|(step, _)| step == "effect:"))
         {
@@ -34,7 +34,7 @@ impl Composer<'_> {
         }
     }
 
-    /// Keeps what a guard found: as a fact, and as news of anyone whose fate it asked after.
+    /// Records a guard's result as a fact. If it checked someone's death or whereabouts, they become `accounted` for.
     fn note_check(&mut self, path: &Path, value: Option<Value<'_>>, scope: Scope<'_>) {
         if !path.is_of_history() {
             return;

@@ -17,17 +17,18 @@ use crate::theme::template::{Node, Path, Template};
 /// Bounds the work on one sentence, whatever the theme.
 const MOST_NODES: u32 = 20_000;
 const DEEPEST: u32 = 64;
-/// How often to try for a sentence unlike any said before.
+/// How many attempts to make at a sentence unlike any said before.
 const TRIES: usize = 5;
-/// How many times a cast can bear the same aside.
+/// An optional sentence is left out once the cast has used it this many times.
 const WORN: u32 = 3;
 
+/// The sentence being composed.
 #[derive(Clone, Default)]
 struct Draft {
     pieces: Vec<Piece>,
     grounds: Grounds,
     templates: Vec<u32>,
-    /// The events that guards found, and the marks that they followed up.
+    /// The events that guards found, and the marks that `{?+mark}` guards required.
     checked: Vec<EventId>,
     followed: Vec<String>,
 }
@@ -43,18 +44,22 @@ struct Bookmark {
 /// Composes the sentences of one story, in order.
 #[derive(Clone)]
 pub(crate) struct Composer<'a> {
+    /// The wording that other stories have used.
     cast_usage: &'a Usage,
+    /// Choose only templates that are in `cast_usage`. See `repeating`.
     repeats: bool,
+    /// The wording that this story has used.
     pub usage: Usage,
     pub thread: Thread,
     random: Stream,
     draft: Draft,
+    /// How many more template nodes this attempt may expand.
     fuel: u32,
-    /// Grows with each try at a sentence, so that later tries stray further from the least-used wording.
+    /// The randomness in ranking options. It grows with each attempt at a sentence, so that retries differ.
     daring: f64,
-    /// Inside a phrase that states a fact: the event that decides its choices.
+    /// Inside one of the theme's `facts` phrases: the event that fixes its choices, so that all stories agree.
     deciding: Option<EventId>,
-    /// The events that the last sentence's guards found, and the marks that it followed up.
+    /// The events that the last sentence's guards found, and the marks that its `{?+mark}` guards required.
     pub checked: Vec<EventId>,
     pub followed: Vec<String>,
 }
@@ -76,7 +81,7 @@ impl<'a> Composer<'a> {
         }
     }
 
-    /// One that can take only the choices that left this `usage`.
+    /// A composer limited to the templates counted in `usage`, to test whether a story can be composed again.
     pub fn repeating(usage: &'a Usage) -> Self {
         Self { repeats: true, ..Self::new(usage, random::stream(0, "repeating", 0)) }
     }
@@ -93,12 +98,12 @@ impl<'a> Composer<'a> {
         self.say(&unused, scope)
     }
 
-    /// As `say`, for a sentence that the story can do without, and that is left out once the cast has worn it thin.
+    /// As `say`, for an optional sentence, which is left out once it has been used `WORN` times.
     pub fn say_aside(&mut self, choices: &[Template], scope: Scope<'_>) -> Option<Composed> {
         self.say_by(|composer| composer.choose(choices, scope, 0), scope, WORN)
     }
 
-    /// Says the theme's phrase `name` of `it`.
+    /// Says the theme's phrase `name`, with `it` as its argument.
     pub fn say_phrase<'s>(&mut self, name: &str, it: Value<'s>, scope: Scope<'s>) -> Option<Composed> {
         self.say_by(|composer| composer.call(name, Some(it), scope, 0), scope, u32::MAX)
     }
@@ -176,6 +181,7 @@ impl<'a> Composer<'a> {
         ranked.into_iter().any(|(_, option)| self.expand(option, scope, depth))
     }
 
+    /// An option's rank, lowest tried first: higher if it has been used, and lower if it has guards.
     fn staleness(&mut self, option: &Template) -> f64 {
         if option.nodes.is_empty() || option.nodes.contains(&Node::Else) {
             return 1e12 + self.random.random::<f64>();
@@ -187,7 +193,7 @@ impl<'a> Composer<'a> {
         let in_story =
             self.usage.of(id) as usize + self.draft.templates.iter().filter(|&&used| used == option.id).count();
         let guards = option.nodes.iter().filter(|node| matches!(node, Node::Guard(..))).count().min(2);
-        // The root keeps a wording that often applies from being shunned for ever.
+        // The square root softens the penalty for reuse, so that a widely applicable wording still gets picked.
         f64::from(self.cast_usage.of(id)).sqrt() * 1.5 + 6.0 * in_story as f64 - guards as f64
             + self.daring * self.random.random::<f64>()
     }
@@ -278,7 +284,7 @@ impl<'a> Composer<'a> {
         self.deciding = outside;
         if composed {
             self.draft.grounds.events.extend(id);
-            // A phrase of time moves the reader's clock.
+            // After a phrase of time, later gaps count from this event's day.
             if let Some(event) = event.filter(|_| history.theme.tells_time(name)) {
                 self.thread.now = Some(event.day);
             }
@@ -306,7 +312,7 @@ fn piece(value: Value<'_>, scope: Scope<'_>) -> Option<Piece> {
             Style::Span => format!("{} {several}", english::cardinal(count)),
             Style::Digits => count.to_string(),
         }),
-        // Naming an event says nothing, but cites it.
+        // A slot that is an event adds no words; it only cites the event.
         Value::Event(_) => Piece::Text(String::new()),
         Value::True => return None,
     })

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::random;
 
-/// How often each template, and each shape of sentence, has been used.
+/// How often each template, sentence, plot or event has been used, by a hashed key.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Usage(FxHashMap<u64, u32>);
 

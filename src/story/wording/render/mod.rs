@@ -36,17 +36,21 @@ pub(crate) struct Renderer<'a> {
 struct Narrator<'a> {
     renderer: &'a Renderer<'a>,
     view: View,
+    /// Whom the passage is about, or who speaks it.
     own: Option<CharacterId>,
     /// Everyone in the passage, so that two who share a given name keep their full ones.
     company: Vec<CharacterId>,
+    /// Those already introduced, who can now go by a short name or a pronoun.
     introduced: Vec<CharacterId>,
     /// Everyone named, in order and with repeats.
     recent: Vec<CharacterId>,
     /// Whom "she", "he" and "they" would be taken to mean.
     salient: [Option<CharacterId>; 3],
-    /// Each reference so far to anyone but a speaker, and how many sentences are finished.
+    /// Each reference so far to anyone but a speaker.
     mentions: Vec<Mention>,
+    /// The number of the current sentence, from 1.
     count: usize,
+    /// The number of the current paragraph's first sentence, or 0 in the first paragraph.
     paragraph_start: usize,
     /// Somebody has been introduced by their trade.
     gave_trade: bool,
@@ -55,19 +59,22 @@ struct Narrator<'a> {
     line: Line,
 }
 
+/// The state of the sentence being rendered.
 #[derive(Default)]
 struct Line {
     sentence: Sentence,
     /// The theme's words since the last name.
     pending: String,
+    /// The first person mentioned, other than by a possessive pronoun.
     topic: Option<CharacterId>,
     clause: Clause,
     /// The last words ended a sentence.
     stopped: bool,
-    /// The sentence's subject is yet to come, and could be taken for the owner's pronoun.
+    /// The subject comes after an opening clause and shares the owner's pronouns, so a pronoun there is ambiguous.
     rival_leads: bool,
-    /// The name now being given stands where a trade can be put to it.
+    /// The name being written stands where a trade can be added to it: "Tam the miller".
     may_introduce: bool,
+    /// See `Composed::anchor`.
     anchor: Option<EventId>,
     /// A fragment, such as an epithet, keeps its first letter as written.
     fragment: bool,
@@ -98,6 +105,7 @@ impl Renderer<'_> {
         self.history.kin_words(who, other, kind)?.into_iter().nth(self.gender(other))
     }
 
+    /// The index of `who`'s pronouns in lists of words for she, he and they.
     pub fn gender(&self, who: CharacterId) -> usize {
         match self.names.people[who.index()].pronouns {
             Pronouns::She => 0,
@@ -137,7 +145,7 @@ impl<'a> Narrator<'a> {
         }
     }
 
-    /// A line that may hold several sentences, as one.
+    /// Renders a line that may hold several sentences, and joins them into one `Sentence`.
     fn sentences(&mut self, composed: &Composed) -> Sentence {
         let parts = if self.renderer.history.theme.has_plots() { composed.sentences() } else { Vec::new() };
         let Some((first, rest)) = parts.split_first().filter(|_| parts.len() > 1) else {

@@ -7,7 +7,7 @@ use crate::english::{self, FIRST_PERSON, POSSESSIVE, PRONOUNS, Subject};
 use crate::story::wording::piece::{Form, Piece};
 
 impl<'a> Narrator<'a> {
-    /// Speaks of `who`, before the `rest` of the sentence.
+    /// Writes a name or pronoun for `who`. `rest` is the remainder of the sentence, which shows their part in it.
     pub fn refer(&mut self, who: CharacterId, form: Form, rest: &[Piece]) {
         let has_plots = self.renderer.history.theme.has_plots();
         let next = text_of(if has_plots { rest } else { &rest[..rest.len().min(1)] });
@@ -172,7 +172,7 @@ impl<'a> Narrator<'a> {
         self.name(who, Form::Full);
     }
 
-    /// A second trade in a story, or the owner's again, is one more thing to mix up.
+    /// Whether the story has already given a trade, or the owner has this one. Either way it would confuse a reader.
     fn has_a_trade_like(&self, own: CharacterId, trade: &str) -> bool {
         self.gave_trade || self.renderer.trades[own.index()].as_ref().is_some_and(|(own, _)| own == trade)
     }
@@ -183,7 +183,7 @@ impl<'a> Narrator<'a> {
         history[own].events.iter().filter(|&&id| history[id].characters().any(|other| other == who)).count() > 3
     }
 
-    /// What `who` last openly became to `own` before this sentence's time, if that can introduce them.
+    /// A word to introduce `who`, such as "mentor", and the latest earlier public event that made them that to `own`.
     fn standing(&self, own: CharacterId, who: CharacterId) -> Option<(&'a str, EventId)> {
         let history = self.renderer.history;
         let earlier = history[own].events.iter().rev().filter(|&&id| self.line.anchor.is_none_or(|anchor| id < anchor));

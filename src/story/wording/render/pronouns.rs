@@ -1,4 +1,4 @@
-//! When a pronoun can stand for a name: only where nobody else could claim it.
+//! Decides when a pronoun may replace a name: only where it could not be taken for someone else.
 
 use super::{Narrator, View};
 use crate::chronicle::CharacterId;
@@ -29,12 +29,13 @@ impl Narrator<'_> {
         }
     }
 
+    /// The rule for themes with plots: `who` was mentioned lately, and nobody with the same pronouns competes.
     fn is_unrivalled(&self, who: CharacterId, form: Form, relative: Option<CharacterId>) -> bool {
         let (gender, is_own) = (self.renderer.gender(who), self.own == Some(who));
         let Some(last) = self.mentions.iter().rposition(|mention| mention.who == who) else { return false };
         let last_sentence = self.mentions[last].sentence;
         let is_here = last_sentence == self.count;
-        // A reader holds the last sentence in mind, and for longer the story's owner or a speaker's one topic.
+        // A pronoun reaches back one sentence; three for the owner; any number for the only other person in a speech.
         let is_forgotten = self.count - last_sentence > if is_own { 3 } else { 1 } && !self.is_only_one(who);
         let is_new_paragraph = last_sentence < self.paragraph_start;
         if relative.is_none() && (is_forgotten || is_new_paragraph) || !is_here && is_own && self.line.rival_leads {
@@ -79,7 +80,7 @@ impl Narrator<'_> {
         self.company.iter().all(|&other| other == who || other == speaker)
     }
 
-    /// The looser rule that themes without plots were written to.
+    /// The looser rule for themes without plots, kept so that their wording does not change.
     fn is_in_mind(&self, who: CharacterId, form: Form) -> bool {
         let gender = self.renderer.gender(who);
         let in_mind = self.salient[gender] == Some(who);

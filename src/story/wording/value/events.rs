@@ -1,4 +1,4 @@
-//! The steps that lead from an event.
+//! Evaluates the template steps that apply to an event, such as `cause` in `{deed.cause}`.
 
 use super::{Scope, Thread, Value, flag, number, person};
 use crate::chronicle::{CharacterId, EventId};

@@ -11,6 +11,7 @@ use crate::story::history::History;
 use crate::story::wording::piece::Form;
 use crate::theme::template::{Path, ROLE_STEPS};
 
+/// What a role, or a path from one, evaluates to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Value<'a> {
     Person(CharacterId, Form),
@@ -30,6 +31,7 @@ pub(crate) enum Value<'a> {
     True,
 }
 
+/// How a number is written: "three", "third", "three times", "three years" or "3".
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Style {
     Words,
@@ -69,32 +71,36 @@ fn flag<'a>(holds: bool) -> Option<Value<'a>> {
 /// What a story has said so far, which changes how the rest is put.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Thread {
-    /// The day that the reader believes it is, if that is clear.
+    /// The day that the narration has reached, from which `gap` and `steps` count. `None` if it is unclear.
     pub now: Option<i32>,
+    /// The events that earlier sentences have told.
     pub told: Vec<EventId>,
     /// The events of the last sentence, to which "it" can refer.
     pub fresh: Vec<EventId>,
-    /// The places that have been named, and would be tiresome again.
+    /// The places already named, which the step `at` does not repeat.
     pub places: Vec<PlaceId>,
+    /// The people already mentioned.
     pub met: Vec<CharacterId>,
-    /// The event that moved `now` without a phrase of time, and the day before that, from which to date it.
+    /// The event that moved `now` without a phrase of time, and the previous `now`, from which its `gap` counts.
     pub reached: Option<(EventId, Option<i32>)>,
-    /// How much the story can afford to add: `{?room}`.
+    /// How much room there is for optional asides, from 0 to 2. Templates test it with `{?room}`.
     pub room: i64,
-    /// The marks that its choices have left.
+    /// The marks (`{+proud}`) set by the templates chosen so far.
     pub marks: Vec<String>,
-    /// The words are about today, so they may not name someone dead or away unless those are `accounted` for.
+    /// The line is about today, so it may name someone dead or away only if they are in `accounted`.
     pub present: bool,
+    /// Those whose death or absence the story has told, or a guard has checked.
     pub accounted: Vec<CharacterId>,
 }
 
-/// The grounds for what is said.
+/// The events and facts that a sentence cites as evidence.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grounds {
     pub events: Vec<EventId>,
     pub facts: Vec<String>,
 }
 
+/// What the roles in a template refer to while it is expanded.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     pub history: &'a History<'a>,
@@ -197,5 +203,5 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// A count rests on all of its events, but a few are enough to show.
+/// The most events cited as evidence for a count.
 pub(crate) const MOST_CITED: usize = 8;

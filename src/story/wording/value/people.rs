@@ -1,4 +1,4 @@
-//! The steps that lead from a character.
+//! Evaluates the template steps that apply to a character, such as `spouse` in `{foe.spouse}`.
 
 use super::{Grounds, MOST_CITED, Scope, Thread, Value, flag, number, person};
 use crate::chronicle::{CharacterId, Detail, EventId};
