@@ -1,4 +1,4 @@
-//! The actions and details of the engine's own rule sets. `docs/society.md` and `docs/classic-world.md` say what each means.
+//! The actions and details of the engine's own rule sets, as `docs/society.md` and `docs/classic-world.md` define them.
 //!
 //! Add an action at the end of its list, since `Vocabulary::spell` tells format 1's from later ones by their place. The
 //! scorer has room for 128.

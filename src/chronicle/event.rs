@@ -44,6 +44,7 @@ macro_rules! ids {
 
 ids!(CharacterId, EventId, HouseId, ItemId, PlaceId);
 
+/// One thing that happened: `subject` did `action` to `object`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Event {
     /// The world's step; the calendar says how long that is.
@@ -51,6 +52,7 @@ pub(crate) struct Event {
     pub action: Action,
     pub subject: Option<CharacterId>,
     pub object: Option<CharacterId>,
+    /// A third character involved, such as the father in a birth.
     pub indirect: Option<CharacterId>,
     pub place: Option<PlaceId>,
     pub item: Option<ItemId>,

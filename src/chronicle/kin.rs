@@ -8,7 +8,7 @@ pub(crate) enum Relation {
     Child,
     /// By either parent.
     Sibling,
-    /// At any time.
+    /// A present or former spouse.
     Spouse,
 }
 

@@ -24,6 +24,7 @@ impl Slot {
     }
 }
 
+/// An action that is a birth, and which of its event's slots hold the child and the parents.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Birth {
     pub action: Action,
@@ -31,12 +32,12 @@ pub(crate) struct Birth {
     pub parents: Vec<Slot>,
 }
 
-/// The standard names always come first, so that the constants of `Action` and `Detail` hold for any log.
+/// A log's action and detail names. The standard ones come first, so `Action`'s and `Detail`'s constants always hold.
 #[derive(Clone, Debug)]
 pub(crate) struct Vocabulary {
     actions: IndexSet<String>,
     details: IndexSet<String>,
-    /// The actions whose spelling a log has settled.
+    /// The standard actions that `spell` has already given the log's own spelling.
     spelled: Vec<Action>,
     pub births: Vec<Birth>,
     /// Each action that ends a life, and whose.
@@ -81,7 +82,7 @@ impl Vocabulary {
         intern(&mut self.actions, name).map(Action)
     }
 
-    /// Lets a log's first spelling of `action` stand, if it is one that format 1 did not reserve: themes and stored
+    /// Renames a standard action that was added after format 1 to the log's first spelling of it. Themes and stored
     /// tellings of other simulators' logs rely on their `Visit` or `run_away` staying as written.
     pub fn spell(&mut self, action: Action, name: &str) -> Action {
         if (Action::MATURE.index()..Action::STANDARD_NAMES.len()).contains(&action.index())

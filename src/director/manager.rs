@@ -1,4 +1,4 @@
-//! One player's way through a pool.
+//! The `Director`, which tracks one player's progress through a pool of quests.
 
 use super::offer::{self, Request};
 use super::options::checked;
@@ -40,7 +40,7 @@ impl Director {
         Ok(())
     }
 
-    /// Takes the player to be `player`, as firmly as if they had always played so.
+    /// Sets the player's leaning to `player`, with full weight, as if they had always played that way.
     pub fn set_player(&mut self, player: Regiments) -> Result<()> {
         checked("player", |faults| player.check(faults))?;
         self.save.player = Player { vector: player, weight: 1.0 };

@@ -36,9 +36,10 @@ pub fn diversity<T: Eq + std::hash::Hash>(first: &[T], second: &[T]) -> f64 {
     1.0 - (shared / first.len() as f64 + shared / second.len() as f64) / 2.0
 }
 
-/// Quests are known here by their places in the pool.
+/// Everything that decides one offer. Quests are given as indexes into the pool.
 pub(super) struct Request<'a> {
     pub pool: &'a Pool,
+    /// The quests that could be offered now.
     pub open: Vec<usize>,
     pub player: Option<Regiments>,
     pub options: Options,
@@ -92,14 +93,14 @@ impl Request<'_> {
         self.pool.quests()[quest].regiments
     }
 
-    /// The distance from the player, or if they have yet to act, from the purest case of the quest's own regiment.
+    /// A quest's distance from the player or, if they have yet to act, from a quest wholly of its strongest regiment.
     fn cost(&self, quest: usize) -> f64 {
         let regiments = self.regiments(quest);
         let pure = || Regiments::from_fn(|each| f64::from(each == regiments.strongest()));
         regiments.distance(self.player.unwrap_or_else(pure))
     }
 
-    /// The player, if the rules want a quest against their grain and they have one.
+    /// The player's leaning, if they have one and the rule `against_the_grain` is on.
     fn grain(&self) -> Option<Regiments> {
         self.player.filter(|player| self.pool.rules().against_the_grain && player.leans())
     }
@@ -147,7 +148,7 @@ impl Request<'_> {
         )))
     }
 
-    /// Shuffles costs among near quests. Each kind that the offer must hold is shuffled by itself, so that each varies.
+    /// Adds variety by swapping costs among near quests, separately for each kind of quest that the offer must hold.
     fn vary(&self, candidates: &mut Vec<Candidate>, size: usize, needs_contrary: bool) {
         sort(candidates);
         let mut kinds: [Vec<Candidate>; 3] = Default::default();
@@ -165,7 +166,7 @@ impl Request<'_> {
         for (mut kind, slots) in kinds.into_iter().zip(slots) {
             variety::shuffle(&mut kind, slots, self.options.variety, self.seed);
             if self.player.is_none() {
-                // Every regiment's first comes before any regiment's second.
+                // Adding the rank spreads the offer: each regiment's best is cheaper than any regiment's second best.
                 kind.iter_mut().zip(0_u32..).for_each(|(candidate, rank)| candidate.cost += f64::from(rank));
             }
             candidates.append(&mut kind);

@@ -12,14 +12,14 @@ pub(crate) const FEWEST_QUESTS: usize = SMALLEST_SET + 1;
 /// The first generation's sets hold half of the pool on average, so its memory grows as their product.
 const MAX_QUESTS_TIMES_POPULATION: usize = 50_000_000;
 
-/// Sets of 2 to n - 1 of n quests, each known by its place among `distances`.
+/// The paper's search problem. A genome is a set of 2 to n - 1 of the n quests, as indexes into `distances`.
 pub(crate) struct Sets {
     distances: Vec<f64>,
     options: Options,
 }
 
 impl Sets {
-    /// `distances` are those of `FEWEST_QUESTS` or more from the player.
+    /// `distances` has each quest's distance from the player. There must be at least `FEWEST_QUESTS`.
     pub fn new(distances: Vec<f64>, options: &Options) -> Result<Self> {
         Self::check_size(distances.len(), options.population).map_err(Error::input)?;
         Ok(Self { distances, options: *options })
@@ -54,7 +54,7 @@ impl Sets {
         members
     }
 
-    /// The head of `first` and the tail of `second`. A quest in both gives way to one that only `second` has.
+    /// The head of `first` and the tail of `second`. A duplicate is replaced by a quest that only `second` has.
     fn child(&self, first: &[u32], head: usize, second: &[u32], tail: usize) -> Vec<u32> {
         let (in_head, mut in_first) = (self.members(&first[..head]), None);
         let mut is_spare = |quest: &u32| !in_first.get_or_insert_with(|| self.members(first)).contains(*quest);
@@ -126,6 +126,7 @@ enum Change {
     Replace,
 }
 
+/// A set of quests as a bit set.
 struct Members(Vec<u64>);
 
 impl Members {

@@ -1,4 +1,4 @@
-//! Trades closeness for difference between replays, at the best rate that there is.
+//! Randomises offers so that replays differ, while adding as little distance from the player as possible.
 //!
 //! If quest i is in an offer of k with chance p(i), the offer's expected distance is the sum of p(i) d(i) / k, and the
 //! expected diversity of two replays is 1 less the sum of p(i)² / k. For a given diversity, the first is least when
@@ -7,11 +7,12 @@
 use super::select::Candidate;
 use crate::random;
 
-/// Quests beyond the line are reached only when the rules bar nearer ones. This many further bands of them vary too.
+/// Quests with no chance of being drawn are still offered if the rules bar nearer ones, so this many more bands of
+/// them are shuffled too.
 const FURTHER_BANDS: usize = 3;
 const BISECTIONS: usize = 40;
 
-/// Reorders `sorted` so that its first `slots` are a fair draw. Costs stay where they are, and so change hands.
+/// Reorders `sorted` so that its first `slots` are a weighted draw. Each quest takes the cost of its new position.
 pub(super) fn shuffle(mut sorted: &mut [Candidate], slots: usize, variety: f64, seed: u64) {
     for _ in 0..=FURTHER_BANDS {
         if variety == 0.0 || slots == 0 || sorted.len() <= slots {
@@ -53,7 +54,7 @@ fn chances_within(sorted: &[Candidate], slots: usize, margin: f64) -> Vec<f64> {
     let edge = sorted[slots - 1].cost;
     let heights = sorted.iter().map(|candidate| edge - candidate.cost + margin).take_while(|&height| height > 0.0);
     let mut chances: Vec<f64> = heights.collect();
-    // The nearest are certain for as long as their share of what is left would be over 1.
+    // Find how many of the nearest get a chance of exactly 1, because scaling would put theirs above 1.
     let (mut certain, mut rest) = (slots - 1, chances[slots - 1..].iter().sum::<f64>());
     while certain > 0 && chances[certain - 1] * ((slots - certain) as f64) < rest {
         certain -= 1;

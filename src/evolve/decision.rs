@@ -24,7 +24,7 @@ pub enum Verdict {
     Differ,
     /// The second candidate is worse than the first, and was dropped.
     Dropped,
-    /// Nothing was shown, and all went on.
+    /// The test showed no candidate to be worse, so none was dropped.
     Kept,
 }
 

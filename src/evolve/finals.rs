@@ -1,4 +1,4 @@
-//! The end of a race: the best few meet on shared seeds until rank tests leave one, or the evaluations run out.
+//! The last phase of `Racing`: the best few are scored on shared seeds until rank tests leave one, or evaluations end.
 
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ const MOST_FINALISTS: usize = 8;
 /// There are only as many finalists as can have this many evaluations each.
 const FEWEST_SEEDS: usize = 6;
 
+/// The state of the finals between two rounds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Finals {
     /// How many, from the front of the population, are still in.
@@ -37,7 +38,7 @@ impl Finals {
         problem: &P,
         random: &mut Random,
     ) -> Option<Stop> {
-        // A search that was saved may have been changed since.
+        // A resumed search may have been edited, so check its state before indexing by it.
         if !(2..=search.population.len().min(self.evaluations_left)).contains(&self.running)
             || search.population[..self.running].iter().any(|finalist| finalist.scores.len() < self.seeds)
         {
@@ -64,7 +65,7 @@ impl Finals {
         (self.running < 2 || self.evaluations_left < self.running).then_some(self.ending)
     }
 
-    /// Only scores from the finals are tested: earlier ones are why these were chosen, so they flatter.
+    /// Tests the finalists against the leader, on scores from the finals only: earlier ones chose them, so are biased.
     fn judge<G>(&self, ranked: &[Individual<G>], significance: f64, generation: u32) -> Vec<Decision> {
         let scores: Vec<&[f64]> = ranked.iter().map(|one| &one.scores[one.scores.len() - self.seeds..]).collect();
         let significant = |p: Option<f64>| p.is_some_and(|p| p < significance);

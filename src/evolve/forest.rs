@@ -16,11 +16,12 @@ const _: () = assert!(MOST_FEATURES_TRIED.is_multiple_of(CUTS_AT_ONCE));
 /// Features and the score that they got.
 pub(super) type Example = (Vec<f64>, f64);
 
+/// How the trees' guesses are combined into one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Outlook {
-    /// What the few trees that think best of a genome say, which favours the little known.
+    /// The mean of the few highest guesses, which favours genomes on which the trees disagree. For exploring.
     Hopeful,
-    /// What all the trees say.
+    /// The mean of all the trees' guesses. For refining.
     Sober,
 }
 
@@ -36,7 +37,7 @@ pub(super) fn predict(examples: &[Example], queries: &[Vec<f64>], outlook: Outlo
     let width = examples.iter().map(|(features, _)| features.len()).max().unwrap_or(0);
     let column = |feature| examples.iter().map(|(features, _)| feature_of(features, feature)).collect();
     let mut scores: Vec<f64> = examples.iter().map(|&(_, score)| score).collect();
-    // The worse half all count as middling, so that the trees learn what makes the best, and not what ruins the rest.
+    // Scores below the median are raised to it, so that the trees learn to tell the good apart, and not the bad.
     let middling = stats::median(&scores).unwrap_or(0.0);
     scores.iter_mut().for_each(|score| *score = score.max(middling));
     let data = Data::new((0..width).map(column).collect(), scores, queries, outlook.smallest_leaf());
@@ -56,16 +57,17 @@ fn feature_of(features: &[f64], index: usize) -> f64 {
     features.get(index).copied().unwrap_or(0.0)
 }
 
+/// The examples, stored by feature, and the queries, as every tree sees them.
 struct Data<'a> {
     columns: Vec<Vec<f64>>,
     scores: Vec<f64>,
-    /// What each example adds to the count and the sum below a cut, if it is not below it and if it is.
+    /// For each example, `[[0, 0], [1, score]]`: what it adds to a cut's count and sum, indexed by "is below the cut".
     shares: Vec<[[f64; 2]; 2]>,
     queries: &'a [Vec<f64>],
     smallest_leaf: usize,
 }
 
-/// Parts those whose feature is below the threshold from the rest.
+/// A tree's split: those whose `feature` is below `threshold`, and the rest.
 #[derive(Clone, Copy, Default)]
 struct Cut {
     feature: usize,
@@ -78,7 +80,7 @@ impl<'a> Data<'a> {
         Self { columns, scores, shares, queries, smallest_leaf }
     }
 
-    /// Sends the examples and the queries down one tree together, so it is never stored, and grows only where asked.
+    /// One tree's guess for each query. The tree is never stored, and only branches that hold a query are grown.
     fn ask_tree(&self, mut random: Random) -> Vec<f64> {
         let mut guesses = vec![0.0; self.queries.len()];
         let [mut rows, mut queries] = [self.scores.len(), guesses.len()].map(|count| Vec::from_iter(0..count));
@@ -127,7 +129,7 @@ impl<'a> Data<'a> {
         Cut { feature, threshold: values[0] + (other - values[0]) * random.random::<f64>() }
     }
 
-    /// How many of `rows` lie below each cut, and the sum of their scores. One sum alone would wait on each addition.
+    /// How many of `rows` lie below each cut, and the sum of their scores. Several at once let the additions overlap.
     fn sides_below(&self, rows: &[usize], cuts: &[Cut; CUTS_AT_ONCE]) -> [[f64; 2]; CUTS_AT_ONCE] {
         let columns = cuts.map(|cut| &self.columns[cut.feature][..self.shares.len()]);
         let mut sides = [[0.0; 2]; CUTS_AT_ONCE];
@@ -142,7 +144,7 @@ impl<'a> Data<'a> {
     }
 }
 
-/// Those of `items` that are below and the rest, each in the order that they had. It has no branch to mispredict.
+/// A stable partition of `items` into those that are below and the rest, with no branch to mispredict.
 fn part<'a>(
     items: &'a mut [usize],
     spare: &mut [usize],

@@ -51,7 +51,7 @@ mod tests;
 mod tournament;
 mod truncation;
 
-/// The release of `rand` whose traits [`Random`] implements. Use it through this name, and no update will part them.
+/// The release of `rand` whose traits [`Random`] implements. Use this re-export, so that the versions always match.
 pub use rand;
 use serde::{Deserialize, Serialize};
 

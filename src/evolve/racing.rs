@@ -10,13 +10,13 @@ use super::{Individual, Problem, Random, Search, Stop, survival};
 
 /// The forest learns from this many of the latest evaluations.
 const MEMORY: usize = 2048;
-/// A contender with this many scores is known well enough until the finals.
+/// A contender with this many scores is not retested until the finals.
 const WELL_KNOWN: usize = 12;
 /// How many scores it takes to show that a leader has reached the target.
 const PROOF: usize = 40;
 /// How far apart survivors are kept at first: nearly as far as random genomes are.
 const FIRST_SPACING: f64 = 0.25;
-/// How many children are bred for each one evaluated. Choosing hard too soon settles on the first hill found.
+/// How many children are bred for each one evaluated. It is low while exploring, to avoid an early local optimum.
 const EXPLORING_BROOD: usize = 4;
 const REFINING_BROOD: usize = 24;
 
@@ -117,7 +117,7 @@ impl Racing {
         search.population = pool;
     }
 
-    /// Further trials for the best, on seeds that they share. There are few at first, when leaders are soon passed.
+    /// Further trials for the best, on seeds that they share. There are few early on, when the lead changes often.
     fn retests<G>(&self, search: &Search<G>, random: &mut Random) -> Vec<(usize, u64)> {
         let (ranked, target) = (&search.population, search.limits.target);
         let most = self.batch.div_ceil(16);
@@ -155,7 +155,7 @@ impl Racing {
         let children = breed(count * brood);
         let features: Vec<_> = children.iter().map(|child| problem.features(child)).collect();
         let guesses = forest::predict(&search.examples, &features, outlook, random.next_u64());
-        // The best of each brood, and not the best of all, which would be much alike.
+        // Take the best of each group of `brood` children: the best overall would be too much alike.
         let best_of = |first: usize| (first..first + brood).max_by(|&a, &b| guesses[a].total_cmp(&guesses[b]));
         (0..children.len()).step_by(brood).filter_map(best_of).map(|index| children[index].clone()).collect()
     }

@@ -22,7 +22,7 @@ pub struct Record {
     pub generation: u32,
     /// How many evaluations had been spent.
     pub evaluations: u64,
-    /// The fitness of [`Search::best`]. Under noise it flatters, as the luckiest comes first.
+    /// The fitness of [`Search::best`]. With a noisy fitness it is biased upwards, as the luckiest comes first.
     pub best: f64,
     /// The mean fitness of the population.
     pub mean: f64,
@@ -35,13 +35,16 @@ pub struct Search<G> {
     pub(super) limits: Limits,
     seed: u64,
     pub(super) evaluations: u64,
+    /// Genomes given for the first generation, until it is made.
     founders: Vec<G>,
     pub(super) population: Vec<Individual<G>>,
     /// The best ever seen, for a strategy that may lose it from its population.
     pub(super) champion: Option<Individual<G>>,
     pub(super) history: Vec<Record>,
     pub(super) decisions: Vec<Decision>,
+    /// Recent features and scores, from which `Racing` trains its forest.
     pub(super) examples: Vec<Example>,
+    /// Set once `Racing` has stopped breeding and begun its finals.
     pub(super) finals: Option<Finals>,
     stopped: Option<Stop>,
 }

@@ -9,7 +9,7 @@ const GUESS_WEIGHT: f64 = 2.0;
 const FEWEST_TO_TEST: usize = 4;
 
 /// Puts the best first, by mean score less a standard error, so that one lucky score does not unseat a proven one.
-/// `guesses` at each one's fitness, from the scores of others like it, temper the means.
+/// Each mean is pulled towards the forest's guess at that fitness, if there are `guesses`.
 pub(super) fn rank_warily<G>(pool: &mut Vec<Individual<G>>, guesses: Option<&[f64]>) {
     let spreads = pool.iter().filter_map(|one| stats::describe(&one.scores)?.sd);
     let noise = stats::mean(&spreads.map(|sd| sd * sd).collect::<Vec<_>>()).unwrap_or(0.0).sqrt();
@@ -45,7 +45,7 @@ pub(super) fn drop_losers<G>(ranked: &mut Vec<Individual<G>>, significance: f64,
     decisions
 }
 
-/// Keeps `size`: time after time, the best that is `spacing` away from all kept so far, or else the most distant.
+/// Keeps `size` varied ones: repeatedly the best that is `spacing` from all kept so far, or else the most distant.
 pub(super) fn keep_apart<T>(ranked: &mut Vec<T>, features: &[Vec<f64>], size: usize, spacing: f64) {
     // For each that is not yet kept, its distance to the nearest that is.
     let mut open: Vec<(usize, f64)> = (0..ranked.len()).map(|index| (index, f64::INFINITY)).collect();

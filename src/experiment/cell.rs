@@ -1,4 +1,4 @@
-//! One repeat of one condition, and shares of them.
+//! Cells (one repeat of one condition each), and the shards that divide them among jobs.
 
 use std::str::FromStr;
 
@@ -24,7 +24,7 @@ impl Plan {
         let cell = |index: usize| {
             let (position, repeat) = (index / self.repeats, index % self.repeats + 1);
             let condition = &self.conditions[position];
-            // 48 bits survive a spreadsheet's 15 digits.
+            // Seeds have 48 bits, so that a spreadsheet, which keeps 15 digits, does not round them.
             let seed = random::derive(self.seed, &condition.identity, repeat as u64) >> 16;
             Cell { index, condition: position, repeat, seed, key: random::derive(seed, "cell", condition.inputs) }
         };
@@ -39,7 +39,7 @@ impl Plan {
     }
 }
 
-/// Share `number`, from 1, `of` so many. Cells are dealt round like cards, so each share gets cheap and dear ones.
+/// Part `number` (from 1) of a plan cut into `of` parts. Cells go round-robin, so each part gets quick and slow ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
     pub(super) number: usize,

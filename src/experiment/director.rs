@@ -20,7 +20,7 @@ use crate::{random, stats};
 
 /// The fields of a cell that are the director's own options.
 const OPTIONS: [&str; 6] = ["search", "at_least", "variety", "alpha", "population", "generations"];
-/// How many pairs stand for a population's diversity.
+/// How many random pairs are sampled to estimate a population's diversity.
 const PAIRS: usize = 1000;
 
 const MEASURES: [(&str, &str, Better); 11] = [
@@ -36,9 +36,10 @@ const MEASURES: [(&str, &str, Better); 11] = [
     ("first_diversity", "first generation's diversity", Better::Higher),
     ("last_diversity", "last generation's diversity", Better::Higher),
 ];
-/// The measures from here on are of the paper's population.
+/// How many of `MEASURES` apply to every search. The rest describe the population of the paper's search.
 const COMMON_MEASURES: usize = 6;
 
+/// The fields of a cell that describe its synthetic pool and player.
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
 struct Design {
@@ -47,7 +48,7 @@ struct Design {
     replays: u64,
     /// How the player leans in each stretch of the game. Without a script, they are a random point, known exactly.
     script: Vec<Leaning>,
-    /// In each stretch.
+    /// How many actions the player takes for each entry of `script`.
     actions: usize,
 }
 

@@ -70,7 +70,7 @@ impl Fields {
         Error::input(message.to_string().lines().map(|line| format!("{path}: {line}")).collect::<Vec<_>>().join("\n"))
     }
 
-    /// Files each line of a study's `error` under the place in the plan that gave the field it names.
+    /// Adds each line of a study's `error` to `faults`, at the place in the plan that set the field that it names.
     pub fn blame(&self, error: &Error, faults: &mut Faults) {
         for line in error.to_string().lines() {
             let parts: Vec<&str> = line.split(": ").collect();

@@ -1,4 +1,4 @@
-//! A plan, checked and multiplied out.
+//! A plan, checked and expanded into every combination of its factors' levels.
 
 use std::path::Path;
 
@@ -29,15 +29,16 @@ pub(crate) struct Plan {
     pub(super) factors: Vec<Factor>,
     /// In order of the factors' levels, the last factor changing fastest. Never empty.
     pub(super) conditions: Vec<Condition>,
-    /// Indexes into `factors`.
+    /// The factors whose levels are tested against each other, as indexes into `factors`.
     pub(super) compared: Vec<usize>,
     /// Every measure of every condition.
     pub(super) measures: Vec<Measure>,
-    /// Indexes into `measures`. Never empty.
+    /// The measures that get plots and conclusions, as indexes into `measures`. Never empty.
     pub(super) reported: Vec<usize>,
     pub(super) criteria: Criteria,
 }
 
+/// One combination of the factors' levels, ready to run.
 pub(super) struct Condition {
     /// For each factor, the index of its level.
     pub levels: Vec<usize>,
@@ -143,7 +144,7 @@ fn find_study(name: Option<&str>, faults: &mut Faults) -> Option<(&'static str, 
     index.map(|index| STUDIES[index]).map_err(|message| faults.add("study", message)).ok()
 }
 
-/// The digits of `index`, where each factor is a digit with as many values as it has levels.
+/// Each factor's level in condition number `index`, the last factor changing fastest.
 fn levels_at(factors: &[Factor], mut index: usize) -> Vec<usize> {
     let mut levels = vec![0; factors.len()];
     for (level, factor) in levels.iter_mut().zip(factors).rev() {

@@ -26,7 +26,7 @@ pub(crate) fn run(
     let next = AtomicUsize::new(0);
     let workers = threads.min(queue.len());
     let work = |worker: usize| -> Result<()> {
-        // A pool of its own keeps a cell from taking up others' work, which would spoil its timing.
+        // Each worker has its own thread pool, or a cell could steal other cells' work and spoil its own timing.
         let share = (threads + worker) / workers;
         let pool = pool(share)?;
         while let Some(cell) = queue.get(next.fetch_add(1, Ordering::Relaxed)) {

@@ -62,7 +62,7 @@ pub(crate) fn submit(plan: &Plan, pending: &[Cell], request: &Request<'_>) -> Re
     };
     let array = [format!("--array={}", ranges(&tasks)), format!("--cpus-per-task={}", request.cpus_per_task)];
     let array_job = sbatch("cells", &format!("--shard \"$((SLURM_ARRAY_TASK_ID + 1))/{shards}\""), &array)?;
-    // After any ending, not only success: a job that waits on a failure would wait for ever, and tell no one.
+    // `afterany`, not `afterok`: if a shard failed, the merge would wait for ever and never report it.
     let merge_job = sbatch("merge", "--merge", &[format!("--dependency=afterany:{array_job}")]).map_err(|error| {
         Error::failed(format!("{error}\nthe cells were submitted as job {array_job}; when it ends, run with --merge"))
     })?;

@@ -18,13 +18,14 @@ const FOLDER: &str = "cells";
 /// A longer curve is thinned before it is saved.
 const MAX_CURVE_POINTS: usize = 200;
 
+/// The contents of a finished cell's file.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Saved {
     version: u32,
     /// The release of bygones that ran it.
     pub release: String,
     seed: u64,
-    /// By the wall clock.
+    /// How long the cell took, by the wall clock.
     pub seconds: f64,
     pub threads: usize,
     #[serde(flatten)]

@@ -19,7 +19,7 @@ use crate::sift::{Among, Archetype, Sieve};
 use crate::tuning::{self, Method, Options, Tuning, Worlds};
 use crate::world::{Profile, Simulator};
 
-/// Every other field of a cell is a field of its setting.
+/// The fields that the study reads itself. Any other field of a cell overrides a field of the setting.
 const OWN_FIELDS: [&str; 5] = ["setting", "search", "budget", "unseen", "count"];
 const DEFAULT_UNSEEN: u64 = 100;
 const MAX_UNSEEN: u64 = 100_000;
@@ -148,7 +148,7 @@ impl Study for TuningStudy {
     }
 
     fn estimate(&self) -> Result<Duration> {
-        // A world that thrives costs a hundred times one that dies out, and a search soon breeds only the first kind.
+        // Time tuned profiles, not random ones: a search soon has only thriving worlds, which cost 100 times more.
         let profiles = (self.setting.profiles == ProfileCount::Auto).then_some(ProfileCount::Fixed(2));
         let planned = Tuning::new(&self.setting, &self.options, 0)?.planned_worlds();
         let trial = Options { profiles, budget: Some(planned.min(TRIAL_BUDGET)), ..Options::default() };

@@ -95,13 +95,14 @@ fn median_interval(values: &[f64]) -> Option<Interval> {
         ..MIN_FOR_INTERVAL => None,
         MIN_FOR_INTERVAL..=MAX_RESAMPLED => stats::bootstrap(&sorted, stats::median, 0.95, 0),
         n => {
-            // What the bootstrap tends to: the count below the true median is binomial.
+            // The bootstrap's limit for large n: the number of values below the true median is binomial.
             let outside = (n as f64 / 2.0 - 1.96 * (n as f64).sqrt() / 2.0) as usize;
             Some(Interval { low: sorted[outside], high: sorted[n - 1 - outside] })
         }
     }
 }
 
+/// The omnibus test (Kruskal-Wallis or Friedman) of whether any group differs.
 #[derive(Debug, Serialize)]
 pub(crate) struct Overall {
     pub test: &'static str,
@@ -112,16 +113,19 @@ pub(crate) struct Overall {
     pub mean_ranks: Vec<f64>,
 }
 
+/// The Wilcoxon test of the groups named `a` and `b`.
 #[derive(Debug, Serialize)]
 pub(crate) struct Pair {
     pub a: String,
     pub b: String,
     pub statistic: f64,
     pub p: Option<f64>,
+    /// Whether `p` is exact, and not from the normal approximation.
     pub exact: bool,
     pub p_holm: Option<f64>,
     pub p_bonferroni: Option<f64>,
     pub p_bh: Option<f64>,
+    /// The chance that a value of `a` exceeds one of `b`, with ties counting half.
     pub a12: f64,
     /// The group that is significantly higher, if one is.
     pub higher: Option<String>,

@@ -2,7 +2,7 @@
 
 use crate::stats::{self, Summary};
 
-/// What stands for a figure that the data cannot give.
+/// What is shown in place of a figure that cannot be computed from the data.
 pub(crate) const UNDEFINED: &str = "n/a";
 const SMALLEST_P: f64 = 1e-300;
 

@@ -14,9 +14,9 @@ const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
-    /// Any later release resumes it, but only this one is sure to end as a straight run would.
+    /// The release that saved it. Later ones can resume it, but may not end as an uninterrupted run would.
     release: String,
-    /// Of `setting` and `tuning`. The search trusts its state, so a changed one is refused.
+    /// A hash of `setting` and `tuning`. The search does not check its state, so an edited file is refused.
     checksum: u64,
     setting: Value,
     tuning: Value,

@@ -8,6 +8,7 @@ use crate::stats::{self, Adjustment};
 
 const SIGNIFICANCE: f64 = 0.05;
 
+/// The number of profiles that `auto` chose, and the tests behind the choice.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Choice {
     /// The number chosen.
@@ -23,10 +24,11 @@ pub(crate) struct Choice {
 pub(crate) struct Candidate {
     pub profiles: usize,
     pub score: Estimate,
-    /// Of a Wilcoxon signed-rank test against the best, corrected by Holm's method; `None` if no score differs.
+    /// The p of a Wilcoxon signed-rank test against the best, corrected by Holm's method; `None` if no score differs.
     pub wilcoxon_p: Option<f64>,
     /// The chance that one of its worlds beats one of the best's.
     pub a12: Option<f64>,
+    /// Whether it is significantly worse than the best.
     pub worse: bool,
 }
 

@@ -25,7 +25,7 @@ pub(crate) const SEARCH_FILES: [&str; 3] = [HISTORY_FILE, DECISIONS_FILE, PROFIL
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profiles {
     profiles: Vec<Profile>,
-    /// Which rule set they are for.
+    /// The names of the alleles, which identify the rule set that the profiles are for.
     alleles: &'static [&'static str; ALLELES],
 }
 
@@ -44,7 +44,7 @@ impl Profiles {
     }
 }
 
-/// Checks a profiles file by the rule set of whose alleles it names the most.
+/// Checks a profiles file without a setting, guessing the rule set from the allele names in its first profile.
 pub(crate) fn check_profiles(document: &Document) -> Result<()> {
     let fields = document.value.as_object().into_iter().flatten();
     let lists = fields.filter(|(key, _)| same_name(key, "profiles")).map(|(_, list)| list);
@@ -81,7 +81,7 @@ pub(crate) fn profiles_schema() -> Schema {
     })
 }
 
-/// Other top-level fields are a tuning's account of itself, and are passed over.
+/// Reads a file's `profiles` list. Other top-level fields only describe the tuning, and are ignored.
 pub(super) fn parse_profiles(document: &Document, rules: &Rules) -> Result<Vec<Profile>> {
     document.read_checked(|fields: Map<String, Value>, faults| {
         let mut lists = fields.iter().filter(|(key, _)| same_name(key, "profiles"));

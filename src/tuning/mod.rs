@@ -28,7 +28,7 @@ pub(crate) use worlds::Worlds;
 use crate::error::Result;
 use crate::setting::Setting;
 
-/// Tunes from start to end, unwatched. Fails with `ErrorKind::Interrupted` soon after `stop` is set.
+/// Runs a whole tuning, with no progress reports. Fails with `ErrorKind::Interrupted` soon after `stop` is set.
 pub(crate) fn tune(setting: &Setting, options: &Options, seed: u64, stop: &AtomicBool) -> Result<Tuned> {
     Tuning::new(setting, options, seed)?.run(&Worlds::new(setting, stop), |_| Ok(()))
 }

@@ -57,13 +57,13 @@ fn number_or_auto<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<P
     text.map(|text| text.parse()).transpose().map_err(serde::de::Error::custom)
 }
 
-/// Options with every blank filled.
+/// `Options`, checked, and with defaults filled in from the setting.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Plan {
     pub method: Method,
     /// There is one search for each of these numbers of profiles.
     pub counts: RangeInclusive<usize>,
-    /// For each search; the paper's needs none.
+    /// The most worlds for each search. `None` only for the paper's, which can stop by its generations.
     budget: Option<u64>,
     /// How many worlds each search's winner is compared on; 0 if there is only one search.
     pub compared: u64,

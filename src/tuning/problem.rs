@@ -42,7 +42,7 @@ impl Problem for ProfileProblem<'_, '_> {
         }
     }
 
-    /// With the mean of each trait too, since what helps one profile often helps them all.
+    /// Each profile's effective traits, then their means, since what helps one profile often helps them all.
     fn features(&self, profiles: &Vec<Profile>) -> Vec<f64> {
         let mut traits = self.worlds.setting.world.expressed(profiles);
         if let count @ 2.. = traits.len() {

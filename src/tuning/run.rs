@@ -18,12 +18,12 @@ const RUNNERS_UP: usize = 3;
 
 type ProfileSearch = Search<Vec<Profile>>;
 
-/// Holds whole generations only, so it can be saved whenever it is seen, and after `run` fails.
+/// A tuning's state. It changes a whole generation at a time, so it can be saved from an observer or after a failure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tuning {
     plan: Plan,
     seed: u64,
-    /// One for each of the plan's counts that has begun.
+    /// The searches begun so far, one for each number of profiles in `plan.counts`.
     searches: Vec<ProfileSearch>,
 }
 

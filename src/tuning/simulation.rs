@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::output::FORMAT_VERSION;
 use crate::setting::{Outcome, Setting};
 
-/// It serialises as the result of `bygones simulate`.
+/// The scores of one set of profiles over many worlds. It serialises as the result of `bygones simulate`.
 #[derive(Serialize)]
 pub(crate) struct Simulation<'a> {
     version: u32,
@@ -42,7 +42,7 @@ impl<'a> WorldResult<'a> {
     fn new(outcome: &Outcome, setting: &'a Setting) -> Self {
         let mut archetypes = IndexMap::new();
         for (goal, got) in setting.goals.iter().zip(&outcome.goals) {
-            // Of one archetype's counts among all and among the living, the first is the larger.
+            // Two goals may count one archetype, among all and among the living. Report the larger, among all.
             let count = archetypes.entry(goal.archetype.name.as_str()).or_insert(0);
             *count = got.count.max(*count);
         }

@@ -7,6 +7,7 @@ use crate::evolve::{Decision, Stop};
 use crate::stats;
 use crate::world::Profile;
 
+/// The winning profiles of a tuning, and a record of the search.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tuned {
     pub profiles: Vec<Profile>,
@@ -15,11 +16,11 @@ pub(crate) struct Tuned {
     pub method: Method,
     pub seed: u64,
     pub stopped: Stop,
-    /// Every world that the search simulated. The unseen ones are no part of it.
+    /// How many worlds the search simulated, not counting those for `unseen`.
     pub simulations: u64,
-    /// What `decisions` call the winner.
+    /// The winner's id in `decisions`.
     pub winner: u64,
-    /// The winner's mean in the search, which flatters it.
+    /// The winner's mean score in the search. It is biased upwards, since the winner was chosen for it.
     pub search_score: f64,
     /// The winner's score on worlds that the search never saw; `None` only if it was interrupted.
     pub unseen: Option<Estimate>,

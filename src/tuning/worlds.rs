@@ -8,6 +8,7 @@ use crate::setting::{Outcome, Scorer, Setting};
 use crate::world::Profile;
 use crate::{parallel, random};
 
+/// Simulates and scores batches of one setting's worlds in parallel.
 pub(crate) struct Worlds<'a> {
     pub setting: &'a Setting,
     stop: &'a AtomicBool,

@@ -12,7 +12,7 @@ use crate::error::{Error, Faults, Result};
 use crate::input::{Document, find_name, same_name, unknown};
 
 pub(crate) const ALLELES: usize = 12;
-/// A history's log must stay within the size of file that can be read again.
+/// The most events that are recorded, so that the log stays small enough to be read back.
 const MAX_RECORDED: usize = 6_000_000;
 
 /// A temperament that many characters share: twelve alleles in [0, 1], in the order of `Rules::allele_names`.
@@ -69,8 +69,8 @@ impl Rules {
         }
     }
 
-    /// Each profile as the rules see it among the others, in numbers from 0 to 1. Alleles that make no difference to
-    /// a world make none here, so a search can learn from the differences that count.
+    /// Each profile's effective traits, from 0 to 1, given the other profiles. Alleles that behave alike in a world
+    /// get the same value, so a search can learn from the differences that count.
     pub fn expressed(&self, profiles: &[Profile]) -> Vec<Profile> {
         match self {
             Self::Classic(config) => classic::expressed(profiles, config),

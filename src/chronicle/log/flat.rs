@@ -61,7 +61,7 @@ fn far_stop(bytes: &[u8]) -> Option<usize> {
 fn first_stop(bytes: &[u8; 8]) -> Option<usize> {
     const EACH_BYTE: u64 = u64::MAX / 0xff;
     let word = u64::from_le_bytes(*bytes);
-    // A byte's top bit tells whether it is below `limit`, as far as the first that is.
+    // Sets the top bit of each byte that is below `limit`. Bytes after the first such one may be marked wrongly.
     let below = |word: u64, limit: u64| word.wrapping_sub(EACH_BYTE * limit) & !word;
     let equal = |byte: u8| below(word ^ (EACH_BYTE * u64::from(byte)), 1);
     let stops = (equal(b'"') | equal(b'\\') | below(word, 0x20)) & (EACH_BYTE * 0x80);

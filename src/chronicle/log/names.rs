@@ -9,15 +9,16 @@ use crate::chronicle::{Action, Vocabulary};
 use crate::input::find_name;
 
 pub(super) const MAX_ACTIONS: usize = 4096;
-/// The engine numbers nothing this high, so a name such as `p99999999` is someone else's.
+/// The engine's ids never get this high, so a name such as `p99999999` is kept as a plain label.
 const MAX_NUMBER: usize = 1 << 26;
 /// Names with a number below this are found again without hashing.
 const MAX_SHORT_CUT: usize = 1 << 22;
 
-/// Names in order of first appearance. The engine writes this kind as `PREFIX` and a number.
+/// The names of one kind of thing, in order of first appearance. The engine's own are `PREFIX` and a number: `c17`.
 #[derive(Default)]
 pub(super) struct Names<'a, const PREFIX: u8> {
     names: IndexSet<Cow<'a, str>, FxBuildHasher>,
+    /// A cache from the number in such a name to its index in `names`.
     by_number: Vec<Option<u32>>,
 }
 

@@ -32,7 +32,7 @@ pub(super) struct RawEvent<'a> {
     pub values: [Plain<'a>; KEYS.len()],
     /// A key that was given twice.
     pub repeated: Option<&'static str>,
-    /// Each other spelling met so far in the log, and which key it is, if any.
+    /// A cache of the field names met so far that are not exactly a key's, and which key each means, if any.
     pub spellings: FxHashMap<String, Option<usize>>,
 }
 
@@ -44,12 +44,12 @@ impl<'a> RawEvent<'a> {
         (!matches!(value, Plain::Absent)).then(|| std::mem::take(value))
     }
 
-    /// Sets the value of `key`, if it is one. `None` if it is set already.
+    /// Sets the value of `key`, or does nothing for an unknown key (`None`). Returns `None` if it is set already.
     #[inline(always)]
     pub fn put(&mut self, key: Option<usize>, value: impl FnOnce() -> Plain<'a>) -> Option<()> {
         let Some(key) = key else { return Some(()) };
         let slot @ Plain::Absent = &mut self.values[key] else { return None };
-        // There is nothing to drop, and this tells the compiler so.
+        // The old value is `Absent`, so forgetting it leaks nothing and saves the code to drop it.
         std::mem::forget(std::mem::replace(slot, value()));
         Some(())
     }

@@ -38,7 +38,7 @@ impl std::fmt::Display for Id {
 #[derive(Debug)]
 pub(crate) struct Log {
     pub chronicle: Chronicle,
-    /// What was passed over, and how often.
+    /// Warnings of what was ignored in the file, and how often.
     pub warnings: Vec<Fault>,
     /// The file's own id for each event; empty when they count from 0.
     ids: Vec<Id>,
@@ -94,7 +94,7 @@ impl Log {
     }
 }
 
-/// Something in an event that is passed over.
+/// A kind of value that is ignored with a warning. It indexes `LAPSES`.
 #[derive(Clone, Copy)]
 enum Lapse {
     Reference,
@@ -116,16 +116,18 @@ struct AllNames<'a> {
     houses: Names<'a, b'h'>,
 }
 
+/// Turns raw records into events, and numbers the names that it meets.
 struct Reader<'a> {
     events: Vec<Event>,
     vocabulary: Vocabulary,
     actions: FxHashMap<Cow<'a, str>, Action>,
     names: AllNames<'a>,
-    /// Both stay empty for as long as ids count from 0.
+    /// The file's own id for each event. This and `positions`, its inverse, stay empty while ids count from 0.
     ids: Vec<Id>,
     positions: FxHashMap<Cow<'a, str>, EventId>,
     /// What is wrong with the current event.
     faults: Vec<String>,
+    /// How often each `Lapse` has occurred.
     lapses: [usize; LAPSES.len()],
 }
 
@@ -264,7 +266,7 @@ impl<'a> Reader<'a> {
         self.faults.push(format!("id: {fault}"));
     }
 
-    /// Where every name of a kind is as the engine writes it, its number becomes its id again.
+    /// Builds the log. If all names of a kind have the engine's form (`c17`), their numbers are used as the ids.
     fn finish(self) -> Log {
         let Self { mut events, vocabulary, names, ids, .. } = self;
         let mut labels = Labels::default();
@@ -279,7 +281,7 @@ impl<'a> Reader<'a> {
                 }
             };
         }
-        // A gap in the characters' numbers would make characters of whom the log says nothing.
+        // Characters keep their numbers only if there are no gaps, which would become characters with no events.
         let characters = names.characters.len();
         settle!(characters, Some(characters), CharacterId, subject, object, indirect);
         settle!(places, None, PlaceId, place);

@@ -15,6 +15,7 @@ use super::raw_event::{KEYS, RawEvent};
 use crate::error::{Error, Fault, Result, Span};
 use crate::input::{Document, Source};
 
+/// A cursor that reads a log's text one event at a time.
 pub(super) struct RawEvents<'a> {
     source: &'a Source,
     offset: usize,
@@ -74,7 +75,7 @@ impl<'a> RawEvents<'a> {
         }
         record.clear();
         let object = &text[..object_length(text)];
-        // Only a failure pays for counting the lines before it.
+        // Parse again, padded to the right line number, only on failure: counting the earlier lines is slow.
         let parse = |padding: usize| Document::parse(Source::new(&self.source.name, "\n".repeat(padding) + object));
         let document = parse(0).or_else(|_| parse(Span::line_at(&self.source.text, self.offset).line - 1))?;
         Fill(record).deserialize(document.value).map_err(|error| self.fault(&error.to_string()))?;
@@ -100,6 +101,7 @@ fn object_length(text: &str) -> usize {
     text.find('\n').unwrap_or(text.len())
 }
 
+/// Deserialises a JSON object into an existing `RawEvent`.
 struct Fill<'r, 'a>(&'r mut RawEvent<'a>);
 
 impl<'a> DeserializeSeed<'a> for Fill<'_, 'a> {
@@ -131,6 +133,7 @@ impl<'a> Visitor<'a> for Fill<'_, 'a> {
     }
 }
 
+/// Deserialises a field's name as its index in `KEYS`, if it has one.
 struct FindKey<'r, 'a>(&'r mut RawEvent<'a>);
 
 impl<'de> DeserializeSeed<'de> for FindKey<'_, '_> {

@@ -61,7 +61,7 @@ impl VocabularyFile {
     }
 
     fn check(self, faults: &mut Faults) -> (Vocabulary, Vec<String>) {
-        // An unreadable place is replaced by a stand-in, which would only clash with the others.
+        // An unreadable `Slot` has been replaced by a default, so clashes between slots would then be false alarms.
         let was_readable = faults.is_empty();
         let (mut vocabulary, mut named) = (Vocabulary::standard(), Vec::new());
         let mut action = |name: &str, list: &str, index: usize, faults: &mut Faults| {

@@ -50,7 +50,7 @@ impl Text {
         Ok(serde_json::to_writer(&mut self.0, &value)?)
     }
 
-    /// As `Labels` would name it, without making a string.
+    /// Writes a field that holds an id's label, as `Labels` gives it, without allocating a string.
     #[inline]
     fn name(&mut self, key: &str, labels: &[String], prefix: u8, index: Option<usize>) -> io::Result<()> {
         let Some(index) = index else { return Ok(()) };

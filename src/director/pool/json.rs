@@ -12,7 +12,7 @@ use crate::input::{Document, find_name, same_name, suggest};
 
 const QUEST_FIELDS: [&str; 7] = ["id", "regiments", "giver", "prerequisites", "exclusions", "pinned", "choices"];
 const CHOICE_FIELDS: [&str; 4] = ["id", "text", "outcome", "regiments"];
-/// Words for a rule that are too far from its name to be taken for a slip.
+/// Likely wrong names for a field, with the right one, that are too unlike it for `suggest` to catch as typos.
 const SYNONYMS: [(&str, &str); 5] = [
     ("requires", "prerequisites"),
     ("prereqs", "prerequisites"),
@@ -73,7 +73,7 @@ fn read_quest(written: &Value, place: usize, faults: &mut Faults) -> Quest {
     Quest { choices, details, ..Document::read_part(&ours, faults).unwrap_or_else(stand_in) }
 }
 
-/// The id of something unreadable, so that the quests that name it are not reported too.
+/// An id for a quest or choice that could not be read, so that references to it are not reported as faults too.
 fn stand_in_id(written: &Value, place: usize) -> String {
     match &written["id"] {
         Value::String(id) => id.clone(),
@@ -82,7 +82,7 @@ fn stand_in_id(written: &Value, place: usize) -> String {
     }
 }
 
-/// Parts the director's `fields` from the author's own.
+/// Splits an object into the director's `fields` and the author's own, and reports likely misspellings.
 fn part(written: &Value, fields: &[&'static str], faults: &mut Faults) -> (Value, Map<String, Value>) {
     let (mut ours, mut details) = (Map::new(), Map::new());
     let Value::Object(written) = written else { return (written.clone(), details) };

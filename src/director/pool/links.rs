@@ -1,4 +1,4 @@
-//! Checks quests against each other, and turns the ids by which they refer to each other into places.
+//! Checks quests against each other, and resolves the ids that they refer to into places (indexes in the pool).
 
 use std::collections::BTreeMap;
 
@@ -10,18 +10,19 @@ use crate::input::unknown;
 
 pub(super) const MAX_QUESTS: usize = 100_000;
 const MAX_CHOICES: usize = 100;
-/// A suggestion reads every id, and faults past this many are only counted.
+/// After this many faults, no "did you mean" is sought: each search reads every id, and later faults are not shown.
 const MAX_SUGGESTIONS: usize = 50;
 const MAX_CYCLE_SHOWN: usize = 12;
 
-/// Each list has an entry for each quest, and the lists within are in order.
+/// How quests refer to each other, by index in the pool. Each `Vec` has an entry a quest; inner lists are sorted.
 #[derive(Debug, Default)]
 pub(in crate::director) struct Links {
+    /// Each quest's index, by its id.
     pub places: BTreeMap<String, usize>,
     pub prerequisites: Vec<Vec<usize>>,
-    /// Both ways round.
+    /// For each quest, those that it excludes or is excluded by.
     pub exclusions: Vec<Vec<usize>>,
-    /// The first quest with the same giver; itself, if it has none.
+    /// For each quest, the first quest with the same giver; itself, if it has no giver.
     pub givers: Vec<usize>,
 }
 
@@ -51,7 +52,7 @@ impl Links {
             links.givers.push(giver.unwrap_or(place));
             links.prerequisites.push(links.resolve(&quest.prerequisites, &format!("[{place}].prerequisites"), faults));
             for other in links.resolve(&quest.exclusions, &format!("[{place}].exclusions"), faults) {
-                // A group of rivals is easiest to write as one list, given to each of them.
+                // A quest may list itself, so that one list can be copied to every quest of a mutually exclusive group.
                 if other != place {
                     links.exclusions[place].push(other);
                     links.exclusions[other].push(place);

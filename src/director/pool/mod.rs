@@ -141,7 +141,7 @@ impl Pool {
         }
     }
 
-    /// The result is sound only if no faults were added. Those of the quests are reported under `field`.
+    /// Builds a pool, which is usable only if no faults were added. The quests' faults are reported under `field`.
     fn assemble(mut quests: Vec<Quest>, field: &str, rules: Rules, faults: &mut Faults) -> Self {
         let links = faults.within(field, |faults| Links::new(&mut quests, faults));
         let pinned = links.resolve(&rules.pinned, "rules.pinned", faults);

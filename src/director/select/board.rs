@@ -1,6 +1,6 @@
 //! Which quests cannot be offered together.
 
-/// Quests are known by their places in the pool.
+/// The rules that keep two quests out of one offer. Quests are given as indexes into the pool.
 #[derive(Clone, Copy)]
 pub(in crate::director) struct Conflicts<'a> {
     /// For each quest, in order, those that it excludes or is excluded by.
@@ -10,7 +10,7 @@ pub(in crate::director) struct Conflicts<'a> {
 }
 
 impl Conflicts<'_> {
-    /// An offer holds at most one quest of each group.
+    /// The group of `quest`, of which an offer may hold one: its giver's quests under `one_per_giver`, or else itself.
     pub fn group(&self, quest: usize) -> usize {
         self.givers.map_or(quest, |givers| givers[quest])
     }

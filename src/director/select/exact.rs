@@ -25,12 +25,15 @@ pub(super) fn search(task: &Task, known: Option<Set>, steps: usize) -> Outcome {
     search.outcome
 }
 
+/// The state of the branch and bound.
 struct Search<'a> {
     task: &'a Task<'a>,
     board: Board<'a>,
     taken: Set,
+    /// The cost that a set must be below to become the best.
     to_beat: f64,
     outcome: Outcome,
+    /// The work done so far. The search gives up once it passes `steps`.
     spent: usize,
     steps: usize,
 }

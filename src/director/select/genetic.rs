@@ -13,10 +13,10 @@ const GENERATIONS: u32 = 30;
 /// More than any quest can cost, so that a fuller set always wins.
 const COST_OF_A_GAP: f64 = 1e9;
 
-/// Sets without conflicts, in order. One that has room for no more may be short.
+/// The search problem. A genome is a sorted set without conflicts, which is short if no more quests fit.
 pub(super) struct Sets<'a> {
     task: &'a Task<'a>,
-    /// Empty between calls.
+    /// Scratch space for `build`, which leaves it empty.
     board: RefCell<Board<'a>>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Sets<'a> {
         set
     }
 
-    /// A candidate that might improve `set`: mostly one no dearer than its dearest, as all others were passed over.
+    /// A random candidate to try in `set`: usually one no costlier than its costliest, as those are likelier to help.
     fn newcomer(&self, set: &[usize], random: &mut Random) -> usize {
         let all = self.task.candidates.len();
         let dearest = set.last().filter(|_| set.len() == self.task.size && random.random_range(0..8) > 0);
@@ -81,7 +81,7 @@ impl Problem for Sets<'_> {
     }
 
     fn mutate(&self, set: &mut Set, random: &mut Random) {
-        // The dearest member has to win its place again, against whatever the newcomer's arrival sets free.
+        // A full set drops its costliest member; `build` puts it back only if nothing cheaper now fits.
         let kept = &set[..set.len().min(self.task.size - 1)];
         *set = self.build(&[&[self.newcomer(set, random)], kept].concat());
     }

@@ -16,9 +16,9 @@ pub(super) use board::{Board, Conflicts};
 
 use super::options::MAX_OFFER;
 
-/// A few milliseconds' worth.
+/// The steps that the branch and bound normally gets: a few milliseconds' worth.
 const USUAL_STEPS: usize = 300_000;
-/// Spent only when no set at all has been found, before saying so.
+/// The steps for one last, long search, made only when no full set has been found, before reporting failure.
 const LAST_STEPS: usize = 30_000_000;
 
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +30,7 @@ pub(super) struct Candidate {
     pub contrary: bool,
 }
 
+/// One selection problem: choose `size` of the `candidates` without conflicts, at the least total cost.
 pub(super) struct Task<'a> {
     pub conflicts: Conflicts<'a>,
     /// The cheapest first.
@@ -46,7 +47,7 @@ pub(super) enum Failure {
     NotFound,
 }
 
-/// Places among a task's candidates.
+/// A set of quests, as indexes into a task's `candidates`.
 type Set = Vec<usize>;
 
 impl Task<'_> {

@@ -33,7 +33,7 @@ impl Summary<'_> {
         files.extend(tidy::comparison_files(&tested.collect::<Vec<_>>())?);
         files.push(File::json("report.json", &self.to_json()));
 
-        // Those of an earlier plan would pass for this one's.
+        // Remove winners and plots left by an earlier plan, which would be mistaken for this one's.
         remove_all(&folder.join("winners"), "json")?;
         remove_all(&folder.join("plots"), "svg")?;
         let mut stems = Stems::default();

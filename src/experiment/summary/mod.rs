@@ -49,7 +49,7 @@ impl<'a> Summary<'a> {
         })
     }
 
-    /// The cells that say which run a row is about.
+    /// The leading columns of a CSV row, which identify a run: each factor's level, and the repeat.
     fn name_run(&self, cell: &Cell) -> Row {
         let labels = self.plan.labels(&self.plan.conditions[cell.condition]);
         let labels = labels.map(|(factor, level)| (factor.to_owned(), level.into()));

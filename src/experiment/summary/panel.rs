@@ -6,6 +6,7 @@ use super::Summary;
 use crate::report::tidy::Row;
 use crate::report::{Comparison, Group, Subject};
 
+/// One section of the report: a factor's levels compared at one combination of the other factors.
 pub(super) struct Panel {
     pub title: String,
     /// The factor that is compared.
@@ -18,6 +19,7 @@ pub(super) struct Panel {
     pub tested: Vec<Tested>,
 }
 
+/// One measure, compared across a panel's levels.
 pub(super) struct Tested {
     pub key: String,
     pub is_reported: bool,
@@ -85,7 +87,7 @@ impl Panel {
         self.tested.iter().filter(|tested| tested.is_reported)
     }
 
-    /// The cells that say which comparison a row is about.
+    /// The leading columns of a CSV row, which identify a comparison.
     pub fn name(&self, tested: &Tested) -> Row {
         let cells = [("within", &self.within), ("by", &self.factor), ("measure", &tested.key)];
         cells.into_iter().map(|(column, text)| (column.to_owned(), text.as_str().into())).collect()

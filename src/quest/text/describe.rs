@@ -20,15 +20,15 @@ const PLAIN_FIELD: &str = "plain_description";
 pub(crate) struct Job {
     pub describer: Box<dyn Describer>,
     pub tries: Tries,
-    /// What the second filter asks for.
+    /// The kinds of name and number that a draft must mention.
     pub required: Vec<PlaceholderKind>,
-    /// The quests are a run's, so their descriptions stand in for the grammar's.
+    /// Use each quest's existing description in place of the grammar's. It is set for the quests of a run.
     pub keep_own_text: bool,
 }
 
 pub(crate) struct Description {
     pub text: String,
-    /// The model that wrote `text`, and the version that it did not.
+    /// If a model wrote `text`: the model's name, and the plain description made without a model.
     pub model_and_plain: Option<(String, String)>,
     /// Why the last try failed, if all did.
     pub rejection: Option<Rejection>,

@@ -8,6 +8,7 @@ use crate::quest::outline::Outline;
 /// What a describer is told.
 pub(crate) struct Brief<'a> {
     pub(super) outline: &'a Outline,
+    /// The outline's names and numbers, with their placeholders.
     pub(super) table: Placeholders,
     /// A run's own wording, which may know more of the giver than the outline does.
     pub(super) own_text: Option<&'a str>,
@@ -23,7 +24,7 @@ pub(crate) trait Describer {
     /// The name of the model, if it is one.
     fn model(&self) -> Option<&str>;
 
-    /// Everything but the seed that decides a draft.
+    /// A cache key: everything that decides a draft, except the seed.
     fn request(&self, brief: &Brief) -> String;
 
     /// One try at a description, with names or with placeholders.

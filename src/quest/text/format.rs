@@ -90,9 +90,11 @@ const COLON: Joint = (": ", "");
 const COMMA: Joint = (", ", "");
 const BRACKETS: Joint = (" (", ")");
 
+/// Writes one outline as a prompt.
 struct Writer<'a> {
     outline: &'a Outline,
     table: Placeholders,
+    /// Whether names and numbers are replaced by placeholders.
     hidden: bool,
 }
 

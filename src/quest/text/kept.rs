@@ -20,6 +20,7 @@ struct Line {
     text: String,
 }
 
+/// A cache on disk of a model's accepted texts, keyed by a hash of the request.
 pub(crate) struct Kept {
     path: PathBuf,
     file: File,
@@ -58,7 +59,7 @@ impl Kept {
         Ok(Self { path: path.to_owned(), file, texts, torn: bytes.last().is_some_and(|&last| last != b'\n') })
     }
 
-    /// The newest first.
+    /// The texts kept under `key`, the newest first.
     pub(super) fn texts(&self, key: u64) -> impl Iterator<Item = &str> {
         self.texts.get(&format!("{key:016x}")).into_iter().flatten().rev().map(String::as_str)
     }

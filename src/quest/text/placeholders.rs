@@ -80,10 +80,11 @@ struct Spelling {
     partial: bool,
 }
 
+/// One outline's names and numbers, each with its token and the ways that a text may spell it.
 #[derive(Debug, Default)]
 pub(super) struct Placeholders {
     slots: Vec<Slot>,
-    /// Longest first, so that a name inside a longer one is not taken for itself.
+    /// Longest first, so that a long name is matched before any shorter name inside it.
     spellings: Vec<Spelling>,
     /// Words of the outline, such as `room_12`, that only look like placeholders.
     own_words: Vec<String>,

@@ -11,7 +11,7 @@ pub(crate) struct Sampling {
 }
 
 impl Sampling {
-    /// The settings that shape a finished text. The limit on its length only decides whether it is finished.
+    /// The settings as part of a cache key. `max_tokens` is left out, since it cannot change a finished text.
     pub(super) fn key(&self) -> String {
         format!("{} {} {} {}", self.temperature, self.top_k.unwrap_or(0), self.top_p, self.repetition_penalty)
     }

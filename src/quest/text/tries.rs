@@ -19,7 +19,9 @@ pub(crate) struct Tally {
     pub unfinished: usize,
 }
 
+/// The retry loop for drafts, with its cache and its counts.
 pub(crate) struct Tries {
+    /// The most drafts to ask for, for one text.
     pub limit: u32,
     pub seed: u64,
     pub kept: Option<Kept>,
@@ -29,7 +31,7 @@ pub(crate) struct Tries {
 
 impl Tries {
     /// The first draft that `accept` lets through, or else why the last one failed.
-    /// `request` is all that decides a draft but its seed, so a text never depends on its place in a list.
+    /// Seeds and the cache key come from `request`, so a text never depends on its quest's place in a list.
     pub(super) fn first_accepted(
         &mut self,
         request: &str,

@@ -22,7 +22,7 @@ pub(crate) struct Curves<'a> {
 }
 
 impl Curves<'_> {
-    /// From when every run has started until the last ends.
+    /// The range of work to plot: from the latest start of any run to the latest end.
     fn span(&self) -> (f64, f64) {
         let starts = self.runs.iter().filter_map(|run| Some(run.first()?.0));
         let ends = self.runs.iter().filter_map(|run| Some(run.last()?.0));

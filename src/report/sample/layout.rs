@@ -115,7 +115,7 @@ fn wide(table: &Table, groups: Vec<usize>, choices: &CompareOptions, has_blocks:
             "found no groups to compare; give each a column of numbers, or pass --group and --value",
         ));
     }
-    // Doses beside measurements must not be compared with each other.
+    // A column of a few repeated numbers (doses, say) beside one of measurements may name groups, so ask the user.
     let kinds: Vec<usize> = groups.iter().map(|&column| distinct(table, column).0).collect();
     let rows = table.rows.len();
     let has_levels =

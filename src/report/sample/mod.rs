@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::input::table::{Row, Table};
 use crate::input::{find_name, parse_number, unknown};
 
+/// A table's values, sorted into groups and ready to compare.
 pub(crate) struct Sample {
     pub groups: Vec<Group>,
     pub paired: bool,
@@ -89,7 +90,7 @@ impl Gathered {
         self.groups.into_iter().filter_map(|(name, found)| Group::new(name, values(found))).collect()
     }
 
-    /// A misspelt name makes a group of its own, and only the user can tell whether it was meant.
+    /// Warns of group names that look misspelt. They are not merged, since only the user can tell what was meant.
     fn look_for_slips(&self, warnings: &mut Vec<String>) {
         let mut spellings = IndexMap::new();
         for name in self.groups.keys().take(Comparison::MAX_GROUPS) {

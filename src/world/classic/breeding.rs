@@ -28,7 +28,7 @@ impl<L: Layout> Colony<L> {
         }
     }
 
-    /// The day of a female who looks for a mate.
+    /// A female's turn spent seeking a mate: she conceives by a random compatible, unrelated male in range, if any.
     #[inline(always)]
     pub fn court(&mut self, sink: &mut impl Sink, rat: usize, luck: Luck) {
         let (her, traits) = (&self.rats[rat], *self.traits_of(rat));

@@ -9,6 +9,7 @@ use crate::random::{Stream, stream};
 use crate::world::Profile;
 use crate::world::grid::{Layout, Table};
 
+/// The whole state of a classic world, on a map stored in the layout `L`.
 #[derive(Clone)]
 pub(super) struct Colony<L: Layout> {
     pub map: L,
@@ -18,18 +19,23 @@ pub(super) struct Colony<L: Layout> {
     pub larder: Larder<L>,
     /// By cell, an index into `rats`; stale where the cell is empty.
     pub occupants: L::Table<u32>,
-    /// The first `population` are the living and, until dusk, today's dead: at most one of each a cell.
+    /// Only the first `population` are in use: the living, and today's dead until `bury` removes them.
     pub rats: L::Table<Rat<L::Square>>,
     pub population: usize,
+    /// Indexes into `rats` of those that died today.
     pub dead: Vec<u32>,
-    /// The first `profiles` are in use.
+    /// Each profile's traits. Only the first `profiles` are in use.
     pub traits: L::Table<Traits>,
     pub profiles: u32,
+    /// Scratch space in which `court` lists candidate mates.
     pub suitors: L::Table<u32>,
     pub random: Stream,
     pub day: i32,
+    /// How many rats have ever lived, and so the next one's id.
     pub characters: usize,
+    /// How many events have happened, and so the next one's id.
     pub events: usize,
+    /// Turns taken so far by all rats.
     pub agent_days: u64,
 }
 
@@ -142,7 +148,7 @@ impl<L: Layout> Colony<L> {
         }
     }
 
-    /// Tells of today's `action` by `rat`, where it stands. `complete` adds the rest, if the sink wants to know.
+    /// Sends `sink` an event of `action` by `rat`, here and today, if it is wanted. `complete` fills in other fields.
     #[inline(always)]
     pub fn emit(
         &mut self,

@@ -11,7 +11,7 @@ const MAX_DAYS: u32 = 1_000_000;
 const MAX_FOOD_PER_DAY: u32 = 1_000_000;
 const MAX_STRENGTH: u32 = 1_000;
 const MAX_SMELL: u32 = 50;
-/// The most cells, or rations a day, times days. A turn has at most three events, so ids fit 32 bits.
+/// Caps cells x days, and daily rations x days. A turn has at most three events, so event ids then fit 32 bits.
 const MAX_WORK: u64 = 1_000_000_000;
 
 /// Rats on a grid, who eat, fight over food and breed.
@@ -125,7 +125,7 @@ impl Config {
         action <= Action::MATE
     }
 
-    /// A turn is about one event, and the map or its food bounds the population.
+    /// Estimates a history's events: one a rat a day, for as many rats as the map and its food can support.
     pub fn events_when_full(&self) -> u64 {
         let fed = u64::from(self.food_per_day) * u64::from(self.traits.metabolism.high);
         fed.min(self.cells().into()) * u64::from(self.days)

@@ -58,7 +58,7 @@ impl<L: Layout> Colony<L> {
         }
     }
 
-    /// Returns the number of turns taken.
+    /// Simulates each day up to `last_day`, and returns the number of turns taken.
     #[inline(always)]
     fn live(&mut self, bits: impl Bits, last_day: i32, sink: &mut impl Sink) -> u64 {
         let (mut turns, mut taken) = (Vec::new(), 0);
@@ -69,7 +69,7 @@ impl<L: Layout> Colony<L> {
             deal(&mut turns, &mut self.random);
             let (day, mut waiting) = (self.day, turns.iter());
             while let Some(turn) = waiting.next() {
-                // Turns come in random order, so on a large map each rat would otherwise be a wait for memory.
+                // Turns come in random order, so on a large map each rat would be a cache miss unless prefetched.
                 if L::IS_LARGE
                     && let Some(coming) = waiting.as_slice().get(LOOK_AHEAD)
                 {
@@ -92,7 +92,7 @@ impl<L: Layout> Colony<L> {
         self.random = random;
     }
 
-    /// Most turns are plain moves. Marking the others as cold leaves the registers to those.
+    /// One rat's turn. Most are plain moves, so the other branches are marked cold for the compiler to favour those.
     #[inline(always)]
     fn take_turn(&mut self, bits: impl Bits, sink: &mut impl Sink, day: i32, Turn { rat, luck }: &Turn) {
         let rat = *rat as usize;

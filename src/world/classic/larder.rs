@@ -6,7 +6,7 @@ const HUNGRY: usize = true as usize;
 
 #[derive(Clone)]
 pub(super) struct Larder<L: Layout> {
-    /// The cells that tempt a fed rat and a hungry one: none, and those with a ration.
+    /// The cells that a rat would go to for food, indexed by `is_hungry`: an empty set, then the cells with food.
     tempting: [L::Set; 2],
     rations: L::Table<u32>,
 }
@@ -28,7 +28,7 @@ impl<L: Layout> Larder<L> {
         if L::IS_LARGE {
             is_hungry && map.meets(self.cells(), range)
         } else {
-            // Here a look costs less than a branch on hunger, which would often be mispredicted.
+            // On a small map, testing a set costs less than a branch on hunger, which would often be mispredicted.
             map.meets(&self.tempting[usize::from(is_hungry)], range)
         }
     }

@@ -1,10 +1,10 @@
-//! The chance in a day's turns, at one random word a turn.
+//! The order of a day's turns and each turn's random draws, all from one 64-bit random number a turn.
 
 use rand::Rng;
 
 use crate::random::Stream;
 
-/// A chance of 1.
+/// A probability of 1, in the fixed-point scale that chances use.
 pub(super) const CERTAIN: u32 = 1 << 16;
 
 /// The three independent draws that an ordinary turn needs.
@@ -22,19 +22,19 @@ impl Luck {
         Self { choice: word as u32, longing: (word >> 32) as u16, hunger: (word >> 48) as u16 }
     }
 
-    /// Below `CERTAIN`.
+    /// The draw that decides whether the rat feels hungry; below `CERTAIN`.
     #[inline(always)]
     pub fn hunger(self) -> u32 {
         self.hunger.into()
     }
 
-    /// Below `CERTAIN`.
+    /// The draw that decides whether the rat looks for a mate; below `CERTAIN`.
     #[inline(always)]
     pub fn longing(self) -> u32 {
         self.longing.into()
     }
 
-    /// Picks a cell.
+    /// The draw that picks a cell or a mate.
     #[inline(always)]
     pub fn choice(self) -> u32 {
         self.choice
@@ -47,7 +47,7 @@ pub(super) struct Turn {
     pub luck: Luck,
 }
 
-/// Gives as many rats as there are `turns` one each, in random order.
+/// Fills `turns` with one turn for each of the rats `0..turns.len()`, in random order.
 ///
 /// A random word times `n` has a number below `n` in its high half, which drives a Fisher-Yates shuffle,
 /// and the word's unspent randomness in its low half, which is the turn's luck.

@@ -43,7 +43,7 @@ const LITTER: u32 = 10;
 /// How far from their mother pups are born.
 const NEST_RADIUS: u32 = 3;
 
-/// Ranged traits come in whole steps, and bite and fur only decide who beats whom.
+/// `Rules::expressed` for rats: ranged traits snap to whole steps, and bite and fur become shares of fights won.
 pub(super) fn expressed(profiles: &[Profile], config: &Config) -> Vec<Profile> {
     let ranges = &config.traits;
     let all: Vec<_> = profiles.iter().map(|profile| rat::Traits::new(profile, ranges)).collect();
@@ -102,7 +102,7 @@ impl World {
         Self { colony, cpu: Cpu::detect() }
     }
 
-    /// Founds a world, in place of the last.
+    /// Discards any earlier world, and founds a new one.
     pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
         with_colony!(&mut self.colony, |colony| colony.start(profiles, seed, sink));
     }

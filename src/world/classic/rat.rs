@@ -9,7 +9,7 @@ use crate::world::Profile;
 
 /// A day that never comes.
 const NEVER: i32 = i32::MAX;
-/// Hunger is reckoned in these parts of a day's energy, so that a draw below `CERTAIN` spans two days.
+/// Ticks in one day's energy. Hunger is measured in ticks, so that a draw below `CERTAIN` spans two days.
 const TICKS: i64 = CERTAIN as i64 / 2;
 
 /// A profile in whole numbers. Chances are out of `CERTAIN`.
@@ -72,7 +72,7 @@ pub(super) enum RatKind {
 pub(super) struct Rat<Square> {
     /// The cells that it can smell. It stands at their centre.
     pub range: Square,
-    /// The next day on which it starves or passes a milestone.
+    /// The earlier of `milestone` and the day on which it starves, so that a turn checks both at once.
     pub due: i32,
     /// The chance of looking for a mate: 0 for all but an adult female who is not pregnant.
     pub longing: u32,
@@ -83,10 +83,11 @@ pub(super) struct Rat<Square> {
     pub dies_on: i32,
     pub id: CharacterId,
     pub pregnancy: Option<Pregnancy>,
-    /// Mother and father. A founder stands for its own, which makes it kin to nobody but its young.
+    /// Mother and father. A founder has its own id for both, so it is kin to nobody but its young.
     pub parents: [CharacterId; 2],
-    /// The last fight that it lost since it last ate.
+    /// The last fight that it lost since it last ate, which is given as the cause if it starves.
     pub setback: Option<EventId>,
+    /// A random number fixed at birth. Two rats mate only if theirs are close enough for their `charm`.
     pub temper: u16,
     pub profile: u8,
     pub kind: RatKind,
@@ -115,7 +116,7 @@ impl<Square> Rat<Square> {
         }
     }
 
-    /// The same rat, with its place given in another way.
+    /// The same rat with a `range` of another type, for converting to and from a snapshot.
     pub fn with_range<Other>(self, range: Other) -> Rat<Other> {
         let Self {
             range: _,
@@ -149,7 +150,7 @@ impl<Square> Rat<Square> {
         }
     }
 
-    /// Its energy is this day minus today.
+    /// The day on which it starves unless it eats. Its energy is the number of days until then.
     #[inline(always)]
     pub fn starves_on(&self, traits: &Traits) -> i32 {
         (self.hungry_after + i64::from(traits.hunger)).div_euclid(TICKS) as i32

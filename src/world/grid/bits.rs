@@ -10,7 +10,7 @@ pub(crate) trait Bits: Copy {
     /// The position of the set bit that has `rank` set bits below it. Meaningless if there is none.
     fn select(self, word: u64, rank: u32) -> u32;
 
-    /// That bit alone, of two words, the low one first. There must be one.
+    /// A mask of only the set bit of that `rank` in a 128-bit set, low word first. There must be such a bit.
     #[inline(always)]
     fn isolate(self, words: [u64; 2], rank: u32) -> [u64; 2] {
         isolate_by_select(self, words, rank)

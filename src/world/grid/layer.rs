@@ -1,4 +1,4 @@
-//! A set of cells that carries its own layout, for rules that are compiled only once.
+//! A set of cells bundled with its map, for rules (the society's) that are not generic over `Layout`.
 
 use super::bits::{Bits, Cpu, Job};
 use super::{Cell, Grid, Layout, StripGrid};
@@ -43,6 +43,7 @@ impl Layer {
     }
 }
 
+/// The arguments of `pick_within`, as a `Job` for the CPU's fastest instructions.
 struct Pick<'a> {
     layer: &'a Layer,
     cell: Cell,

@@ -10,18 +10,18 @@ pub(crate) trait Layout: Clone {
     /// A cell, and those at most some radius from it in both x and y.
     type Square: Copy;
     type Set: Clone;
-    /// Has room for two values a cell.
+    /// Storage by cell or by character. It must be able to hold twice as many values as there are cells.
     type Table<T: Copy>: Table<T> + Clone;
 
     /// Whether a world's tables can outgrow the CPU's cache.
     const IS_LARGE: bool;
 
     fn new_set(&self) -> Self::Set;
-    /// The length of a table by cell.
+    /// The length that a table needs to be indexed by `slot`.
     fn slots(&self) -> usize;
-    /// Cells are numbered in reading order.
+    /// The cell with this number, counting in reading order.
     fn spot(&self, number: u32) -> Self::Spot;
-    /// Where a table by cell keeps the value of `spot`.
+    /// The index of `spot` in a table with a value for each cell.
     fn slot(spot: Self::Spot) -> usize;
     /// Which ninth of the map holds `spot`, in reading order.
     fn region(&self, spot: Self::Spot) -> usize;
@@ -37,7 +37,7 @@ pub(crate) trait Layout: Clone {
     /// Whether `set` holds any cell of `square`.
     fn meets(&self, set: &Self::Set, square: Self::Square) -> bool;
 
-    /// A cell of `square` that all of `sets` hold. They do not all hold its centre.
+    /// A random cell of `square` that is in all of `sets`. Its centre must be missing from at least one of them.
     fn pick<const N: usize>(
         &self,
         bits: impl Bits,
@@ -46,7 +46,7 @@ pub(crate) trait Layout: Clone {
         random: u32,
     ) -> Option<Self::Spot>;
 
-    /// Picks a cell of `square` from `set`, which does not hold its centre, and swaps the two.
+    /// Picks a cell of `square` from `set`, removes it, and adds the centre, which `set` must not already hold.
     #[inline(always)]
     fn trade(&self, bits: impl Bits, set: &mut Self::Set, square: Self::Square, random: u32) -> Option<Self::Spot> {
         let picked = self.pick(bits, [set], square, random)?;

@@ -1,4 +1,4 @@
-//! A map of at most 128 cells, on which a set is one number and every square is looked up.
+//! A map of at most 128 cells, on which a set is one `u128` and every square's mask is precomputed.
 
 use std::sync::Arc;
 
@@ -11,9 +11,10 @@ const RADII: usize = 16;
 /// A table with a row for every byte needs no bounds check.
 const SPOTS: usize = 256;
 
-/// The centre and the radius, which read as one number are its place in the table.
+/// The centre and the radius. Read as one `u16`, they index `SmallGrid::squares`.
 type Square = [u8; 2];
 
+/// The masks of one square: all of its cells, and its centre alone.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Sets {
@@ -138,7 +139,7 @@ impl Layout for SmallGrid {
         choose(bits, shared, random).map(|(picked, _)| picked)
     }
 
-    /// Each turn waits on the one before it here, so the chosen bit is used as it comes, not rebuilt from its number.
+    /// Uses the chosen bit's mask as it is: rebuilding it from its number would delay the next turn, which needs `set`.
     #[inline(always)]
     fn trade(&self, bits: impl Bits, set: &mut u128, square: Square, random: u32) -> Option<u8> {
         let Sets { whole, centre } = self.sets(square);

@@ -15,6 +15,7 @@ type Rows = Box<[[u8; 2]]>;
 /// Sixteen rows of sixteen cells from the top left corner of a square, four rows a word.
 type Window = [u64; 4];
 
+/// The cells of a `Window` that a square of one radius covers.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Masks {
@@ -65,7 +66,7 @@ pub(crate) struct Square {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StripGrid {
     grid: Grid,
-    /// The bits in a strip. A power of two, so that a spot gives up its cell without a division.
+    /// The bits in a strip. A power of two, so that converting a `Spot` to a `Cell` needs no division.
     stride: u32,
 }
 
@@ -141,7 +142,7 @@ impl StripGrid {
         None
     }
 
-    /// The rows of strips that a square of any size covers, in reading order: where each starts, and its part of it.
+    /// Each strip row that a square of any size covers, in reading order: its first spot, and a mask of covered cells.
     #[inline(always)]
     fn runs(&self, Square { centre, radius }: Square) -> impl Iterator<Item = (Spot, u16)> {
         let centre = self.cell(centre);
@@ -238,7 +239,7 @@ impl Layout for StripGrid {
     #[inline(always)]
     fn pick<const N: usize>(&self, bits: impl Bits, sets: [&Rows; N], square: Square, random: u32) -> Option<Spot> {
         let Some(masks) = MASKS.get(square.radius as usize) else {
-            // Lending a copy keeps `sets` out of memory on the usual path.
+            // Borrowing a copy lets `sets` itself stay in registers on the usual path.
             return self.pick_far(bits, &{ sets }, square, random);
         };
         let corner = self.corner(square);

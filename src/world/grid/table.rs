@@ -1,4 +1,4 @@
-//! Storage for what there is of each cell or of each character.
+//! Tables with a value for each cell or each character, on the heap or inline.
 
 use std::ops::{Index, IndexMut};
 

@@ -1,4 +1,4 @@
-//! What has been set in motion and comes to a head years later: a venture's outcome, a debt, a pang of conscience.
+//! Follow-ups that are scheduled for years later: a venture's outcome, a debt falling due, an apology.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,7 +12,7 @@ use super::World;
 use super::config::YEAR;
 use crate::chronicle::{CharacterId, EventId};
 
-/// The next stage of a matter. The method that `keep_appointments` calls for it says who is who.
+/// A kind of scheduled follow-up. The method that `keep_appointments` calls for it says what `who` and `other` are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Step {
     Remorse,
@@ -34,7 +34,7 @@ pub(super) enum Step {
     PromiseRemembered,
 }
 
-/// `other` is `who` again in a matter that concerns one person.
+/// The people and the event that a scheduled `Step` is about. If it concerns one person, `other` equals `who`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Matter {
     pub who: CharacterId,
@@ -47,7 +47,7 @@ pub(super) struct Matter {
 pub(super) type Agenda = BinaryHeap<Reverse<(i32, Step, Matter)>>;
 
 impl World {
-    /// Brings a matter up again within so many years. It lapses if `who` is then dead, away or under age.
+    /// Schedules `step` for a random time in `years` from now. It is dropped if `who` is then dead, away or under age.
     pub(super) fn after(
         &mut self,
         years: Range<i32>,
@@ -60,6 +60,7 @@ impl World {
         self.agenda.push(Reverse((due, step, Matter { who, other, since })));
     }
 
+    /// Runs each scheduled step that has fallen due.
     pub(super) fn keep_appointments(&mut self) {
         while let Some(&Reverse((_, step, matter))) = self.agenda.peek().filter(|next| next.0.0 <= self.day) {
             self.agenda.pop();

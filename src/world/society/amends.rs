@@ -6,7 +6,7 @@ use super::person::{BITTER, Feeling, Tie, Trait};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
 
 impl World {
-    /// `who` may come to regret `wrong`, which everyone knows of.
+    /// May schedule an apology by `who` for `wrong`, which must be public.
     pub(super) fn expect_remorse(&mut self, who: CharacterId, wronged: CharacterId, wrong: EventId) {
         let conscience = 0.1 * (self[who].bent(Trait::Honesty) + self[who].bent(Trait::Mercy));
         if self.may(Action::APOLOGISE, self.rates.reconciliation.0 * conscience) {
@@ -29,7 +29,7 @@ impl World {
         self[who].estranged.is_some_and(|(other, _)| other == from)
     }
 
-    /// `who` asks the pardon of `other`, if there is still something between them.
+    /// `who` apologises to `other`, if they still have a grudge or are estranged.
     pub(super) fn apologise(&mut self, Matter { who, other, since }: Matter, is_first_try: bool) {
         let is_open = self.is_at_odds(who, other) || self.is_estranged(who, other);
         if !is_open || !self.is_about(other) || !self.config.emits(Action::APOLOGISE) {
@@ -89,7 +89,7 @@ impl World {
         }
     }
 
-    /// The dying send for someone with whom they have never made it up.
+    /// `dying` sends for the person from whom they are estranged, who either visits or refuses.
     pub(super) fn call_to_deathbed(&mut self, dying: CharacterId) {
         let Some((other, rift)) = self[dying].estranged.take() else { return };
         if !self.is_about(other) || !self.may(Action::VISIT, 0.85) {
@@ -106,7 +106,7 @@ impl World {
         }
     }
 
-    /// Now and then it is an enemy who happens to be by when `who` is in trouble.
+    /// Sometimes picks the worst enemy of `who` as the bystander who could help them.
     pub(super) fn enemy_nearby(&mut self, who: CharacterId) -> Option<CharacterId> {
         let grudge = self[who].strongest(Feeling::Grudge).filter(|grudge| self.is_about(grudge.other))?;
         (self.is_about(who) && !self.is_hidden(grudge.since) && self.chance(0.4)).then_some(grudge.other)

@@ -29,7 +29,7 @@ impl World {
         }
     }
 
-    /// One who failed to help betrays the other only if they were bound to.
+    /// `who` failed to help `other`. That may count as a betrayal if `who` was their friend or owed them gratitude.
     pub(super) fn abandon(&mut self, who: CharacterId, other: CharacterId, danger: Option<EventId>) {
         let bond =
             [Feeling::Friendship, Feeling::Gratitude].into_iter().find_map(|feeling| self[who].tie(other, feeling));
@@ -40,7 +40,7 @@ impl World {
         }
     }
 
-    /// Breaks `bond`, which is the event's cause; `occasion` is what gave the chance.
+    /// `who` betrays `bond.other`. The event's `cause` is what began the bond, and its `also` is `occasion`.
     pub(super) fn betray(
         &mut self,
         who: CharacterId,

@@ -136,7 +136,7 @@ impl Config {
         self.food_per_day.unwrap_or(self.width.saturating_mul(self.height) / 4)
     }
 
-    /// About one turn in eight is an event.
+    /// Estimates a history's events at full population: about one for every eight turns.
     pub fn events_when_full(&self) -> u64 {
         u64::from(self.capacity()) * u64::from(self.days()) / 8
     }

@@ -22,7 +22,7 @@ impl World {
         }
     }
 
-    /// `who` is offered a better place far away, and there is someone to stay for.
+    /// `who` is offered a better place far away, and either leaves or stays for a sweetheart, spouse or parent.
     pub(super) fn be_invited(&mut self, who: CharacterId) {
         let sweetheart = self[who].strongest(Feeling::Love).map(|love| love.other);
         let dear = sweetheart.or(self.spouse(who)).or_else(|| self.parent_at_home(who));

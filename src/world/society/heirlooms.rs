@@ -11,7 +11,7 @@ use crate::chronicle::{Action, CharacterId, Detail, EventId, ItemId};
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Heirloom {
     holder: Option<CharacterId>,
-    /// The theft that still stands, and who has the right to undo it.
+    /// While it is stolen: the theft, and the rightful owner.
     stolen: Option<(EventId, CharacterId)>,
 }
 
@@ -50,7 +50,7 @@ impl World {
         self[who].heirloom.filter(|item| self.heirlooms[item.index()].stolen.is_none())
     }
 
-    /// The unsolved theft of `item`, which makes it a thing that nobody can be seen with.
+    /// The theft of `item`, if it is still secret. Events that pass the item on must then be secret too.
     fn hidden_theft(&self, item: ItemId) -> Option<EventId> {
         self.heirlooms[item.index()].stolen.map(|(theft, _)| theft).filter(|&theft| self.is_hidden(theft))
     }
@@ -100,7 +100,7 @@ impl World {
         Some(theft)
     }
 
-    /// Only a killer with nothing to hide would be seen with the dead one's things.
+    /// The killer recovers their own heirloom from the victim or, if the killing is public, may steal the victim's.
     pub(super) fn rob_body(&mut self, killer: CharacterId, victim: CharacterId, killing: EventId, hidden: bool) {
         if let Some(item) = self[killer].claim.filter(|&item| self[victim].heirloom == Some(item)) {
             let theft = self.heirlooms[item.index()].stolen.map(|(theft, _)| theft);

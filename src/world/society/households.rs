@@ -8,7 +8,7 @@ use crate::chronicle::{Action, CharacterId, Detail, EventId};
 
 const MISCHIEF_AGE: i32 = 11;
 const APPRENTICE_AGE: i32 = 14;
-/// Less than the gap between any child and their foster parent or mentor, who therefore never court.
+/// The most years between lovers. It is less than a foster parent's or mentor's lead, so they never court the child.
 pub(super) const WIDEST_AGE_GAP: i32 = 9;
 const TRADES: [Detail; 14] = [
     Detail::FARMING,

@@ -59,7 +59,7 @@ impl World {
     }
 
     fn add_person(&mut self, cell: Cell, female: bool, born: i32, house: HouseId) -> CharacterId {
-        // A house keeps to one profile, so that families have a character of their own.
+        // Everyone in a house has the same profile, so that families differ in temperament.
         let profile = self.profiles[house.index() % self.profiles.len()];
         let traits = profile.map(|allele| {
             ((HERITABLE * allele as f32 + (1.0 - HERITABLE) * self.random.random::<f32>()) * 255.0) as u8
@@ -111,7 +111,7 @@ impl World {
             return;
         }
         let Some(cell) = self.vacancy_near(self[mother].cell) else { return };
-        // A couple's children carry on the smaller of their houses; otherwise a few names soon swallow the rest.
+        // A couple's children join the smaller of their two houses; otherwise a few houses soon replace all the rest.
         let elder = self[mother].youngest.filter(|&child| self[child].parents[1] == Some(father));
         let smaller = [father, mother].into_iter().min_by_key(|&parent| self.houses[self[parent].house.index()]);
         let (female, house) = (self.chance(0.5), self[elder.or(smaller).unwrap_or(father)].house);

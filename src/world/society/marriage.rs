@@ -51,7 +51,7 @@ impl World {
         }
     }
 
-    /// The spouse of `who`, if the two share a home and are on terms.
+    /// The spouse of `who`, if they are at home and the two have not separated.
     fn spouse_at_home(&self, who: CharacterId) -> Option<CharacterId> {
         self.spouse(who).filter(|&spouse| self.is_about(spouse) && self[who].rests_until != i32::MAX)
     }
@@ -108,7 +108,7 @@ impl World {
         }
     }
 
-    /// `who` takes to their bed, and a spouse or a grown child gives up years to them.
+    /// `who` falls ill for years, and is nursed by a spouse or an unmarried grown child.
     pub(super) fn fall_ill_for_years(&mut self, who: CharacterId) {
         let child = || self.children(who).find(|&child| self.is_about(child) && self[child].spouse.is_none());
         let Some(carer) = self.spouse_at_home(who).or_else(child) else { return };

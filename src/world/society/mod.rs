@@ -61,11 +61,14 @@ const LOOK_AHEAD: usize = 4;
 /// Up to this many people fit in the CPU's cache, and need no fetching ahead.
 const FEW_PEOPLE: usize = 500;
 
+/// The whole state of a society. Index it by `CharacterId` for a `Person`.
 #[derive(Clone)]
 pub(crate) struct World {
     config: Config,
+    /// A copy of `config.mechanisms`.
     rates: Mechanisms,
     grid: Grid,
+    /// The cells on which someone lives. `vacant` holds all the others.
     taken: Layer,
     vacant: Layer,
     /// Who lives on each taken cell.
@@ -73,20 +76,26 @@ pub(crate) struct World {
     profiles: Vec<Profile>,
     random: Stream,
     day: i32,
+    /// Turns taken so far by everyone.
     agent_days: u64,
+    /// Everyone who ever lived, by id.
     people: Vec<Person>,
+    /// The order of turns. The dead are removed as each season begins.
     living: Vec<CharacterId>,
+    /// How many people are alive and not in exile.
     at_home: u32,
     /// How many of each house are alive.
     houses: Vec<u32>,
     heirlooms: Vec<heirlooms::Heirloom>,
     secrets: Vec<secrets::Secret>,
-    /// How each two houses that have shed blood stand, keyed with the lower first.
+    /// The state of the feud between each pair of houses that has had one, keyed with the lower id first.
     standings: BTreeMap<(HouseId, HouseId), reconciliation::Standing>,
+    /// The day of the latest famine, plague or raid.
     last_shock: i32,
     agenda: agenda::Agenda,
-    /// This season's events, and how many came before them.
+    /// This season's events, not yet sent to the sink.
     pending: Vec<Event>,
+    /// How many events have been sent to the sink, and so the id of the first in `pending`.
     flushed: usize,
 }
 
@@ -132,7 +141,7 @@ impl World {
         }
     }
 
-    /// Founds a world, in place of the last.
+    /// Discards any earlier world, and founds a new one.
     pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
         self.reset(profiles, seed);
         self.found();
@@ -182,7 +191,7 @@ impl World {
     /// Gives a turn to everyone alive as the season begins, and returns how many that is.
     fn season(&mut self) -> u64 {
         self.living.retain(|id| self.people[id.index()].is_alive());
-        // Once a year is enough for nobody to be always first.
+        // Shuffling once a year is enough to keep anyone from always acting first.
         if self.day % YEAR == 1 {
             self.living.shuffle(&mut self.random);
         }
@@ -190,7 +199,7 @@ impl World {
         self.shock();
         self.keep_appointments();
         for turn in 0..turns {
-            // Turns come in random order, so in a large world each person would otherwise be a wait for memory.
+            // Turns come in random order, so in a large world each person would be a cache miss unless prefetched.
             if turns > FEW_PEOPLE
                 && let Some(&coming) = self.living.get(turn + LOOK_AHEAD)
             {
@@ -215,7 +224,7 @@ impl World {
         if self.day % YEAR == scarcity::WINTER {
             self.winter(who);
         }
-        // A season has room for one pursuit, so each comes round about once in two years.
+        // Each season a person does one of these, drawn from eight slots, so a slot comes up about once in two years.
         let draw = self.random.next_u32();
         if draw >> 16 < TURNING_POINTS && self.is_about(who) {
             self.reach_turning_point(who);
@@ -238,7 +247,7 @@ impl World {
         }
     }
 
-    /// Perhaps begins one of the matters that take years to play out.
+    /// May begin a random storyline that takes years to play out, such as a venture or an affair.
     fn reach_turning_point(&mut self, who: CharacterId) {
         match self.random.random_range(0..11) {
             0 => self.begin_venture(who, None),
@@ -332,7 +341,7 @@ impl World {
         self[who].status = status;
     }
 
-    /// Gives `who` a feeling towards `other`, who is never themselves.
+    /// Gives `who` a feeling towards `other`, unless the two are the same person. A bitter grudge ends a friendship.
     fn feel(&mut self, who: CharacterId, feeling: Feeling, other: CharacterId, heat: u8, since: EventId) {
         if who != other {
             let place = self.place_of_recent(since).unwrap_or_else(|| self.place_of(who));

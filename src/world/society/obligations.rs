@@ -1,4 +1,4 @@
-//! What a kindness or a loan comes to: repaid in the helper's own bad hour, forgotten, forgiven or called in.
+//! The later outcome of a kindness or a loan: repaid when the helper is in need, neglected, forgiven or called in.
 
 use super::World;
 use super::agenda::{Matter, Step};
@@ -9,7 +9,7 @@ use crate::chronicle::{Action, CharacterId, Detail, EventId};
 const OLD_AGE: i32 = 60;
 
 impl World {
-    /// `who` owes `helper` for `kindness`, and at these odds will still think of it years from now.
+    /// At these odds, schedules `who` to repay `kindness` when `helper` is old.
     pub(super) fn remember_kindness(&mut self, who: CharacterId, helper: CharacterId, kindness: EventId, odds: f32) {
         if self.may(Action::SHELTER, odds) {
             self[helper].beholden = Some(who);
@@ -18,7 +18,7 @@ impl World {
         }
     }
 
-    /// The tie of someone who owes `who` a kindness, or else of a friend.
+    /// Someone who owes `who` a kindness, or else a friend, together with their tie to `who`.
     pub(super) fn someone_bound_to(&self, who: CharacterId) -> Option<(CharacterId, Tie)> {
         let bound = |other: CharacterId, feeling| {
             let is_free = self.is_about(other) && !self.is_at_odds(who, other);
@@ -28,7 +28,7 @@ impl World {
         self[who].beholden.and_then(|other| bound(other, Feeling::Gratitude)).or_else(friend)
     }
 
-    /// Whether `who` comes to the help of the one to whom `bond` ties them. If not, that is recorded.
+    /// Whether `who` helps `bond.other`. If not, records the neglect, with `excuse` as its motive, and estranges them.
     pub(super) fn stands_by(&mut self, who: CharacterId, bond: Tie, trouble: Option<EventId>, excuse: Detail) -> bool {
         let fails = self.may(Action::NEGLECT, (0.25 * self[who].lacks(Trait::Loyalty)).min(0.7));
         if fails {
@@ -53,7 +53,7 @@ impl World {
         speaks
     }
 
-    /// Whether anyone sets `who` on their feet after a `loss`.
+    /// Looks for someone to give `who` goods after a `loss`. Returns whether help was given and accepted.
     pub(super) fn find_aid(&mut self, who: CharacterId, loss: EventId) -> bool {
         if !self.config.emits(Action::AID) {
             return false;
@@ -107,7 +107,7 @@ impl World {
         }
     }
 
-    /// `other` has had long enough to repay the loan `since`.
+    /// If `other` has not repaid the loan `since`, the lender `who` may waive it or seize their goods.
     pub(super) fn call_in_debt(&mut self, Matter { who, other, since }: Matter) {
         if !self.is_about(other) || self[other].tie(who, Feeling::Debt).is_none_or(|debt| debt.since != since) {
             return;

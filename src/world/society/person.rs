@@ -57,7 +57,7 @@ pub(super) enum Feeling {
     Love,
 }
 
-/// What happens to a person at most once.
+/// A kind of storyline that each person can have at most once.
 #[derive(Clone, Copy)]
 pub(super) enum TurningPoint {
     Venture,
@@ -79,37 +79,42 @@ pub(super) enum TurningPoint {
 pub(super) struct Tie {
     pub other: CharacterId,
     pub feeling: Feeling,
-    /// From 1, a slight, to 9, a killing. The weakest tie is forgotten first.
+    /// How strongly it is felt: for a grudge, from 1 (a slight) to 9 (a killing). The weakest tie is forgotten first.
     pub heat: u8,
+    /// The event that caused it.
     pub since: EventId,
+    /// Where that happened. Revenge is sometimes taken there.
     pub place: PlaceId,
 }
 
 /// The heat from which a grudge can come to blows.
 pub(super) const BITTER: u8 = 4;
-/// The heat from which a grudge asks for a life.
+/// The heat from which a grudge brings vows of revenge, and an attack is likely to kill.
 pub(super) const MORTAL: u8 = 8;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Person {
+    /// The day of birth; negative for those born before the founding.
     pub(super) born: i32,
     pub(super) female: bool,
     pub(super) status: Status,
     pub(super) house: HouseId,
     pub(super) cell: Cell,
     pub(super) traits: [u8; ALLELES],
+    /// For fights: 4 to 9, or 3 once maimed.
     pub(super) strength: u8,
     /// Food and goods put by.
     pub(super) stores: u8,
     pub(super) trade: Option<Detail>,
     /// The mother, then the father.
     pub(super) parents: [Option<CharacterId>; 2],
-    /// Children form two linked lists, one through each parent.
+    /// Their youngest child, who heads a list of their children that is linked by `elder_sibling`.
     pub(super) youngest: Option<CharacterId>,
+    /// The next older child of their mother, and of their father.
     pub(super) elder_sibling: [Option<CharacterId>; 2],
     /// A living spouse, and the wedding.
     pub(super) spouse: Option<(CharacterId, EventId)>,
-    /// No courting and no childbearing until this day.
+    /// No courting and no childbearing until this day. `i32::MAX` marks spouses who have separated.
     pub(super) rests_until: i32,
     pub(super) heirloom: Option<ItemId>,
     /// An heirloom that is theirs by right, in other hands.
@@ -117,25 +122,25 @@ pub(crate) struct Person {
     pub(super) ties: [Option<Tie>; 8],
     /// Indexes of the secrets that they carry, each with how they came by it.
     pub(super) secrets: [Option<(u32, EventId)>; 3],
-    /// A secret wrong done to them by nobody knows whom.
+    /// The index of a secret whose culprit they seek, as its victim, the victim's heir or the one wrongly accused.
     pub(super) mystery: Option<u32>,
-    /// Whoever was last put in their debt by a kindness.
+    /// The latest person to owe them for a kindness.
     pub(super) beholden: Option<CharacterId>,
     /// Someone once close to whom they no longer speak, and what came between them.
     pub(super) estranged: Option<(CharacterId, EventId)>,
-    /// Who taught them their trade, and when.
+    /// Who taught them their trade, if not family, and the event of the teaching.
     pub(super) mentor: Option<(CharacterId, EventId)>,
     /// The turning points that they have passed, a bit each, since a life has each only once.
     pub(super) passed: u16,
 }
 
 impl Person {
-    /// From 0 to 1.
+    /// How much of `quality` they have, from 0 to 1.
     pub(super) fn has(&self, quality: Trait) -> f32 {
         f32::from(self.traits[quality as usize]) / 255.0
     }
 
-    /// A steep curve on `has`, near 1 for a middling person, so that deeds gather in those with a bent for them.
+    /// A multiplier on odds: `has` on a steep curve, near 1 for an average person, so that strong traits dominate.
     pub(super) fn bent(&self, quality: Trait) -> f32 {
         steep(self.has(quality))
     }
@@ -187,6 +192,7 @@ impl Person {
         }
     }
 
+    /// The event by which they learned the secret with this index, if they know it.
     pub(super) fn learned(&self, secret: u32) -> Option<EventId> {
         self.secrets.iter().flatten().find(|(held, _)| *held == secret).map(|(_, how)| *how)
     }

@@ -6,7 +6,7 @@ use super::World;
 use super::person::{BITTER, Feeling, Tie, Trait};
 use crate::chronicle::{Action, CharacterId, Detail, EventId, HouseId};
 
-/// The last blood between two houses, and their last peace.
+/// Between two houses: the latest wounding or killing that is not yet settled, and the latest peace.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Standing {
     blood: Option<EventId>,
@@ -30,7 +30,7 @@ impl World {
         self.standings.get(&self.houses_of(first, second))?.blood
     }
 
-    /// Whether the houses have made a peace since this grudge began. It binds them all.
+    /// Whether the two houses have made peace since this grudge began, which settles it for every member.
     pub(super) fn was_settled(&self, who: CharacterId, grudge: Tie) -> bool {
         self.standings
             .get(&self.houses_of(who, grudge.other))

@@ -3,7 +3,7 @@
 use super::World;
 use crate::chronicle::{Action, CharacterId, Detail, Event, EventId, ItemId, PlaceId};
 
-/// An event on its way to the record.
+/// A builder for an event, which `emit` records.
 #[must_use]
 pub(super) struct Draft<'a> {
     world: &'a mut World,

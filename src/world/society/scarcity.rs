@@ -10,7 +10,7 @@ pub(super) const WINTER: i32 = 3;
 pub(super) const FULL_STORES: u8 = 8;
 
 impl World {
-    /// Settles the year's account: work fills the stores, and crowding empties them.
+    /// The yearly gain or loss of stores. Diligence makes a gain likelier, and crowding less likely.
     pub(super) fn winter(&mut self, who: CharacterId) {
         let crowding = (self.at_home as f32 / self.config.capacity() as f32 - 0.9).max(0.0);
         let good_year = 0.36 + 0.45 * self[who].has(Trait::Diligence) - crowding * 0.5;
@@ -63,7 +63,7 @@ impl World {
         }
     }
 
-    /// Hunger takes the weakest at the table, and the rest remember who turned them away.
+    /// Kills a frail child or parent of `who`, or else `who` if frail. A surviving `who` resents whoever refused food.
     fn starve(&mut self, who: CharacterId, hunger: EventId, refusal: Option<(CharacterId, EventId)>) {
         let frail = |relative| self.may_die(relative) && !(7..62).contains(&self.age(relative));
         let table = self.children(who).chain(self[who].parents.into_iter().flatten());

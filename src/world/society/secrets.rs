@@ -7,6 +7,7 @@ use super::agenda::Step;
 use super::person::{BITTER, Feeling, MORTAL, Trait};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
 
+/// A harmful deed, with who did it to whom.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Wrong {
     pub deed: EventId,
@@ -16,6 +17,7 @@ pub(super) struct Wrong {
     pub heat: u8,
 }
 
+/// A wrong that was done unseen. It stays in `World::secrets` after it becomes `public`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Secret {
     pub wrong: Wrong,
@@ -65,7 +67,7 @@ impl World {
         self.secrets.binary_search_by_key(&deed, |secret| secret.wrong.deed).ok().map(|index| index as u32)
     }
 
-    /// The victim, or whoever stands for them.
+    /// The victim or, if they are dead, their next of kin.
     fn wronged(&self, wrong: Wrong) -> Option<CharacterId> {
         Some(wrong.victim)
             .filter(|&victim| self[victim].is_alive())
@@ -82,7 +84,7 @@ impl World {
         }
     }
 
-    /// Adds a secret to those that weigh on `who`; the oldest makes room.
+    /// Adds a secret to those that `who` knows. If there is no room, the oldest is forgotten.
     fn carry(&mut self, who: CharacterId, secret: u32, how: EventId) {
         self[who].secrets.rotate_right(1);
         self[who].secrets[0] = Some((secret, how));
@@ -107,7 +109,7 @@ impl World {
         if public || !self.is_about(who) {
             return;
         }
-        // An innocent's suffering loosens tongues.
+        // People are likelier to confess or tell when an innocent has been blamed.
         let conscience =
             self.rates.secrets.0 * self[who].bent(Trait::Honesty) * if scapegoat.is_some() { 2.5 } else { 1.0 };
         let bond = self[who].tie(wrong.doer, Feeling::Friendship);
@@ -198,7 +200,7 @@ impl World {
         }
     }
 
-    /// `pressure` is the meeting at which they were made to.
+    /// `who` confesses the secret `index`. `pressure` is the confrontation that forced them to, if any.
     pub(super) fn confess(
         &mut self,
         who: CharacterId,

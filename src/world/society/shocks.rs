@@ -1,4 +1,4 @@
-//! Famine, plague and raid: the seasons that every life of the time has in common.
+//! Famine, plague and raid: disasters that strike the whole settlement at once.
 
 use super::World;
 use super::config::{Limit, YEAR};

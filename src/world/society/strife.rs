@@ -24,13 +24,13 @@ impl World {
         self[first].tie(second, Feeling::Grudge).or(self[second].tie(first, Feeling::Grudge)).is_some()
     }
 
-    /// No friendship outlives a bitter grudge, on either side.
+    /// Ends the friendship on both sides.
     pub(super) fn end_friendship(&mut self, first: CharacterId, second: CharacterId) {
         self[first].forget(second, Feeling::Friendship);
         self[second].forget(first, Feeling::Friendship);
     }
 
-    /// Starts trouble where there was none.
+    /// `who` may cheat or quarrel with a neighbour who is neither a friend nor an enemy yet.
     pub(super) fn provoke(&mut self, who: CharacterId) {
         let rate = self.rates.strife.0;
         let touchy = self.chance(rate * 0.035 * (self[who].bent(Trait::Pride) + self[who].bent(Trait::Envy)));
@@ -94,7 +94,7 @@ impl World {
         }
     }
 
-    /// A hot grudge outlives the one who earned it, and falls on their nearest.
+    /// When an enemy has died, a strong grudge may pass, weakened, to their next of kin in the same house.
     fn turn_on_their_house(&mut self, who: CharacterId, grudge: Tie) {
         let house = self[grudge.other].house;
         if grudge.heat > BITTER + 1
@@ -110,7 +110,7 @@ impl World {
 
     fn attack(&mut self, who: CharacterId, grudge: Tie) {
         let foe = grudge.other;
-        // The wronged like to settle a thing where it was done.
+        // Revenge is sometimes taken at the scene of the wrong.
         let place = if self.chance(0.4) { grudge.place } else { self.place_of(foe) };
         let attack = self.deed(who, Action::ATTACK).to(foe).because(grudge.since).at(place).emit();
         // Striking first counts for a lot, so the weaker can win.
@@ -150,7 +150,7 @@ impl World {
         attack: Option<EventId>,
         place: PlaceId,
     ) {
-        // Only the unmarked can be maimed, so that nobody loses the same eye twice.
+        // Maiming drops strength below 4, so nobody is maimed twice and loses the same eye again.
         let lasting = self.config.allows(Limit::Maiming) && self[victim].strength >= 4 && self.chance(0.5);
         let injury = if lasting {
             self[victim].strength = 3;
@@ -164,7 +164,7 @@ impl World {
         if attack.is_some() {
             self.expect_remorse(who, victim, wound);
         }
-        // A beating may cow as well as enrage.
+        // The victim either gains a bitter grudge, or is cowed and their grudge weakens.
         if self.chance(0.25 + 0.5 * self[victim].has(Trait::Pride)) {
             self.feel(victim, Feeling::Grudge, who, BITTER + 2 * u8::from(lasting), wound);
         } else if let Some(grudge) = self[victim].tie(who, Feeling::Grudge).filter(|grudge| grudge.heat < MORTAL) {
@@ -193,7 +193,7 @@ impl World {
         }
     }
 
-    /// The victim's kin hear of a wrong, through the event `news`, and the loyal take it as their own.
+    /// The victim's kin hear of a wrong through the event `news`, and may gain a grudge against the doer.
     pub(super) fn rouse_kin(&mut self, wrong: Wrong, news: EventId) {
         for relative in self.next_of_kin(wrong.victim).into_iter().flatten() {
             let odds = if wrong.heat >= MORTAL { 0.6 } else { 0.0 } + 0.3 * self[relative].bent(Trait::Loyalty);
@@ -203,6 +203,7 @@ impl World {
         }
     }
 
+    /// Gives `who` a grudge over `wrong`, unless the doer is family. After a killing they may vow revenge.
     pub(super) fn take_up(&mut self, who: CharacterId, wrong: Wrong, news: EventId) {
         if who == wrong.doer || self.is_family(who, wrong.doer) {
             return;

@@ -1,11 +1,11 @@
-//! What the record shows of a person's nature, and of their reasons.
+//! Chooses the temperaments and motives that events record, from a person's traits.
 
 use super::World;
 use super::life::HERITABLE;
 use super::person::Trait;
 use crate::chronicle::{Action, CharacterId, Detail};
 
-/// Each trait, with the temperaments that much of it and little of it make.
+/// Each trait, with the temperament recorded when it is high, and the one, if any, when it is low.
 const TEMPERAMENTS: [(Trait, Detail, Option<Detail>); 12] = [
     (Trait::Wrath, Detail::HOT, Some(Detail::MILD)),
     (Trait::Greed, Detail::GRASPING, None),
@@ -51,7 +51,7 @@ impl World {
         }
     }
 
-    /// Why `who` would leave an enemy be. `love` is for a young child of their own.
+    /// The motive for which `who` spares `foe`. `LOVE` means love of their own young child.
     pub(super) fn why_hold_back(&self, who: CharacterId, foe: CharacterId) -> Detail {
         if self.has_young_child(who) {
             Detail::LOVE

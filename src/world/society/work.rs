@@ -28,7 +28,7 @@ impl World {
         self.after(1..5, Step::VentureEnds, who, backer.unwrap_or(who), venture);
     }
 
-    /// `other` is the backer, if there was one.
+    /// The venture `since` prospers or fails. `other` is the backer, or `who` again if there was none.
     pub(super) fn end_venture(&mut self, Matter { who, other, since }: Matter) {
         let bond = self[who].tie(other, Feeling::Friendship).filter(|_| self.is_about(other));
         if self.chance(0.2 + 0.5 * self[who].has(Trait::Diligence)) {
@@ -108,7 +108,7 @@ impl World {
         }
     }
 
-    /// Bad work by `who` costs a neighbour dear, and nobody need know whose it was.
+    /// Bad work by `who` harms a neighbour. `who` either hides it or makes amends.
     pub(super) fn blunder(&mut self, who: CharacterId) {
         if !self.is_working(who) || !self.chance(0.15 + 0.25 * self[who].lacks(Trait::Diligence)) {
             return;

@@ -1,4 +1,4 @@
-//! What a child does that the adult still lives with: mischief, running away, a promise, a trade of their own.
+//! Childhood events with effects in adult life: a prank, running away, a promise, refusing the family trade.
 
 use super::agenda::{Matter, Step};
 use super::person::{Feeling, Trait};
@@ -27,7 +27,7 @@ impl World {
         })
     }
 
-    /// A playmate takes the blame for it.
+    /// `child` plays a prank, and a playmate takes the blame and earns their gratitude.
     fn play_prank(&mut self, child: CharacterId) {
         let Some(playmate) = self.playmate(child) else { return };
         let prank = self.deed(child, Action::PRANK).emit();
@@ -37,7 +37,7 @@ impl World {
         self.remember_kindness(child, playmate, cover, 1.0);
     }
 
-    /// A neighbour goes after them.
+    /// `child` runs away, and a neighbour fetches them back and earns their gratitude.
     fn run_away(&mut self, child: CharacterId) {
         let Some(finder) = self.acquaintance(child) else { return };
         let motive =

@@ -1,4 +1,4 @@
-//! The part that a word plays in its clause, judged from its neighbours. The last of a sentence's words is always empty.
+//! The part that a word plays in its clause, judged from its neighbours. Each list of words ends with an empty one.
 
 use super::english::{is_adverb, is_finite, is_known_present, is_past, plain_verb};
 use super::words::{
@@ -94,7 +94,7 @@ pub(super) fn is_subject(words: &[Word], index: usize) -> bool {
     let verb = verb_after(words, index).map(|at| words[at].text.as_str());
     let previous = words[..index].last().filter(|_| !words[index].gap.contains([':', ';', '.', ',', '(']));
     let Some(previous) = previous.map(|word| word.text.as_str()) else {
-        // Alone, or in a list, it is no subject; before anything else at the head of a clause, it is.
+        // At the head of a clause it is a subject, unless it stands alone, precedes a preposition or is a list item.
         let in_list = words[index].gap.contains(',');
         let heads_list = !in_list && words[index + 1].is_name && words[index + 1].gap == ", ";
         return heads_list
@@ -143,7 +143,7 @@ pub(super) fn conjugate(words: &mut [Word], index: usize, promised: bool) {
         .filter_map(|at| verb_after(words, at))
         .filter(|&at| AUXILIARIES.has(&words[at].text) || is_known_present(&words[at].text))
         .collect();
-    // A giver who "gives the player" something is about to.
+    // "Gives the player" is a promise when the giver says it, so it becomes "will give".
     let hands_over = words[first].text == "gives" && words[index].who == Who::Giver;
     let future = opens_clause && (promised || hands_over) && first == index + 1;
     for at in std::iter::once(first).chain(more) {

@@ -18,7 +18,7 @@ impl<'a> Speech<'a> {
         }
         let mut text = self.things.with_articles(text.trim(), self.table);
         let last = self.table.mentions(&text).pop().map(|(range, _)| range).filter(|range| range.end == text.len());
-        // After a pair, a gloss would seem to be of both.
+        // In "A and B, a thief", the gloss (the explanation of a name) would seem to describe both.
         let last = last.filter(|range| !text[..range.start].ends_with(" and "));
         let closing = last.and_then(|range| {
             let is_it = |entry: &Entry| entry.given_name() == Some(&text[range.clone()]) && entry.count().is_none();
@@ -56,7 +56,7 @@ impl<'a> Speech<'a> {
                 && (english::looks_plural(last_of_name) || is_people);
         let is_pair = title.contains(" and ") || aliases(&entry.name).len() > 1;
         let is_one_thing = !english::is_plural(&title) && !title.starts_with("the ") && !is_pair;
-        // A fact may just have said the same.
+        // Skip the gloss if the last sentence has just said the same of this entry.
         match self
             .things
             .gloss(entry)
@@ -118,7 +118,7 @@ impl<'a> Speech<'a> {
         names(self.table, &self.things, &self.text, entry)
     }
 
-    /// Brings up those that nothing else has. One that another's gloss names waits, since it may come up there.
+    /// Mentions the `wanted` entries not yet named. Those in another's description go last, as it may name them first.
     pub(super) fn mention_the_rest(&mut self, wanted: impl Fn(&Entry) -> bool) {
         loop {
             let waits = |entry: &Entry| {

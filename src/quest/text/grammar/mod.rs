@@ -44,7 +44,7 @@ const REWARD: Wordings =
 const FAREWELLS: Wordings =
     &["Will you help me?", "I am counting on you.", "Can I rely on you?", "Do not keep me waiting long.", "Good luck."];
 
-/// Those that are explained when they come up. The giver and the rewards have sentences of their own.
+/// The kinds of entry that are explained when first named. The giver and the rewards have sentences of their own.
 const EXPLAINED: [PlaceholderKind; 6] = [
     PlaceholderKind::TaskLocation,
     PlaceholderKind::Character,
@@ -99,10 +99,12 @@ fn write(brief: &Brief, seed: u64) -> String {
     speech.text.trim_end().to_owned()
 }
 
+/// The giver's speech, as it is being written.
 struct Speech<'a> {
     things: Things<'a>,
     table: &'a Placeholders,
     stream: Stream,
+    /// The entries that the speech has yet to explain.
     unexplained: Vec<(PlaceholderKind, &'a Entry)>,
     text: String,
 }

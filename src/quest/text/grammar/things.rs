@@ -8,6 +8,7 @@ use crate::quest::text::filter::has_word;
 use crate::quest::text::numbers;
 use crate::quest::text::placeholders::{PlaceholderKind, Placeholders, aliases, texts};
 
+/// Makes noun phrases for an outline's entries.
 pub(super) struct Things<'a> {
     pub outline: &'a Outline,
     pub voice: Voice<'a>,
@@ -20,7 +21,7 @@ impl<'a> Things<'a> {
         Self { outline, voice, usage: texts(outline).join("\n") }
     }
 
-    /// What it is: "a thief".
+    /// The entry's description as the giver would say it: "a thief".
     pub fn about(&self, entry: &Entry) -> Option<String> {
         Some(as_spoken(&self.voice.retell(entry.given_description()?.trim_end_matches('.'))))
     }
@@ -41,7 +42,7 @@ impl<'a> Things<'a> {
         }
     }
 
-    /// What it is, unless that tells nothing that its name does not.
+    /// The description to put after the entry's name, unless it adds nothing to the name.
     pub fn gloss(&self, entry: &Entry) -> Option<String> {
         let (name, about) = (entry.given_name()?.to_lowercase(), self.about(entry)?);
         let telling = |word: &str| {
@@ -54,7 +55,7 @@ impl<'a> Things<'a> {
         })
     }
 
-    /// Its names with any article, or else its description; and how many.
+    /// What to call the entry: its names with any article, or else its description, after its count if it has one.
     pub fn title(&self, kind: PlaceholderKind, entry: &Entry) -> String {
         let count = entry.count().map(|count| numbers::grouped(count) + " ");
         let Some(name) = entry.given_name() else {
@@ -182,7 +183,7 @@ pub(super) fn as_spoken(about: &str) -> String {
     })
 }
 
-/// As in "millers' hall".
+/// Whether `about` begins with a common noun's possessive, as in "millers' hall".
 fn is_owned_by_a_kind(about: &str) -> bool {
     let first = about.split(' ').next().unwrap_or_default();
     first.starts_with(char::is_lowercase) && english::is_possessive(first)
@@ -192,7 +193,7 @@ pub(super) fn is_only_gender(about: &str) -> bool {
     ["a man", "a woman"].contains(&about)
 }
 
-/// Outlines state a gender for a model's sake, which no speaker would.
+/// Removes "male" and "female", which outlines state for a model's sake and no speaker would say.
 fn without_gender(about: &str) -> String {
     let said = |about: String, gender: &str| match about.split_once(gender) {
         Some((before, after)) if !before.ends_with(char::is_alphabetic) && !is_determined(&after.to_lowercase()) => {

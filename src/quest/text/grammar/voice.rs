@@ -9,6 +9,7 @@ use super::words::{MEN, PEOPLE, PEOPLES, PREPOSITIONS, WOMEN};
 use crate::quest::outline::Outline;
 use crate::quest::text::placeholders::{PlaceholderKind, Placeholders, aliases};
 
+/// Rewrites an outline's text as its giver would say it.
 pub(super) struct Voice<'a> {
     outline: &'a Outline,
     table: &'a Placeholders,
@@ -43,7 +44,7 @@ impl<'a> Voice<'a> {
         self.retell_as(text, false)
     }
 
-    /// The giver's description, in which a nameless giver's title is not yet "me".
+    /// The giver's description, retold without turning a nameless giver's own title ("the miller") into "me".
     pub fn about_self(&self) -> Option<String> {
         let about = self.outline.quest_giver.given_description()?.trim_end_matches('.');
         // The published outlines mark a giver who is met only in a letter or a diary this way.
@@ -224,7 +225,7 @@ fn noun(word: &str) -> Who {
     }
 }
 
-/// Hyphens and the apostrophe of "doesn't" are within a word; that of "Ida's" is not.
+/// The length of the first word of `text`. It includes hyphens and the ending of "doesn't", but not that of "Ida's".
 fn word_length(text: &str) -> usize {
     let ends = text.char_indices().find(|&(at, letter)| {
         let after = &text[at + letter.len_utf8()..];

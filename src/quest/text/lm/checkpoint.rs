@@ -32,7 +32,7 @@ pub(crate) struct Recipe {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Validation {
     pub step: u32,
-    /// Over whole records, a token at a time.
+    /// The mean cross-entropy per token, over whole records.
     pub loss: f64,
     /// The mean conditional perplexity of the descriptions.
     pub perplexity: f64,
@@ -106,7 +106,7 @@ fn prefixed<'a>(prefix: &'a str, tensors: &'a Tensors) -> impl Iterator<Item = (
     tensors.iter().map(move |(name, tensor)| (format!("{prefix}{name}"), tensor.clone()))
 }
 
-/// One file holds the whole state, so that no crash can leave parts of two.
+/// Saves the training state. The checkpoint is one file, so a crash cannot leave a mix of old and new state.
 pub(super) fn save(folder: &Path, parts: &[&Tensors], history: &History) -> Result<()> {
     let all = PARTS.iter().zip(parts).flat_map(|(prefix, tensors)| prefixed(prefix, tensors)).collect();
     tensors::write(&folder.join(CHECKPOINT), &all, Some(&history.versioned()))?;

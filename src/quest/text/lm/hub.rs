@@ -1,7 +1,7 @@
 //! Finds a model's files: in a folder, in the cache of Hugging Face's own tools, or by downloading them.
 //!
-//! The crate `hf-hub` does not serve. 1.0 brings in tokio, reqwest and the Xet client, and 0.5 has no timeout, trusts none
-//! of the system's certificates, and ignores `HF_HUB_CACHE` and `HF_HUB_OFFLINE`.
+//! The crate `hf-hub` is not used: 1.0 brings in tokio, reqwest and the Xet client, and 0.5 has no timeout, trusts
+//! none of the system's certificates, and ignores `HF_HUB_CACHE` and `HF_HUB_OFFLINE`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -43,7 +43,7 @@ pub(super) fn folder(name: &str, notify: &dyn Fn(String)) -> Result<PathBuf> {
     if let Some(snapshot) = snapshot.ok().filter(|snapshot| has_model_files(snapshot)) {
         return Ok(snapshot);
     }
-    // Their cache has rules of its own for writers, so downloads go beside it.
+    // Writing to Hugging Face's cache means following its conventions, so downloads go in a folder beside it.
     let ours = home.join("bygones").join(stem);
     for file in [CONFIG, TOKENIZER, WEIGHTS] {
         if !ours.join(file).is_file() {

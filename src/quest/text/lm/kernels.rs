@@ -1,6 +1,6 @@
 //! Fused steps for the CPU, where candle's plain operations spend longer walking memory than multiplying matrices.
 //!
-//! Candle's own fused softmax and layer norm have no backward pass and cut gradients without a word. These have one,
+//! Candle's own fused softmax and layer norm have no backward pass, and silently drop gradients. These have one,
 //! and each has the plain form beside it that a GPU runs.
 
 use candle_core::{CpuStorage, CustomOp1, D, InplaceOp3, Layout, Result, Shape, Tensor, Var, bail};
@@ -60,7 +60,7 @@ enum Rows {
 const LINEAR: f32 = 1.595_769;
 const CUBIC: f32 = 0.044_715 * LINEAR;
 
-/// Zero where it is too small to matter, since arithmetic on subnormal numbers is many times slower.
+/// `exp`, but zero where the result is too small to matter, since arithmetic on subnormal numbers is far slower.
 fn small_exp(power: f32) -> f32 {
     if power < -40.0 { 0.0 } else { power.exp() }
 }

@@ -139,7 +139,7 @@ impl Describer for Local {
     }
 
     fn request(&self, brief: &Brief) -> String {
-        // Quests that differ only in their names hide to one prompt, and should still read differently.
+        // Key on the real names: with placeholders, quests that differ only in names would get the same text.
         let outline = Style { placeholders: false, ..self.style }.record(brief.outline).prompt;
         format!("{} {} {} {outline}", self.fingerprint, self.style.placeholders, self.sampling.key())
     }

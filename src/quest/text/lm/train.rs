@@ -20,7 +20,7 @@ const MEAN_DECAY: f64 = 0.9;
 const SQUARE_DECAY: f64 = 0.999;
 const EPSILON: f64 = 1e-8;
 
-/// When to look and when to stop. Unlike the recipe, this may change when training is resumed.
+/// When to validate and when to stop. Unlike the `Recipe`, this may change when training is resumed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     pub steps: u32,
@@ -32,10 +32,12 @@ pub(crate) struct Plan {
 pub(crate) struct Trainer {
     pub history: History,
     network: Gpt2,
+    /// Adam's running means of each weight's gradient; `squares` has those of its square.
     means: Tensors,
     squares: Tensors,
     training: Vec<Tokens>,
     validation: Vec<Tokens>,
+    /// The folder of the model that training started from.
     base: PathBuf,
     folder: PathBuf,
 }
@@ -115,7 +117,7 @@ impl Trainer {
         Ok(Some(Validation { step: self.history.steps(), loss: finite(mean(&losses))?, perplexity }))
     }
 
-    /// Every quest comes once in each pass, in a new order.
+    /// The training quest at this position in the run. Each pass has every quest once, in a new order.
     fn quest(&self, number: usize) -> &Tokens {
         let count = self.training.len();
         let mut order: Vec<usize> = (0..count).collect();

@@ -1,4 +1,4 @@
-//! One chat completion, through whatever a real server does wrong. The key never leaves here but in a request's header.
+//! Requests one chat completion, with retries and workarounds for real servers. The key is only sent in a header.
 
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -12,14 +12,14 @@ use crate::quest::text::tries::stop_if;
 use crate::quest::text::{Sampling, http};
 
 const MAX_RETRIES: u32 = 5;
-/// Each costs the whole time-out, so fewer are borne.
+/// Time-outs get fewer retries than other failures, since each takes the whole time limit.
 const MAX_TIME_OUTS: u32 = 2;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const MAX_REPLY_BYTES: u64 = 4 << 20;
-/// Not in OpenAI's API. llama.cpp reads the first, vLLM the second, and both the third.
+/// Request fields that are not in OpenAI's API. llama.cpp reads the first, vLLM the second, and both the third.
 const UNOFFICIAL: [&str; 3] = ["repeat_penalty", "repetition_penalty", "top_k"];
-/// In the API, but refused by some services and models.
+/// Request fields that are in the API, but that some services and models refuse.
 const OPTIONAL: [&str; 4] = ["max_tokens", "seed", "temperature", "top_p"];
 
 pub(crate) struct Connection {
@@ -43,6 +43,7 @@ pub(super) struct Client {
     agent: ureq::Agent,
     /// Fields that this server has turned down.
     refused: Vec<&'static str>,
+    /// Whether the server has ever replied. If so, a failed connection is retried.
     has_answered: bool,
 }
 
@@ -74,7 +75,7 @@ impl Client {
         self.key.is_some() && self.address.scheme_str() == Some("http") && !http::is_local(&self.address)
     }
 
-    /// Everything but the seed that decides a reply.
+    /// A cache key: everything that decides a reply, except the seed.
     pub fn request(&self, instructions: &str, message: &str) -> String {
         format!("{} {} {instructions} {message}", self.name, self.connection.sampling.key())
     }
@@ -159,7 +160,7 @@ impl Client {
         let mut response = request.send(body.to_string())?;
         let seconds = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.trim().parse().ok());
         let mut body = response.body_mut().with_config().limit(MAX_REPLY_BYTES).lossy_utf8(true).read_to_string()?;
-        // Servers quote a key that they refuse. A stand-in as short as "x" is no secret, and would garble the text.
+        // Redact the key, which servers quote when refusing it. In a good reply, leave a short dummy key such as "x".
         if let Some(key) = self.key.as_ref().filter(|key| key.len() >= 6 || response.status() != 200) {
             body = body.replace(key, "[key]").replace(&key.replace('/', "\\/"), "[key]");
         }

@@ -106,7 +106,7 @@ impl Polisher {
         Ok(self.server.polish(text, names, &mut self.tries)?.ok())
     }
 
-    /// What to mark its text with.
+    /// The model's name, with which reworded text is labelled.
     pub fn model(&self) -> &str {
         self.server.name()
     }
