@@ -111,9 +111,13 @@ fn a_run_with_a_theme_of_format_2_opens_with_its_people_and_edits() {
 fn a_stored_world_opens_and_goes_on() {
     for (name, day, characters) in [("world-rats-1.json", 30, 15), ("world-people-1.json", 40, 19)] {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
-        let mut world = bygones::World::from_json(&std::fs::read_to_string(path).unwrap()).unwrap();
+        let stored = std::fs::read_to_string(path).unwrap();
+        let mut world = bygones::World::from_json(&stored).unwrap();
         assert_eq!((world.day(), world.tally().characters), (day, characters));
         world.step(u32::MAX).unwrap();
-        assert!(world.is_over() && world.tally().characters > characters, "{name}");
+        assert!(world.is_over(), "{name}");
+        let events = |json: &str| serde_json::from_str::<Value>(json).unwrap()["events"].as_str().unwrap().to_owned();
+        let (before, after) = (events(&stored), events(&world.to_json().unwrap()));
+        assert!(after.starts_with(&before) && after.len() > before.len(), "{name}: the history is kept, and grows");
     }
 }
