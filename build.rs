@@ -3,7 +3,7 @@
 use std::fs;
 
 fn main() {
-    for folder in ["archetypes", "settings", "themes"] {
+    for folder in ["archetypes", "rulebooks", "settings", "themes"] {
         println!("cargo::rerun-if-changed={folder}");
     }
     // Results land beside the plans, so the plans are listed one by one rather than bundled as a folder.

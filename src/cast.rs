@@ -25,6 +25,9 @@ pub struct Cast {
     pub items: Vec<Thing>,
     /// The families.
     pub houses: Vec<Thing>,
+    /// The gangs, guilds and other groups of the setting's rulebooks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
     /// Feuds and items, each followed through time.
     pub threads: Vec<Thread>,
     /// The events that the whole settlement would remember, in order.
@@ -62,7 +65,7 @@ pub struct Character {
     pub id: String,
     /// No two characters share one.
     pub name: String,
-    /// `she/her`, `he/him` or `they/them`.
+    /// `she/her`, `he/him`, `they/them`, or the first two forms of a set of the writer's own.
     pub pronouns: String,
     /// The day of birth; negative for one born before the history began.
     pub born: i32,
@@ -91,6 +94,9 @@ pub struct Character {
     /// What they are, such as "miller".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trade: Option<String>,
+    /// Their groups, ranks and states, today or at death.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub standings: Vec<Standing>,
     /// Their ids.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parents: Vec<String>,
@@ -352,6 +358,60 @@ pub struct Thing {
     pub id: String,
     /// In the theme's words.
     pub name: String,
+}
+
+/// Something that people belong to, such as a gang.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Group {
+    /// As in `events.jsonl`.
+    pub id: String,
+    /// What the rulebook calls such groups.
+    pub kind: String,
+    /// In the theme's words.
+    pub name: String,
+    /// What it is, in a line. It may be empty.
+    pub about: String,
+    /// Those of today from the highest rank down, and then those of the past.
+    pub members: Vec<Member>,
+    /// The ids of the groups that it is at odds with today.
+    pub rivals: Vec<String>,
+    /// Its weightiest events, in order.
+    pub events: Vec<usize>,
+}
+
+/// One person's time in a group.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Member {
+    /// Their id.
+    pub character: String,
+    /// The last rank that they held, in the theme's words.
+    pub title: String,
+    /// When they joined.
+    pub since: Date,
+    /// When they left or died.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<Date>,
+    /// It is not common knowledge.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub secret: bool,
+}
+
+/// A character's place in a group, or a state that they are in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The rulebook's name for the rank, the kind of group or the state.
+    pub kind: String,
+    /// In the theme's words.
+    pub title: String,
+    /// The group's id, unless it is a state.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// It is not common knowledge.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub secret: bool,
 }
 
 /// A matter that runs through many lives, such as a feud.

@@ -32,6 +32,7 @@ pub mod cast;
 mod chronicle;
 #[cfg(feature = "cli")]
 mod cli;
+mod customs;
 pub mod director;
 mod english;
 mod error;
@@ -50,6 +51,7 @@ mod quest;
 mod random;
 mod report;
 mod request;
+mod rulebook;
 mod run;
 mod setting;
 mod sift;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::chronicle::log::{self, Log};
-use crate::chronicle::{Chronicle, EventId, Sink, Vocabulary};
+use crate::chronicle::{Chronicle, EventId, Sink};
 use crate::error::{Error, Result};
 use crate::event_log::EventLog;
 use crate::input::{Document, Project, Source, version};
@@ -121,7 +121,11 @@ impl World {
     }
 
     fn chronicle(&self) -> Result<Chronicle> {
-        Ok(Chronicle::simulated(self.recorder.events.clone()?, self.simulator.census().characters))
+        Ok(Chronicle::simulated(
+            self.recorder.events.clone()?,
+            self.simulator.census().characters,
+            self.setting.world.vocabulary().clone(),
+        ))
     }
 
     /// Its setting, state and history as one line of JSON.
@@ -143,7 +147,8 @@ impl World {
             Setting::from_document(&Document::from_value("world", stored.setting).upgrade(&[])?, &Project::default())?;
         let snapshot = serde_json::from_value(stored.state).map_err(|_| damaged())?;
         let simulator = Simulator::restore(&setting.world, snapshot).ok_or_else(damaged)?;
-        let events = Log::read(&Source::new("world", stored.events), Vocabulary::standard())?.chronicle.events;
+        let events =
+            Log::read(&Source::new("world", stored.events), setting.world.vocabulary().clone())?.chronicle.events;
         Ok(Self::assemble(setting, simulator, events.into()))
     }
 }

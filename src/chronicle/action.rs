@@ -1,10 +1,9 @@
 //! The actions and details of the engine's own rule sets, as `docs/society.md` and `docs/classic-world.md` define them.
 //!
-//! Add an action at the end of its list, since `Vocabulary::spell` tells format 1's from later ones by their place. The
-//! scorer has room for 128.
+//! Add an action at the end of its list, since `Vocabulary::spell` tells format 1's from later ones by their place.
 
 /// An index into a vocabulary's actions. The constants hold in every vocabulary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Action(pub u16);
 
 /// An index into a vocabulary's details. The constants hold in every vocabulary.
@@ -53,6 +52,8 @@ symbols!(Action, ActionOrder:
     FORBID "forbid", DEFY "defy", OBEY "obey", STRAY "stray", PART "part", TEND "tend", RALLY "rally",
     INVITE "invite", STAY "stay", SQUANDER "squander", DISOWN "disown", FAVOUR "favour", CEDE "cede", PRANK "prank",
     COVER "cover", RUN_AWAY "run-away", FETCH "fetch", PROMISE "promise", HONOUR "honour", RENEGE "renege",
+    // Customs, groups, ranks and states.
+    ADOPT "adopt", JOIN "join", LEAVE "leave", BECOME "become", CEASE "cease",
 );
 
 symbols!(Detail, DetailOrder:
@@ -90,4 +91,6 @@ symbols!(Detail, DetailOrder:
     NEED "need", GREED "greed", ENVY "envy", SPITE "spite", PRIDE "pride", FEAR "fear", LOVE "love", DUTY "duty",
     PITY "pity", GUILT "guilt", GRATITUDE "gratitude", WEARINESS "weariness", HONESTY "honesty", AMBITION "ambition",
     ANGER "anger", HASTE "haste",
+    // Leaving for good.
+    MOVED_ON "moved-on",
 );

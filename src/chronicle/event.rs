@@ -42,7 +42,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(CharacterId, EventId, HouseId, ItemId, PlaceId);
+ids!(CharacterId, EventId, GroupId, HouseId, ItemId, PlaceId);
 
 /// One thing that happened: `subject` did `action` to `object`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +60,8 @@ pub(crate) struct Event {
     pub house: Option<HouseId>,
     /// The object's house.
     pub against: Option<HouseId>,
+    /// The group that is joined or left, or in whose name the subject acts.
+    pub group: Option<GroupId>,
     /// The earlier event that brought this one about.
     pub cause: Option<EventId>,
     /// A further cause.
@@ -90,6 +92,7 @@ impl Event {
             item: None,
             house: None,
             against: None,
+            group: None,
             cause: None,
             also: None,
             about: None,

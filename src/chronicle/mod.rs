@@ -10,7 +10,7 @@ mod vocabulary;
 use std::collections::BTreeSet;
 
 pub(crate) use action::{Action, Detail};
-pub(crate) use event::{CharacterId, Event, EventId, HouseId, ItemId, PlaceId};
+pub(crate) use event::{CharacterId, Event, EventId, GroupId, HouseId, ItemId, PlaceId};
 pub(crate) use kin::{Families, Relation};
 pub(crate) use pronouns::Pronouns;
 pub(crate) use vocabulary::{Slot, Vocabulary};
@@ -46,13 +46,14 @@ pub(crate) struct Chronicle {
 }
 
 /// What a log file calls each character and thing, by index. A simulated history has none,
-/// and its ids are written `c17`, `p2`, `i3` and `h5`.
+/// and its ids are written `c17`, `p2`, `i3`, `h5` and `g1`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labels {
     pub characters: Vec<String>,
     pub places: Vec<String>,
     pub items: Vec<String>,
     pub houses: Vec<String>,
+    pub groups: Vec<String>,
 }
 
 impl Labels {
@@ -71,6 +72,10 @@ impl Labels {
     pub fn house(&self, id: HouseId) -> String {
         label(&self.houses, 'h', id.index())
     }
+
+    pub fn group(&self, id: GroupId) -> String {
+        label(&self.groups, 'g', id.index())
+    }
 }
 
 fn label(labels: &[String], prefix: char, index: usize) -> String {
@@ -79,8 +84,8 @@ fn label(labels: &[String], prefix: char, index: usize) -> String {
 
 impl Chronicle {
     /// The history that one of the engine's own worlds recorded.
-    pub fn simulated(events: Vec<Event>, characters: usize) -> Self {
-        Self { events, characters, vocabulary: Vocabulary::standard(), labels: Labels::default() }
+    pub fn simulated(events: Vec<Event>, characters: usize, vocabulary: Vocabulary) -> Self {
+        Self { events, characters, vocabulary, labels: Labels::default() }
     }
 
     pub fn families(&self) -> Families {
@@ -100,6 +105,7 @@ impl Chronicle {
             places: count(|event| Some(event.place?.index())),
             items: count(|event| Some(event.item?.index())),
             houses: count(|event| Some(event.house.max(event.against)?.index())),
+            groups: count(|event| Some(event.group?.index())),
         }
     }
 }
@@ -109,6 +115,7 @@ pub(crate) struct Things {
     pub places: usize,
     pub items: usize,
     pub houses: usize,
+    pub groups: usize,
 }
 
 impl std::ops::Index<EventId> for Chronicle {

@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use super::{Action, CharacterId, Detail, Event};
+use crate::input::find_name;
 
 /// One of the three places that a character can have in an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
@@ -71,6 +72,30 @@ impl Vocabulary {
                 Action::RECONCILE,
             ],
         }
+    }
+
+    /// That of the engine's own society, in which adoption makes kin too.
+    pub fn of_society() -> Self {
+        let mut vocabulary = Self::standard();
+        vocabulary.births.push(Birth { action: Action::ADOPT, ..vocabulary.births[0].clone() });
+        vocabulary
+    }
+
+    /// The action of that name, in any spelling.
+    pub fn find_action(&self, name: &str) -> Option<Action> {
+        self.action(name).or_else(|| Some(Action(find_name(name, &self.actions)? as u16)))
+    }
+
+    pub fn find_detail(&self, name: &str) -> Option<Detail> {
+        Some(Detail(self.details.get_index_of(name).or_else(|| find_name(name, &self.details))? as u16))
+    }
+
+    pub fn detail_names(&self) -> impl Iterator<Item = &str> {
+        self.details.iter().map(String::as_str)
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = Action> + use<> {
+        (0..self.actions.len()).map(|index| Action(index as u16))
     }
 
     pub fn action(&self, name: &str) -> Option<Action> {

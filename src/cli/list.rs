@@ -8,7 +8,7 @@ use crate::input::{Collection, Document};
 use crate::project_files::{Listed, list};
 use crate::store::current_folder;
 
-/// Show the settings, archetypes, themes and plans that you can name: those built in, and this folder's own
+/// Show the settings, rulebooks, archetypes, themes and plans that you can name: those built in, and this folder's own
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  bygones list\n  bygones list archetypes\n  bygones list settings village > mine.json"
@@ -25,6 +25,8 @@ pub(super) struct Args {
 enum Wanted {
     #[value(alias = "setting")]
     Settings,
+    #[value(alias = "rulebook")]
+    Rulebooks,
     #[value(alias = "archetype")]
     Archetypes,
     #[value(alias = "theme")]
@@ -33,8 +35,9 @@ enum Wanted {
     Plans,
 }
 
-const COLLECTIONS: [(Wanted, &str, Collection); 4] = [
+const COLLECTIONS: [(Wanted, &str, Collection); 5] = [
     (Wanted::Settings, "settings", Collection::Settings),
+    (Wanted::Rulebooks, "rulebooks", Collection::Rulebooks),
     (Wanted::Archetypes, "archetypes", Collection::Archetypes),
     (Wanted::Themes, "themes", Collection::Themes),
     (Wanted::Plans, "plans", Collection::Plans),

@@ -10,6 +10,7 @@ mod init;
 mod list;
 mod play;
 mod quest;
+mod rules;
 mod schema;
 mod serve;
 mod shell;
@@ -42,6 +43,7 @@ enum Command {
     Tell(tell::Args),
     Init(init::Args),
     Check(check::Args),
+    Rules(rules::Args),
     List(list::Args),
     Schema(schema::Args),
     Play(play::Args),
@@ -68,6 +70,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<()> {
         Command::Tell(args) => tell::run(args, terminal),
         Command::Init(args) => init::run(args, terminal),
         Command::Check(args) => check::run(args, terminal),
+        Command::Rules(args) => rules::run(args, terminal),
         Command::List(args) => list::run(args, terminal),
         Command::Schema(args) => schema::run(args, terminal),
         Command::Play(args) => play::run(args, terminal),

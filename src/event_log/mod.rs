@@ -25,6 +25,7 @@ use crate::setting::{ArchetypeLibrary, Setting};
 use crate::sift::{Archetype, Index};
 
 const RUN_LOG: &str = "events.jsonl";
+const RUN_SETTING: &str = "setting.json";
 
 /// The events of a run, or of any other simulator, to look for archetypes in.
 ///
@@ -46,9 +47,9 @@ pub struct EventLog {
     project: Project,
     /// The actions that its vocabulary file names.
     defined_actions: Vec<String>,
-    /// The folder of the run that it belongs to, from which the next two are read if they are needed.
+    /// The folder of the run that it belongs to, from which `names` are read if they are needed.
     run_folder: Option<Project>,
-    run_archetypes: OnceLock<Vec<Arc<Archetype>>>,
+    setting: Option<Setting>,
     names: OnceLock<FxHashMap<String, String>>,
 }
 
@@ -62,26 +63,27 @@ impl EventLog {
     /// Reads a log, or the one in a run's folder. A `vocabulary` file says which of its actions are births, deaths and
     /// marriages. Archetypes are then looked up in `project`.
     pub fn open(project: &Project, path: impl AsRef<Path>, vocabulary: Option<&Path>) -> Result<Self> {
-        let (vocabulary, defined_actions) = match vocabulary {
-            Some(path) => VocabularyFile::read(&project.document(path)?)?,
-            None => (Vocabulary::standard(), Vec::new()),
-        };
         let inside = path.as_ref().join(RUN_LOG);
         let path = if project.has_file(&inside) { &inside } else { path.as_ref() };
-        let source = project.source(path)?;
         let run_folder = path.parent().filter(|_| path.ends_with(RUN_LOG)).map(|folder| project.within(folder));
-        Ok(Self {
-            defined_actions,
-            run_folder,
-            ..Self::new(Log::read(&source, vocabulary)?, &source.name, project.clone())
-        })
+        let setting = run_folder
+            .as_ref()
+            .filter(|folder| folder.has_file(RUN_SETTING))
+            .and_then(|folder| Setting::open(folder, RUN_SETTING).ok());
+        let (vocabulary, defined_actions) = match (vocabulary, &setting) {
+            (Some(path), _) => VocabularyFile::read(&project.document(path)?)?,
+            (None, Some(setting)) => (setting.world.vocabulary().clone(), Vec::new()),
+            (None, None) => (Vocabulary::standard(), Vec::new()),
+        };
+        let source = project.source(path)?;
+        let log = Self::new(Log::read(&source, vocabulary)?, &source.name, project.clone());
+        Ok(Self { defined_actions, run_folder, setting, ..log })
     }
 
     pub(crate) fn of_run(chronicle: Chronicle, setting: Option<&Setting>, cast: &Cast) -> Self {
         let names: FxHashMap<_, _> = cast.characters.iter().map(|who| (who.id.clone(), who.name.clone())).collect();
-        let archetypes = setting.map(|setting| setting.archetypes.clone()).unwrap_or_default();
         let project = setting.map(|setting| setting.origin.project.clone()).unwrap_or_default();
-        Self { names: names.into(), run_archetypes: archetypes.into(), ..Self::new(chronicle.into(), RUN_LOG, project) }
+        Self { names: names.into(), setting: setting.cloned(), ..Self::new(chronicle.into(), RUN_LOG, project) }
     }
 
     /// The same log, with its archetypes looked up in `project`.
@@ -91,15 +93,18 @@ impl EventLog {
     }
 
     pub(crate) fn new(log: Log, name: &str, project: Project) -> Self {
-        let (defined_actions, run_folder, run_archetypes, names) = Default::default();
-        Self { log, name: name.to_owned(), project, defined_actions, run_folder, run_archetypes, names }
+        let (defined_actions, run_folder, setting, names) = Default::default();
+        Self { log, name: name.to_owned(), project, defined_actions, run_folder, setting, names }
     }
 
     /// Opens each archetype once, by path or name. A name that the project does not know may be one of the run's own.
     fn archetypes(&self, names: &[impl AsRef<str>]) -> Result<Vec<Arc<Archetype>>> {
         let of_the_run = |name: &str| {
-            let is_known = find_name(name, ArchetypeLibrary::new(&self.project).names()).is_some();
-            self.run_archetypes().iter().find(|archetype| !is_known && same_name(&archetype.name, name)).cloned()
+            let mut library = ArchetypeLibrary::new(&self.project);
+            let setting = self.setting.as_ref().filter(|_| find_name(name, library.names()).is_none())?;
+            let own = setting.archetypes.iter().find(|archetype| same_name(&archetype.name, name)).cloned();
+            setting.world.rulebook().into_iter().for_each(|book| library.add_rulebook(book));
+            own.or_else(|| library.get(name).ok())
         };
         let (mut archetypes, mut errors) = (Vec::<Arc<Archetype>>::new(), Vec::new());
         for name in names.iter().map(AsRef::as_ref) {
@@ -121,11 +126,6 @@ impl EventLog {
     fn warnings(&self, index: &Index<'_>, archetypes: &[Arc<Archetype>]) -> Vec<Fault> {
         let mismatches = mismatches::mismatches(&self.log, index, archetypes, &self.defined_actions);
         self.log.warnings.iter().cloned().chain(mismatches.into_iter().map(Fault::new)).collect()
-    }
-
-    fn run_archetypes(&self) -> &[Arc<Archetype>] {
-        let read = || Some(Setting::open(self.run_folder.as_ref()?, "setting.json").ok()?.archetypes);
-        self.run_archetypes.get_or_init(|| read().unwrap_or_default())
     }
 
     /// What the run's stories call each character, by id. They are only a courtesy, so an unreadable cast gives none.

@@ -57,6 +57,7 @@ impl<'a> Presenter<'a> {
             Bound::Place(place) => Id::Name(labels.place(place)),
             Bound::Item(item) => Id::Name(labels.item(item)),
             Bound::House(house) => Id::Name(labels.house(house)),
+            Bound::Group(group) => Id::Name(labels.group(group)),
             Bound::Event(event) => self.log.id(event),
         }
     }
@@ -109,6 +110,7 @@ impl<'a> Presenter<'a> {
             ("item", event.item.map(Bound::Item)),
             ("house", event.house.map(Bound::House)),
             ("against", event.against.map(Bound::House)),
+            ("group", event.group.map(Bound::Group)),
             ("cause", event.cause.map(Bound::Event)),
             ("also", event.also.map(Bound::Event)),
             ("about", event.about.map(Bound::Event)),

@@ -106,7 +106,8 @@ impl TuningStudy {
         if self.counted.is_empty() {
             return Vec::new();
         }
-        let mut sieve = Sieve::new(self.counted.iter().map(|archetype| (archetype, Among::All)));
+        let mut sieve =
+            Sieve::new(self.counted.iter().map(|archetype| (archetype, Among::All)), self.setting.world.vocabulary());
         let mut simulator = Simulator::new(&self.setting.world);
         let mut totals = vec![0; self.counted.len()];
         for world in 0..self.unseen {

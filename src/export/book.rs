@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::cast::{Cast, Character};
+use super::prose::Reader;
+use crate::cast::{Cast, Character, Group, Standing};
 use crate::chronicle::{CharacterId, Families, Relation};
 use crate::quest::Quest;
 use crate::quest::outline::Entry;
@@ -42,6 +43,7 @@ pub(super) struct Lookup<'a> {
     /// Each character's place in the cast, which is their number in `Book::families`.
     characters: FxHashMap<&'a str, usize>,
     houses: FxHashMap<&'a str, &'a str>,
+    groups: FxHashMap<&'a str, &'a Group>,
     quests_by_id: FxHashMap<String, usize>,
     quests_by_giver: FxHashMap<String, Vec<usize>>,
 }
@@ -58,6 +60,7 @@ impl<'a> Lookup<'a> {
             cast,
             characters: cast.characters.iter().enumerate().map(|(place, who)| (who.id.as_str(), place)).collect(),
             houses: cast.houses.iter().map(|house| (house.id.as_str(), house.name.as_str())).collect(),
+            groups: cast.groups.iter().map(|group| (group.id.as_str(), group)).collect(),
             quests_by_id: quests.iter().enumerate().map(|(place, quest)| (quest.id.clone(), place)).collect(),
             quests_by_giver,
             quests,
@@ -79,6 +82,24 @@ impl<'a> Lookup<'a> {
 
     pub fn house(&self, character: &Character) -> Option<&'a str> {
         self.houses.get(character.house.as_deref()?).copied()
+    }
+
+    pub fn group(&self, id: &str) -> Option<&'a Group> {
+        self.groups.get(id).copied()
+    }
+
+    /// Each of those that `reader` may know of, such as "boss (the Gasworks gang)" or "jailed".
+    pub fn standings(&self, character: &Character, reader: Reader) -> Vec<String> {
+        let in_words = |held: &Standing| match held.group.as_deref().and_then(|id| self.group(id)) {
+            Some(group) => format!("{} ({})", held.title, group.name),
+            None => held.title.clone(),
+        };
+        character
+            .standings
+            .iter()
+            .filter(|held| !held.secret || matches!(reader, Reader::Writer))
+            .map(in_words)
+            .collect()
     }
 
     /// The ids of `character`'s relatives of one kind.

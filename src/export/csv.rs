@@ -40,6 +40,8 @@ pub(super) fn write_characters(lookup: &Lookup, name: &str) -> Result<File> {
         ("fear", &|who| Reader::Writer.fear(who).to_owned()),
         ("public_fear", &|who| Reader::Player.fear(who).to_owned()),
         ("speech", &|who| who.speech.clone().unwrap_or_default()),
+        ("standings", &|who| list(&lookup.standings(who, Reader::Writer))),
+        ("public_standings", &|who| list(&lookup.standings(who, Reader::Player))),
     ];
     let others = lookup.cast.characters.iter().filter(|character| !character.featured);
     write_table(name, columns, lookup.featured().chain(others))

@@ -11,6 +11,7 @@ pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
     let pages = Pages { lookup, link: &|text, _| escape(text) };
     let entry = |title: String, body: String| format!("### {title}\n\n{body}");
     let lives = lookup.featured().map(|character| entry(full_name(character), pages.life(character)));
+    let groups = cast.groups.iter().map(|group| entry(escape(&capitalised(&group.name)), pages.group(group)));
     let threads =
         cast.threads.iter().map(|thread| entry(escape(&capitalised(&thread.title)), pages.events(&thread.events)));
     let quests = lookup.quests.iter().map(|quest| entry(escape(&quest.outline.name), pages.quest(quest)));
@@ -19,6 +20,7 @@ pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
         escape(lookup.book.about),
         format!("As things stand: {}.", escape(&cast.today.text)),
         section("## The cast", join(lives.collect())),
+        section("## Groups", join(groups.collect())),
         section("## Feuds and heirlooms", join(threads.collect())),
         section("## Timeline", pages.events(&cast.timeline)),
         section("## Quests", join(quests.collect())),

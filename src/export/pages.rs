@@ -2,7 +2,7 @@
 
 use super::book::{Lookup, rewards};
 use super::prose::{self, Reader, one_line};
-use crate::cast::{Character, Rumour, Sentence, Tone, Wording};
+use crate::cast::{Character, Group, Member, Rumour, Sentence, Tone, Wording};
 use crate::chronicle::Relation;
 use crate::english::{article, capitalised};
 use crate::quest::Quest;
@@ -10,6 +10,7 @@ use crate::quest::Quest;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target<'a> {
     Character(&'a str),
+    Group(&'a str),
     Thread(&'a str),
     Quest(&'a str),
 }
@@ -74,9 +75,35 @@ impl Pages<'_> {
             "Family",
             labelled(["Parents", "Siblings", "Married", "Children"], kin.map(|ids| self.people(ids))),
         ));
+        let standings = character.standings.iter().map(|held| {
+            let group = held.group.as_deref().map(|id| format!(", {}", self.group_link(id))).unwrap_or_default();
+            format!("{}{group}{}", escape(&capitalised(&held.title)), mark(held.secret))
+        });
+        blocks.push(list("Standing", standings));
         blocks.push(list("Quests", self.lookup.quests_given_by(character).map(|quest| self.quest_link(quest))));
         blocks.push(section("**Also in the record**", self.events(&character.record)));
         join(blocks)
+    }
+
+    pub fn group(&self, group: &Group) -> String {
+        let entry = |member: &Member| {
+            let until = member.until.as_ref().map(|until| format!(" to {}", until.text)).unwrap_or_default();
+            let particulars = escape(&format!("{}, from {}{until}", member.title, member.since.text));
+            format!("{}: {particulars}{}", self.person(&member.character), mark(member.secret))
+        };
+        let members =
+            |are_former| group.members.iter().filter(move |member| member.until.is_some() == are_former).map(entry);
+        join(vec![
+            escape(&group.about),
+            list("Members", members(false)),
+            list("At odds with", group.rivals.iter().map(|id| self.group_link(id))),
+            list("Former members", members(true)),
+            section("**In the record**", self.events(&group.events)),
+        ])
+    }
+
+    pub fn group_link(&self, id: &str) -> String {
+        (self.link)(self.lookup.group(id).map_or(id, |group| &group.name), Target::Group(id))
     }
 
     pub fn quest(&self, quest: &Quest) -> String {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Book, FORMATS, Format};
 use crate::cast::{Cast, Character, Link, Relationship, Sentence, Tone, Wording};
-use crate::chronicle::Chronicle;
+use crate::chronicle::{Chronicle, Vocabulary};
 use crate::store;
 
 const HOSTILE: &str = r#"<b>O'Neil & "Sons" #3 // =1+1"#;
@@ -67,7 +67,7 @@ fn export(cast: &Cast, format: Format, folder: &Path) -> String {
         progress: Vec::new(),
         archetypes: BTreeMap::new(),
         quests: &[],
-        families: Chronicle::simulated(Vec::new(), cast.characters.len()).families(),
+        families: Chronicle::simulated(Vec::new(), cast.characters.len(), Vocabulary::standard()).families(),
     };
     if format == Format::Obsidian {
         store::vault::update(&book, folder).unwrap();

@@ -8,6 +8,7 @@ use super::{Project, Source, same_name, unknown};
 use crate::error::{Error, Result};
 
 static ARCHETYPES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/archetypes");
+static RULEBOOKS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rulebooks");
 static SETTINGS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/settings");
 static THEMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes");
 static PLANS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/plans.rs"));
@@ -17,6 +18,7 @@ static PLANS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/plans.rs"));
 pub(crate) enum Collection {
     Archetypes,
     Plans,
+    Rulebooks,
     Settings,
     Themes,
 }
@@ -27,6 +29,7 @@ impl Collection {
         match self {
             Self::Archetypes => "archetypes",
             Self::Plans => "runs",
+            Self::Rulebooks => "rulebooks",
             Self::Settings => "settings",
             Self::Themes => "themes",
         }
@@ -37,6 +40,7 @@ impl Collection {
         match self {
             Self::Archetypes => "archetype",
             Self::Plans => "plan",
+            Self::Rulebooks => "rulebook",
             Self::Settings => "setting",
             Self::Themes => "theme",
         }
@@ -51,6 +55,7 @@ impl Collection {
         let files = match self {
             Self::Archetypes => bundled(&ARCHETYPES),
             Self::Plans => PLANS.to_vec(),
+            Self::Rulebooks => bundled(&RULEBOOKS),
             Self::Settings => bundled(&SETTINGS),
             Self::Themes => bundled(&THEMES),
         };

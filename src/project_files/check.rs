@@ -7,17 +7,19 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::FileKind;
+use crate::chronicle::Vocabulary;
 use crate::chronicle::log::VocabularyFile;
 use crate::director::{Pool, Save};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Fault, Faults, Result};
 use crate::input::table::Table;
-use crate::input::{Collection, Project, find_name};
+use crate::input::{Collection, Project, find_name, same_name};
 use crate::quest::outline::QuestFile;
 use crate::run::{Run, TellOptions, TellingFile};
 use crate::setting::{ArchetypeLibrary, Setting, unknown_actions};
 use crate::story::Edits;
 use crate::theme::Theme;
 use crate::tuning::check_profiles;
+use crate::world::society;
 
 /// What [`check`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -63,21 +65,29 @@ impl Checked {
     }
 
     fn add_project(&mut self, project: &Project, folder: &Path) {
-        let before = self.checked.len();
+        let (before, mut told_with) = (self.checked.len(), Vec::<String>::new());
         for (collection, kind) in [
             (Collection::Settings, FileKind::Setting),
+            (Collection::Rulebooks, FileKind::Rulebook),
             (Collection::Archetypes, FileKind::Archetype),
             (Collection::Themes, FileKind::Theme),
             (Collection::Plans, FileKind::Plan),
         ] {
-            for (_, path) in collection.in_project(&project.within(folder)) {
+            for (name, path) in collection.in_project(&project.within(folder)) {
                 let path = folder.join(path);
-                self.add(&path, check_file(project, &path, kind));
+                // A setting's theme has been checked with the words of that setting's rulebooks, which it may need.
+                let is_done = kind == FileKind::Theme && told_with.iter().any(|theme| same_name(theme, &name));
+                self.add(&path, if is_done { Ok(Vec::new()) } else { check_file(project, &path, kind) });
+                if kind == FileKind::Setting {
+                    let setting = Setting::open(project, &path.to_string_lossy()).ok();
+                    told_with.extend(setting.and_then(|setting| setting.theme));
+                }
             }
         }
         if self.checked.len() == before {
             let fix = "name a file, or start a project with `bygones init DIR`";
-            let message = format!("no settings/, archetypes/, themes/ or runs/ with JSON files here; {fix}");
+            let message =
+                format!("no settings/, rulebooks/, archetypes/, themes/ or runs/ with JSON files here; {fix}");
             self.faults.push(Fault::in_file(folder.display(), message));
         }
     }
@@ -107,11 +117,12 @@ fn check_file(project: &Project, path: &Path, kind: FileKind) -> Result<Vec<Faul
         FileKind::Archetype => {
             // An archetype may be meant for another simulator's log.
             let archetype = ArchetypeLibrary::open(project, &name)?;
-            warnings.extend(
-                unknown_actions(&archetype)
-                    .map(|what| Fault::in_file(&name, format!("only another simulator's log could match the {what}"))),
-            );
+            let (_, project) = Collection::Archetypes.open(project, &name)?;
+            let vocabulary = every_action(&project);
+            let foreign = |what| Fault::in_file(&name, format!("only another simulator's log could match the {what}"));
+            warnings.extend(unknown_actions(&archetype, &vocabulary).map(foreign));
         }
+        FileKind::Rulebook => check_rulebook(project, &name)?,
         FileKind::Theme => Error::all(Theme::open(project, &name)?.warnings)?,
         FileKind::Edits => drop(Edits::read(&project.document(path)?)?),
         FileKind::Profiles => check_profiles(&project.document(path)?)?,
@@ -128,4 +139,44 @@ fn check_file(project: &Project, path: &Path, kind: FileKind) -> Result<Vec<Faul
         FileKind::Save => drop(Save::open_in(project, path)?),
     }
     Ok(warnings)
+}
+
+/// The built-in actions, and those of every rulebook that `project` can see.
+fn every_action(project: &Project) -> Vocabulary {
+    let mut vocabulary = Vocabulary::standard();
+    for name in Collection::Rulebooks.names(project) {
+        let world = society::Config::around(&[name], project, &mut Faults::default(), &mut Vec::new());
+        world
+            .iter()
+            .flat_map(|world| world.rulebook().own_actions())
+            .for_each(|action| _ = vocabulary.add_action(action));
+    }
+    vocabulary
+}
+
+fn check_rulebook(project: &Project, name: &str) -> Result<()> {
+    let (_, own_project) = Collection::Rulebooks.open(project, name)?;
+    let file = Path::new(name).file_name().unwrap_or_default();
+    let paths = [Path::new(Collection::Rulebooks.folder()).join(file), file.into()];
+    let is_it = |path: &&PathBuf| {
+        own_project.has_file(path) && (Path::new(name).ends_with(path) || !own_project.has_file(file))
+    };
+    let path = paths.iter().find(is_it).map_or(name.into(), |path| path.to_string_lossy());
+    let (mut faults, mut errors) = (Faults::default(), Vec::new());
+    let world = society::Config::around(&[path.into_owned()], &own_project, &mut faults, &mut errors);
+    errors.extend(faults.found.into_iter().map(|(_, message)| Error::in_file(name, message)));
+    if let Some(book) = world.as_ref().map(society::Config::rulebook) {
+        let mut library = ArchetypeLibrary::new(&own_project);
+        library.add_rulebook(book);
+        for (document, index, value) in &book.archetypes {
+            let mut faults = Faults::default();
+            faults.within(&format!("archetypes[{index}]"), |faults| {
+                let archetype = library.read(value, "", faults);
+                let unknown = archetype.iter().flat_map(|archetype| unknown_actions(archetype, &book.vocabulary));
+                unknown.for_each(|message| faults.add("", message));
+            });
+            errors.extend(document.report(faults).err());
+        }
+    }
+    Error::all(errors)
 }

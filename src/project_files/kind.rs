@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::error::{Error, Result};
-use crate::input::{Document, Project, find_name, same_name};
+use crate::input::{Collection, Document, Project, find_name, same_name};
 use crate::output::FORMAT_VERSION;
 use crate::{cast, chronicle, director, quest, setting, sift, story, theme, tuning};
 
@@ -38,13 +38,16 @@ pub enum FileKind {
     Cast,
     /// A player's progress.
     Save,
+    /// Actions, groups and states for a society.
+    Rulebook,
 }
 
 /// Top-level keys that show what kind a file is. The first kind that has one of them wins.
-const TELLTALES: [(FileKind, &[&str]); 9] = [
+const TELLTALES: [(FileKind, &[&str]); 10] = [
     (FileKind::Plan, &["repeats", "vary", "base", "study"]),
     (FileKind::Setting, &["goals", "world"]),
-    (FileKind::Theme, &["plots", "beats", "phrases", "extends", "names"]),
+    (FileKind::Theme, &["plots", "beats", "phrases", "names"]),
+    (FileKind::Rulebook, &["states", "trades", "traits", "chances", "off", "rule_out"]),
     (FileKind::Archetype, &["all", "any", "not", "event", "sequence", "kin", "is"]),
     (FileKind::Vocabulary, &["births", "deaths", "marriages", "mutual"]),
     (FileKind::Cast, &["evidence"]),
@@ -54,7 +57,7 @@ const TELLTALES: [(FileKind, &[&str]); 9] = [
 ];
 
 impl FileKind {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Setting,
         Self::Archetype,
         Self::Theme,
@@ -66,6 +69,7 @@ impl FileKind {
         Self::Quests,
         Self::Cast,
         Self::Save,
+        Self::Rulebook,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -81,6 +85,7 @@ impl FileKind {
             Self::Quests => "quests",
             Self::Cast => "cast",
             Self::Save => "save",
+            Self::Rulebook => "rulebook",
         }
     }
 
@@ -99,8 +104,18 @@ impl FileKind {
             let (_, profiles) = fields.iter().find(|(key, _)| same_name(key, "profiles"))?;
             Some(if profiles.is_array() || profiles.is_object() { Self::Profiles } else { Self::Setting })
         };
-        found
-            .map(|(kind, _)| kind)
+        // Themes and rulebooks share `extends`, `actions` and `groups`, and only a rulebook's actions have words.
+        let field = |name| fields.iter().find(|(key, _)| same_name(key, name)).map(|(_, value)| value);
+        let has_words = field("actions")
+            .and_then(Value::as_object)
+            .is_some_and(|actions| actions.values().any(|action| action.get("words").is_some()));
+        let is_rulebook =
+            has_words || path.parent().is_some_and(|folder| folder.ends_with(Collection::Rulebooks.folder()));
+        let by_shared_keys =
+            || field("extends").map(|_| Self::Theme).or(field("actions").or(field("groups")).map(|_| Self::Rulebook));
+        (is_rulebook.then_some(Self::Rulebook))
+            .or(found.map(|(kind, _)| kind))
+            .or_else(by_shared_keys)
             .or_else(by_profiles)
             .ok_or_else(|| Error::in_file(document.name(), "cannot tell what kind of file this is; say so with --as"))
     }
@@ -126,6 +141,7 @@ impl FileKind {
             Self::Quests => schema_for!(Vec<quest::outline::Outline>),
             Self::Cast => schema_for!(cast::Cast),
             Self::Save => schema_for!(director::Save),
+            Self::Rulebook => schema_for!(crate::rulebook::RulebookFile),
         }
         .to_value();
         let latest = if self == Self::Theme { theme::VERSION } else { FORMAT_VERSION as usize };

@@ -6,7 +6,6 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{Run, TellOptions, TellingFile, edits_file, read_edits};
-use crate::chronicle::Vocabulary;
 use crate::chronicle::log::{self, Log};
 use crate::error::{Error, Result};
 use crate::export::{Book, Format, SearchPoint};
@@ -33,7 +32,7 @@ impl Run {
         }
         let telling_file = TellingFile::read(&folder)?;
         let setting = Setting::from_document(&folder.document(SETTING_FILE)?, &folder)?;
-        let chronicle = Log::read(&folder.source(EVENTS_FILE)?, Vocabulary::standard())?.chronicle;
+        let chronicle = Log::read(&folder.source(EVENTS_FILE)?, setting.world.vocabulary().clone())?.chronicle;
         if !telling_file.is_of(&chronicle) {
             let message = "not the history that this run was told from; restore it, or generate the run again";
             return Err(Error::in_file(folder.path(EVENTS_FILE).display(), message));

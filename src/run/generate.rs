@@ -90,7 +90,7 @@ impl Generator {
         reporter.begin(Stage::ChoosingWorld, choice::MOST)?;
         let chosen = best_world(&worlds, &candidates, seed)?;
         reporter.begin(Stage::Telling, 0)?;
-        let chronicle = Simulator::new(&setting.world).record(chosen.profiles, chosen.seed)?;
+        let chronicle = Simulator::record(&setting.world, chosen.profiles, chosen.seed)?;
 
         let mut telling_file = TellingFile::new(&chronicle, seed, setting.cast.size);
         let steps = tuned.iter().flat_map(|tuned| &tuned.history);
@@ -138,7 +138,7 @@ fn cast_own_characters(
         match life {
             Ok(who) => {
                 let (name, short, family) = (listed.name.clone(), listed.short.clone(), listed.family.clone());
-                let mut own = AuthoredCharacter { who, name, pronouns: listed.pronouns, short, family };
+                let mut own = AuthoredCharacter { who, name, pronouns: listed.pronouns.clone(), short, family };
                 warnings.extend(own.settle_name(&names).map(Fault::new));
                 telling_file.own.push(own);
             }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::chronicle::Action;
 use crate::error::{Error, Fault, Faults, Result};
 use crate::input::{Collection, Document, Project, Source, same_name, unknown};
 use crate::quest::hooks;
+use crate::rulebook::Rulebook;
 use crate::setting::Setting;
 use crate::theme::{MIGRATIONS, Theme, ThemeFile};
-use crate::world::Rules;
+use crate::world::{Rules, society};
 
 const MOST_LAYERS: usize = 128;
 const PLAIN_LINES: &str = "society/plain";
@@ -26,28 +26,46 @@ impl Theme {
     }
 
     pub(crate) fn load(source: Source, project: &Project) -> Result<Self> {
-        let mut layers = Vec::new();
+        Self::load_over(None, source, project)
+    }
+
+    /// Beneath the theme lie the words of the rulebooks that it names, and then those of `book`.
+    fn load_over(book: Option<&Rulebook>, source: Source, project: &Project) -> Result<Self> {
+        let (mut layers, mut beneath) = (Vec::new(), Vec::new());
         add_layers(source, project, &mut Vec::new(), &mut layers)?;
-        compile(&layers)
+        for (document, file) in layers.iter().filter(|(_, file)| !file.rulebooks.is_empty()) {
+            let (mut faults, mut errors) = (Faults::default(), Vec::new());
+            let project = if document.source().is_built_in { &Project::default() } else { project };
+            let world = society::Config::around(&file.rulebooks, project, &mut faults, &mut errors);
+            Error::all(errors.into_iter().chain(document.report(faults).err()))?;
+            beneath.extend(world.and_then(|world| words_of(world.rulebook())).transpose()?);
+        }
+        beneath.extend(book.and_then(words_of).transpose()?);
+        beneath.append(&mut layers);
+        compile(&beneath)
     }
 
     /// The theme that `setting` names, or `instead`, with words for all that its world can do.
     pub(crate) fn for_setting(setting: &Setting, instead: Option<Self>) -> Result<Self> {
-        let emitted = |&(index, _): &(usize, _)| setting.world.emits(Action(index as u16));
-        let actions = Action::STANDARD_NAMES.iter().enumerate().filter(emitted).map(|(_, name)| *name);
-        instead.map_or_else(|| named_by(setting), Ok)?.with_words_for(&Vec::from_iter(actions), setting)
+        let names = setting.world.vocabulary().action_names();
+        let actions: Vec<_> = names.filter(|name| setting.world.emits_called(name)).collect();
+        instead.map_or_else(|| named_by(setting), Ok)?.with_words_for(&actions, setting)
     }
 
-    /// A theme that stands alone may be older than some of the society's actions, and is lent plain lines for those.
+    /// Gives it the setting's customs, and what it lacks of its rulebooks' words. A theme that stands alone may be older
+    /// than some of the society's actions too, and is lent plain lines for those.
     pub(super) fn with_words_for(mut self, actions: &[&str], setting: &Setting) -> Result<Self> {
+        if let Some((_, words)) = setting.world.rulebook().and_then(words_of).transpose()?
+            && words.phrases.keys().any(|phrase| !self.phrases.contains_key(phrase))
+        {
+            self = self.laid_over(words)?;
+        }
         if !self.unworded(actions.iter().copied()).is_empty()
             && let Some(plain) = Collection::Themes.find_built_in(PLAIN_LINES)
         {
-            let mut file: ThemeFile = Document::parse_as_written(plain)?.upgrade(MIGRATIONS)?.read()?;
-            file.merge(self.file);
-            let document = Document::from_value(&file.name, serde_json::json!(file));
-            self = Self { warnings: self.warnings, ..compile(&[(document, file)])? };
+            self = self.laid_over(Document::parse_as_written(plain)?.upgrade(MIGRATIONS)?.read()?)?;
         }
+        self.customs = setting.world.customs().cloned().unwrap_or_default();
         let unworded = self.unworded(actions.iter().copied());
         if let Some(first) = unworded.first() {
             return Err(Error::input(format!(
@@ -60,6 +78,17 @@ impl Theme {
         }
         Ok(self)
     }
+
+    fn laid_over(self, mut file: ThemeFile) -> Result<Self> {
+        file.merge(self.file);
+        let document = Document::from_value(&file.name, serde_json::json!(file));
+        Ok(Self { warnings: self.warnings, ..compile(&[(document, file)])? })
+    }
+}
+
+fn words_of(book: &Rulebook) -> Option<Result<(Document, ThemeFile)>> {
+    let document = Document::from_value("the words of the rulebooks", book.words.clone()?);
+    Some(document.read().map(|file| (document, file)))
 }
 
 fn named_by(setting: &Setting) -> Result<Theme> {
@@ -69,7 +98,7 @@ fn named_by(setting: &Setting) -> Result<Theme> {
     let Some(source) = source else {
         return Err(setting.origin.document.fault("theme", unknown("theme", name, Collection::Themes.names(project))));
     };
-    Theme::load(source, project)
+    Theme::load_over(setting.world.rulebook(), source, project)
 }
 
 fn usual(setting: &Setting) -> &'static str {

@@ -203,7 +203,7 @@ impl<'a> Audition<'a> {
             (Some(link), _) => {
                 let (first, second) = if link.outward { (part, link.other) } else { (link.other, part) };
                 let (first, second, tie) =
-                    (&self.characters[first].name, &self.characters[second].name, link.tie.word());
+                    (&self.characters[first].name, &self.characters[second].name, link.tie.word(self.index.vocabulary));
                 format!(
                     "no life that fits {first} has the relation `{tie}` to one that fits {second}; drop it, or ask less of either"
                 )

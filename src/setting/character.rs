@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::ArchetypeLibrary;
 use super::needs::{check_needs, never_happens};
 use crate::chronicle::Relation;
-use crate::chronicle::{Action, Detail, Pronouns};
+use crate::chronicle::{Action, Detail, Pronouns, Vocabulary};
 use crate::error::Faults;
 use crate::input::{find_name, same_name, unknown};
-use crate::sift::{Archetype, standard_action};
+use crate::sift::Archetype;
 use crate::world::Rules;
 
 const MAX_CHARACTERS: usize = 200;
@@ -48,7 +48,7 @@ pub(super) struct WrittenCharacter {
     /// The name that their kin share, or `""` for none. If `name` begins with it, so do their kin's names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     family: Option<String>,
-    /// `she/her` and `he/him` are cast on a life of that sex, and `they/them` on any.
+    /// `she/her` and `he/him` are cast on a life of that sex, and `they/them` or five forms of your own on any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pronouns: Option<Pronouns>,
     /// The name of an archetype that they must be.
@@ -72,10 +72,10 @@ pub(crate) enum Tie {
 }
 
 impl Tie {
-    pub fn word(self) -> &'static str {
+    pub fn word(self, vocabulary: &Vocabulary) -> &str {
         match self {
             Self::Kin(relation) => relation.map_or("kin", Relation::name),
-            Self::Did(action) => Action::STANDARD_NAMES[action.index()],
+            Self::Did(action) => vocabulary.action_name(action),
         }
     }
 }
@@ -160,7 +160,7 @@ fn check(
         .as_ref()
         .and_then(|name| library.find(name).map_err(|message| faults.add("archetype", message)).ok());
     if let Some(archetype) = &archetype {
-        check_needs(archetype, world, faults);
+        check_needs(archetype, world, true, faults);
         written.archetype = Some(archetype.name.clone());
     }
     let mut relations = Vec::new();
@@ -182,7 +182,7 @@ fn check(
     let sex = match written.pronouns {
         Some(Pronouns::She) => Some(Detail::FEMALE),
         Some(Pronouns::He) => Some(Detail::MALE),
-        Some(Pronouns::They) => None,
+        Some(_) => None,
         None => words
             .filter_map(|word| find_name(word, KIN.map(|(word, _)| word))?.checked_sub(NEUTRAL_WORDS))
             .next()
@@ -198,7 +198,7 @@ fn check(
         short,
         family,
         sex,
-        pronouns: written.pronouns,
+        pronouns: written.pronouns.clone(),
         archetype,
         alive: written.alive,
         relations,
@@ -207,20 +207,22 @@ fn check(
 }
 
 fn tie(word: &str, world: Option<&Rules>) -> Result<Tie, String> {
+    let standard = Rules::default();
+    let vocabulary = world.unwrap_or(&standard).vocabulary();
     let kin_words = KIN.map(|(word, _)| word);
-    let (tie, action) = match (find_name(word, kin_words), standard_action(word)) {
+    let (tie, action) = match (find_name(word, kin_words), vocabulary.find_action(word)) {
         (Some(index), _) => (Tie::Kin(KIN[index].1), KIN[index].1.map_or(Action::BIRTH, Relation::action)),
         (None, Some(action)) => (Tie::Did(action), action),
         (None, None) => {
             return Err(unknown(
                 "relation or action",
                 word,
-                kin_words[..NEUTRAL_WORDS].iter().chain(Action::STANDARD_NAMES),
+                kin_words[..NEUTRAL_WORDS].iter().copied().chain(vocabulary.action_names()),
             ));
         }
     };
     match world.filter(|world| !world.emits(action)) {
-        Some(world) => Err(never_happens("this relation", Action::STANDARD_NAMES[action.index()], world)),
+        Some(world) => Err(never_happens("this relation", vocabulary.action_name(action), world)),
         None => Ok(tie),
     }
 }

@@ -56,7 +56,7 @@ pub(crate) struct SettingFile {
 pub(crate) struct CastOptions {
     /// How many characters are featured.
     pub size: usize,
-    /// Whom they are chosen from: `all` who ever lived, or the `living`.
+    /// Whom they are chosen from: `all` who ever lived, the `living`, or those `present`, who are alive and not away.
     pub among: Among,
 }
 

@@ -19,6 +19,9 @@ const DEFAULT_TOLERANCE: f64 = 0.1;
 pub(super) struct WrittenGoal {
     /// The name of an archetype: from this setting's own list, your `archetypes` folder, or the built-ins.
     archetype: String,
+    /// Count only those in this group, rank or state of a rulebook.
+    #[serde(default, rename = "in", skip_serializing_if = "Option::is_none")]
+    standing: Option<String>,
     /// About this share of the characters, from 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     share: Option<f64>,
@@ -34,7 +37,7 @@ pub(super) struct WrittenGoal {
     /// As many as possible. Only one goal can have this.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     maximize: bool,
-    /// Whom to count: `all` who ever lived (the default), or the `living`.
+    /// Whom to count: `all` who ever lived (the default), the `living`, or those `present`, who are alive and not away.
     #[serde(default)]
     among: Among,
     /// How much this goal matters beside the others. By default, 1.
@@ -72,7 +75,13 @@ impl Goal {
         library: &mut ArchetypeLibrary,
         faults: &mut Faults,
     ) -> Option<Self> {
-        let archetype = library.find(&written.archetype).map_err(|message| faults.add("archetype", message)).ok();
+        let mut archetype = library.find(&written.archetype).map_err(|message| faults.add("archetype", message)).ok();
+        if let Some((whole, standing)) = archetype.as_ref().zip(written.standing.as_ref()) {
+            let clauses =
+                serde_json::json!({ "about": whole.about, "all": [{ "is": whole.name }, { "in": standing }] });
+            archetype =
+                faults.within("in", |faults| library.read(&clauses, &format!("{} in {standing}", whole.name), faults));
+        }
         let (weight, tolerance) = (written.weight.unwrap_or(1.0), written.tolerance.unwrap_or(DEFAULT_TOLERANCE));
         faults.require_range("weight", weight, 0.0, 1e6);
         faults.require_range("tolerance", tolerance, 0.0, 1e6);
@@ -96,7 +105,7 @@ impl Goal {
             faults.add("tolerance", "goes only with `share` or `count`; remove it");
         }
         let goal = Self { archetype: archetype?, aim, among: written.among, weight, tolerance };
-        check_needs(&goal.archetype, world.filter(|_| !goal.is_met(0, 1)), faults);
+        check_needs(&goal.archetype, world, !goal.is_met(0, 1), faults);
         Some(goal)
     }
 
@@ -133,16 +142,20 @@ impl Goal {
 
     /// What is asked, in words: "at least 3 living".
     pub fn asked(&self) -> String {
-        let living = self.among == Among::Living;
+        let whom = match self.among {
+            Among::All => None,
+            Among::Living => Some("living"),
+            Among::Present => Some("present"),
+        };
         let number = match self.aim {
-            Aim::Share(share) => return format!("{} of {}", percent(share), if living { "the living" } else { "all" }),
+            Aim::Share(share) => return format!("{} of {}", percent(share), self.among.words()),
             Aim::Count(count) if self.tolerance * f64::from(count) < 1.0 => format!("exactly {count}"),
             Aim::Count(count) => format!("about {count}"),
             Aim::AtLeast(count) => format!("at least {count}"),
             Aim::AtMost(count) => format!("at most {count}"),
             Aim::Maximize => "as many as possible".to_owned(),
         };
-        if living { number + " living" } else { number }
+        whom.map_or(number.clone(), |whom| format!("{number} {whom}"))
     }
 }
 

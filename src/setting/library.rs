@@ -3,11 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::error::{Error, Fault, Faults, Result};
 use crate::input::{Collection, Document, Project, Source, same_name, unknown};
+use crate::rulebook::Rulebook;
 use crate::sift::Archetype;
+
+const NEEDS_A_NAME: &str = "needs a `name`, as in { \"name\": \"loner\", \"all\": [...] }";
 
 /// Where an archetype's definition comes from.
 enum Origin {
@@ -15,6 +18,10 @@ enum Origin {
     Listed(usize, Value),
     File(Result<Document>),
     BuiltIn(&'static str),
+    /// The entry of that index in a rulebook's `archetypes`.
+    Rulebook(Arc<Document>, usize, Value),
+    /// A rulebook's action, group, rank or state, which counts as an archetype only if it is named as one.
+    Implied(Value),
 }
 
 enum State {
@@ -64,7 +71,7 @@ impl ArchetypeLibrary {
         for (index, value) in list.into_iter().enumerate() {
             let field = format!("archetypes[{index}]");
             match name_in(&value) {
-                None => self.listed_faults.add(&field, "needs a `name`, as in { \"name\": \"loner\", \"all\": [...] }"),
+                None => self.listed_faults.add(&field, NEEDS_A_NAME),
                 Some(name) if listed.iter().any(|entry| same_name(&entry.name, &name)) => {
                     self.listed_faults.add(&field, format!("`{name}` is listed twice; rename or remove one"));
                 }
@@ -75,6 +82,26 @@ impl ArchetypeLibrary {
         }
         self.entries.splice(0..0, listed);
         self
+    }
+
+    /// Adds those of `book`, which hide the built-ins and nothing else.
+    pub fn add_rulebook(&mut self, book: &Rulebook) {
+        let entry = |name, origin| Entry { name, file_stem: None, state: State::Unread(origin) };
+        let mut own = Vec::new();
+        for (document, index, value) in book.archetypes.iter().rev() {
+            match name_in(value) {
+                Some(name) => own.push(entry(name, Origin::Rulebook(document.clone(), *index, value.clone()))),
+                None => self.file_errors.push(document.fault(&format!("archetypes[{index}]"), NEEDS_A_NAME)),
+            }
+        }
+        let first_built_in =
+            self.entries.iter().position(|entry| matches!(entry.state, State::Unread(Origin::BuiltIn(_))));
+        let place = first_built_in.unwrap_or(self.entries.len());
+        self.entries.splice(place..place, own);
+        let standings = book.standings.iter().map(|standing| (&*standing.name, json!({ "in": standing.name })));
+        let actions = book.own_actions().map(|name| (name, json!({ "event": format!("self {name}") })));
+        self.entries
+            .extend(standings.chain(actions).map(|(name, value)| entry(name.to_owned(), Origin::Implied(value))));
     }
 
     /// Opens what a user named: a path, or the name of an archetype.
@@ -114,12 +141,14 @@ impl ArchetypeLibrary {
 
     /// Reads the remaining archetypes. Returns all valid ones, and as warnings the faults of files that nothing uses.
     pub(super) fn read_the_rest(&mut self) -> (Vec<Arc<Archetype>>, Vec<Fault>) {
-        let is_listed = |entry: &&Entry| matches!(entry.state, State::Unread(Origin::Listed(..)));
+        let is_listed =
+            |entry: &&Entry| matches!(entry.state, State::Unread(Origin::Listed(..) | Origin::Rulebook(..)));
         // Read the setting's own list first: faults in the files that it names are errors, not warnings.
         let mut listed: Vec<_> = self.entries.iter().filter(is_listed).map(|entry| entry.name.clone()).collect();
         listed.sort();
         listed.iter().for_each(|name| drop(self.find(name)));
         let needed = self.file_errors.len();
+        self.entries.retain(|entry| !matches!(entry.state, State::Unread(Origin::Implied(_))));
         let archetypes = self.names().iter().filter_map(|name| self.find(name).ok()).collect();
         (archetypes, self.file_errors.drain(needed..).flat_map(Error::into_faults).collect())
     }
@@ -173,6 +202,13 @@ impl ArchetypeLibrary {
                 self.listed_faults.found.extend(faults.found);
                 return archetype;
             }
+            Origin::Rulebook(document, index, value) => {
+                let archetype =
+                    faults.within(&format!("archetypes[{index}]"), |faults| self.read(&value, name, faults));
+                self.file_errors.extend(document.report(faults).err());
+                return archetype;
+            }
+            Origin::Implied(value) => return self.read(&value, name, &mut faults),
             Origin::File(document) => document,
             Origin::BuiltIn(text) => Document::parse(Source::new(format!("built-in archetype {name}"), text)),
         };

@@ -120,11 +120,15 @@ impl Setting {
             file.name.get_or_insert_with(|| default_name(document));
             let origin =
                 Origin { project: project.clone(), document: Arc::new(document.clone()), warnings: Vec::new() };
-            let setting = Self::check(file, origin, &mut library, faults);
-            elsewhere = library.finish(faults);
+            let setting = Self::check(file, origin, &mut library, faults, &mut elsewhere);
+            elsewhere.extend(library.finish(faults));
             setting
         });
-        Error::all(elsewhere.into_iter().chain(setting.as_ref().err().cloned()))?;
+        let own = setting
+            .as_ref()
+            .err()
+            .filter(|error| elsewhere.is_empty() || error.faults().iter().any(|fault| fault.span.is_some()));
+        Error::all(elsewhere.into_iter().chain(own.cloned()))?;
         setting
     }
 
@@ -133,11 +137,19 @@ impl Setting {
         mut origin: Origin,
         library: &mut ArchetypeLibrary,
         faults: &mut Faults,
+        elsewhere: &mut Vec<Error>,
     ) -> Option<Self> {
         let before = faults.found.len();
-        let world = file
-            .world
-            .map_or(Some(Rules::default()), |world| faults.within("world", |faults| Rules::read(&world, faults)));
+        let world = file.world.map_or(Some(Rules::default()), |world| {
+            faults.within("world", |faults| Rules::read(&world, &origin.project, faults, elsewhere))
+        });
+        // Without its rulebooks, a goal that names their archetypes would only add false faults.
+        if world.is_none()
+            && (!elsewhere.is_empty() || faults.found.iter().any(|(field, _)| field.contains("rulebooks")))
+        {
+            return None;
+        }
+        world.iter().filter_map(Rules::rulebook).for_each(|book| library.add_rulebook(book));
         // If the world has faults, skip the checks of which actions it can produce.
         let sound_world = world.as_ref().filter(|_| faults.found.len() == before);
         let profiles = file.profiles.map_or(Ok(ProfileCount::Fixed(1)), |text| text.parse());
@@ -188,7 +200,7 @@ impl Setting {
 }
 
 fn can_occur(archetype: &Archetype, world: &Rules) -> bool {
-    archetype.lacking(&|action| world.emits(action)).is_none()
+    archetype.lacking(&|action| world.emits_called(action)).is_none()
 }
 
 fn default_name(document: &Document) -> String {

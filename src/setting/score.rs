@@ -59,7 +59,8 @@ pub(crate) struct Scoreboard {
 
 impl Scoreboard {
     pub fn new(setting: &Setting) -> Self {
-        let mut sieve = Sieve::new(setting.goals.iter().map(|goal| (&goal.archetype, goal.among)));
+        let mut sieve =
+            Sieve::new(setting.goals.iter().map(|goal| (&goal.archetype, goal.among)), setting.world.vocabulary());
         keep_for_casting(&setting.characters, &mut sieve);
         Self { sieve, goals: setting.goals.clone(), characters: setting.characters.clone() }
     }

@@ -132,10 +132,11 @@ fn the_scorer_agrees_with_the_recorded_history() {
             (value["characters"], value["world"]["days"]) = (characters.clone(), 300.into());
         }
         let setting = setting(&value);
-        let (mut scorer, mut simulator) = (Scorer::new(&setting), Simulator::new(&setting.world));
+        let mut scorer = Scorer::new(&setting);
         for seed in 0..4 {
             let profiles = [[0.3 + 0.1 * seed as f64; ALLELES], [0.7; ALLELES]];
-            let (outcome, history) = (scorer.score(&profiles, seed), simulator.record(&profiles, seed).unwrap());
+            let (outcome, history) =
+                (scorer.score(&profiles, seed), Simulator::record(&setting.world, &profiles, seed).unwrap());
             let judged = verdicts(&setting, &Index::new(&history)).unwrap();
             assert!(
                 outcome

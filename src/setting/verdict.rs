@@ -83,6 +83,7 @@ fn verdict(goal: &Goal, index: &Index<'_>) -> Result<Verdict> {
     }
     let (other, words) = match goal.among {
         Among::All => (Among::Living, "count only the living (\"among\": \"living\")"),
+        Among::Present => (Among::Living, "count those who are away too (\"among\": \"living\")"),
         Among::Living => (Among::All, "count the dead too (\"among\": \"all\")"),
     };
     if population > 0 && goal.is_met(index.count(&goal.archetype, other)?, index.among(other).count()) {

@@ -10,9 +10,8 @@ use super::pattern::{Field, Pattern, RoleKind, RoleSet, Roles, SELF, members};
 use super::plan::Plan;
 use super::written::{Resolver, Translator};
 use crate::chronicle::Action;
-use crate::chronicle::Relation;
 use crate::error::Faults;
-use crate::input::{Document, find_name, unknown};
+use crate::input::{Document, unknown};
 
 /// A pattern of events that makes someone an avenger, say, checked and ready to search for.
 #[derive(Debug)]
@@ -135,7 +134,7 @@ impl Archetype {
     }
 
     /// An action that it needs and that `emits` rejects, if that makes it impossible in a simulated world.
-    pub fn lacking(&self, emits: &dyn Fn(Action) -> bool) -> Option<String> {
+    pub fn lacking(&self, emits: &dyn Fn(&str) -> bool) -> Option<String> {
         // Dependencies go first, shallowest first, so that each is judged once however often it is named.
         let mut dependencies = self.dependencies();
         dependencies.sort_by_key(|archetype| archetype.depth);
@@ -146,18 +145,19 @@ impl Archetype {
         self.lacking_given(emits, &judged)
     }
 
-    fn lacking_given(&self, emits: &dyn Fn(Action) -> bool, judged: &[(&Arc<Self>, Option<String>)]) -> Option<String> {
+    fn lacking_given(&self, emits: &dyn Fn(&str) -> bool, judged: &[(&Arc<Self>, Option<String>)]) -> Option<String> {
         let of_pattern = |pattern: &Arc<Pattern>| {
-            let possible = pattern.actions.iter().filter_map(|name| standard_action(name)).any(emits);
+            let possible = pattern.actions.iter().any(|name| emits(name));
             (!possible && !pattern.actions.is_empty()).then(|| pattern.actions.join("|"))
         };
         let of_condition = |condition: &Condition| match condition {
             Condition::Count(count) if count.at_least > 0 => of_pattern(&count.pattern),
             Condition::Sequence(sequence) => sequence.steps.iter().find_map(of_pattern),
             Condition::Kin { relations, .. } => {
-                let mut actions = relations.iter().copied().map(Relation::action);
+                let mut actions =
+                    relations.iter().copied().map(|relation| Action::STANDARD_NAMES[relation.action().index()]);
                 let first = actions.clone().next()?;
-                (!actions.any(emits)).then(|| Action::STANDARD_NAMES[first.index()].to_owned())
+                (!actions.any(emits)).then(|| first.to_owned())
             }
             Condition::Is { archetype, .. } => {
                 judged.iter().find(|(known, _)| Arc::ptr_eq(known, archetype))?.1.clone()
@@ -180,11 +180,6 @@ impl serde::Serialize for Archetype {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.written.serialize(serializer)
     }
-}
-
-/// The action of that name in a simulated world.
-pub(crate) fn standard_action(name: &str) -> Option<Action> {
-    find_name(name, Action::STANDARD_NAMES).map(|index| Action(index as u16))
 }
 
 fn check_count_by(names: &[String], roles: &Roles, alternatives: &[Alternative], faults: &mut Faults) -> RoleSet {

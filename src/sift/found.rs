@@ -9,7 +9,7 @@ use super::pattern::{RoleKind, RoleSet, Roles, SELF, members};
 use super::plan::Plan;
 use super::search::{Next, Search, Solution, Tables, TooCostly};
 use super::{Among, Archetype, Index};
-use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId};
+use crate::chronicle::{CharacterId, EventId, GroupId, HouseId, ItemId, PlaceId};
 use crate::error::{Error, Result};
 
 /// The most bindings or stories that one question may yield.
@@ -22,6 +22,7 @@ pub(crate) enum Bound {
     Place(PlaceId),
     Item(ItemId),
     House(HouseId),
+    Group(GroupId),
     Event(EventId),
 }
 
@@ -72,6 +73,7 @@ fn bound(kind: RoleKind, index: usize) -> Bound {
         RoleKind::Place => Bound::Place(PlaceId::new(index)),
         RoleKind::Item => Bound::Item(ItemId::new(index)),
         RoleKind::House => Bound::House(HouseId::new(index)),
+        RoleKind::Group => Bound::Group(GroupId::new(index)),
         RoleKind::Event => Bound::Event(EventId::new(index)),
     }
 }

@@ -15,7 +15,7 @@ type Membership = (Arc<Archetype>, Arc<[bool]>);
 pub(crate) struct Index<'a> {
     pub(super) events: &'a [Event],
     pub(super) characters: usize,
-    pub(super) vocabulary: &'a Vocabulary,
+    pub vocabulary: &'a Vocabulary,
     /// Positions in the log, grouped by action; `starts` says where each group begins.
     by_action: Vec<u32>,
     starts: Vec<usize>,
@@ -80,7 +80,14 @@ impl<'a> Index<'a> {
     }
 
     pub fn among(&self, among: Among) -> impl Iterator<Item = CharacterId> {
-        self.everyone().filter(move |&who| among == Among::All || self.is_alive(who))
+        // Exile and return alternate, so those with more of the one are away.
+        let mut absences = vec![0; if among == Among::Present { self.characters } else { 0 }];
+        for (action, step) in [(Action::EXILE, 1), (Action::RETURN, -1)].into_iter().filter(|_| among == Among::Present)
+        {
+            self.events_of(action).filter_map(|event| event.subject).for_each(|who| absences[who.index()] += step);
+        }
+        let is_away = move |who: CharacterId| absences.get(who.index()).is_some_and(|&count| count > 0);
+        self.everyone().filter(move |&who| among == Among::All || self.is_alive(who) && !is_away(who))
     }
 
     /// Whether the log ends without this character's death.

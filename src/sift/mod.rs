@@ -21,9 +21,10 @@ mod tally;
 mod tests;
 mod written;
 
-pub(crate) use archetype::{Archetype, standard_action};
+pub(crate) use archetype::Archetype;
 pub(crate) use found::{Bound, Match};
 pub(crate) use index::Index;
+pub(crate) use pattern::{Line, check_word, tidy};
 pub(crate) use sieve::Sieve;
 pub(crate) use written::Written;
 
@@ -36,4 +37,12 @@ pub(crate) enum Among {
     All,
     /// Those alive at the end.
     Living,
+    /// Those alive at the end, and not away.
+    Present,
+}
+
+impl Among {
+    pub fn words(self) -> &'static str {
+        ["all", "the living", "those present"][self as usize]
+    }
 }

@@ -31,6 +31,7 @@ pub(super) enum RoleKind {
     Place,
     Item,
     House,
+    Group,
     Event,
 }
 
@@ -41,6 +42,7 @@ impl RoleKind {
             Self::Place => "a place",
             Self::Item => "an item",
             Self::House => "a house",
+            Self::Group => "a group",
             Self::Event => "an event",
         }
     }
@@ -106,17 +108,19 @@ pub(super) enum Field {
     Item,
     House,
     Against,
+    Group,
     Itself,
     Cause,
     Also,
     About,
 }
 
-const NAMED_FIELDS: [(&str, Field); 8] = [
+const NAMED_FIELDS: [(&str, Field); 9] = [
     ("place", Field::Place),
     ("item", Field::Item),
     ("house", Field::House),
     ("against", Field::Against),
+    ("group", Field::Group),
     ("as", Field::Itself),
     ("cause", Field::Cause),
     ("also", Field::Also),
@@ -130,6 +134,7 @@ impl Field {
             Self::Place => RoleKind::Place,
             Self::Item => RoleKind::Item,
             Self::House | Self::Against => RoleKind::House,
+            Self::Group => RoleKind::Group,
             Self::Itself | Self::Cause | Self::Also | Self::About => RoleKind::Event,
         }
     }
@@ -145,6 +150,7 @@ impl Field {
             (Self::Indirect, _) => event.indirect.map(|id| id.index()),
             (Self::Place, _) => event.place.map(|id| id.index()),
             (Self::Item, _) => event.item.map(|id| id.index()),
+            (Self::Group, _) => event.group.map(|id| id.index()),
             (Self::Itself, _) => Some(position as usize),
             (Self::Cause, _) => event.cause.map(|id| id.index()),
             (Self::Also, _) => event.also.map(|id| id.index()),
@@ -220,8 +226,45 @@ impl Pattern {
     }
 }
 
+/// A pattern on its own, with its roles by name, as a rulebook reads it.
+pub(crate) struct Line {
+    pub actions: Vec<String>,
+    pub details: Vec<String>,
+    pub secret: Option<bool>,
+    /// The subject, object and indirect object.
+    pub people: [Option<String>; 3],
+    /// `as`, `cause`, `also` and `about`.
+    pub events: [Option<String>; 4],
+}
+
+impl Line {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut roles = Roles::new();
+        let Pattern { actions, details, secret, fields, .. } = Pattern::parse(text, &mut roles)?;
+        if let Some((_, role)) =
+            fields.iter().find(|(field, _)| !matches!(field.kind(), RoleKind::Character | RoleKind::Event))
+        {
+            return Err(format!(
+                "`{}` is {}, which a rule cannot name; remove it",
+                roles.name(*role),
+                roles.kind(*role).noun()
+            ));
+        }
+        let name =
+            |wanted| fields.iter().find(|(field, _)| *field == wanted).map(|&(_, role)| roles.name(role).to_string());
+        let people = [Field::Subject, Field::Object, Field::Indirect].map(name);
+        Ok(Self {
+            actions,
+            details,
+            secret,
+            people,
+            events: [Field::Itself, Field::Cause, Field::Also, Field::About].map(name),
+        })
+    }
+}
+
 /// Single spaces between words, and none around `=` or `|`.
-fn tidy(text: &str) -> String {
+pub(crate) fn tidy(text: &str) -> String {
     let mut tidied = String::new();
     for word in text.split_whitespace() {
         if !(tidied.is_empty() || tidied.ends_with(['=', '|']) || word.starts_with(['=', '|'])) {
@@ -239,7 +282,7 @@ fn choices(word: &str) -> Result<Vec<String>, String> {
     word.split('|').map(|choice| check_word(choice).map(|()| choice.to_owned())).collect()
 }
 
-fn check_word(word: &str) -> Result<(), String> {
+pub(crate) fn check_word(word: &str) -> Result<(), String> {
     // Many scripts spell words with marks that are not letters themselves, so only known punctuation is refused.
     let reserved = |letter: char| match letter {
         '-' | '_' => false,

@@ -7,9 +7,14 @@ use super::tally::{self, Tally, Test};
 use super::{Among, Archetype, Index};
 use crate::chronicle::{Action, Event, EventId, Sink, Vocabulary};
 
-/// A set of standard actions, a bit each.
-type ActionSet = u128;
-const _: () = assert!(Action::STANDARD_NAMES.len() <= ActionSet::BITS as usize, "widen `ActionSet` for more actions");
+/// What is done with the events of one action.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Dropped,
+    Tallied,
+    /// For the index, and tallied too.
+    Kept,
+}
 
 /// Added to the id in a reference to a dropped event, so that it stays distinct and matches no kept event.
 const DROPPED: usize = 1 << 31;
@@ -24,9 +29,8 @@ enum Method {
 /// Counts archetypes in one simulated world after another, reusing its buffers.
 #[derive(Clone)]
 pub(crate) struct Sieve {
-    /// The actions that are tallied or kept.
-    wanted: ActionSet,
-    kept_actions: ActionSet,
+    /// By action.
+    uses: Vec<Use>,
     tally: Tally,
     kept: Vec<Event>,
     /// The id that each event in `kept` had in the world.
@@ -51,40 +55,46 @@ pub(crate) struct Counted<'a> {
 
 impl Sieve {
     /// A sieve that counts each archetype among those characters.
-    pub fn new<'a>(questions: impl IntoIterator<Item = (&'a Arc<Archetype>, Among)>) -> Self {
-        let vocabulary = Vocabulary::standard();
-        let (tally, kept, kept_ids) = (Tally::new(&vocabulary), Vec::new(), Vec::new());
+    pub fn new<'a>(questions: impl IntoIterator<Item = (&'a Arc<Archetype>, Among)>, vocabulary: &Vocabulary) -> Self {
+        let (tally, kept, kept_ids) = (Tally::new(vocabulary), Vec::new(), Vec::new());
         let mut sieve = Self {
-            wanted: 0,
-            kept_actions: 0,
+            uses: vocabulary.actions().map(|_| Use::Dropped).collect(),
             tally,
             kept,
             kept_ids,
             renumbered: 0,
             questions: Vec::new(),
             living: None,
-            vocabulary,
+            vocabulary: vocabulary.clone(),
         };
         for (archetype, among) in questions {
-            let method = sieve.tally.add(archetype).map_or_else(|| Method::Indexed(archetype.clone()), Method::Tallied);
+            let tallied = (among != Among::Present).then(|| sieve.tally.add(archetype, vocabulary)).flatten();
+            let method = tallied.map_or_else(|| Method::Indexed(archetype.clone()), Method::Tallied);
             if matches!(method, Method::Indexed(_)) {
                 sieve.keep_for(archetype);
-                sieve.keep((among == Among::Living).then_some(Action::DIE));
+                sieve.keep((among != Among::All).then_some(Action::DIE));
+                sieve.keep([Action::EXILE, Action::RETURN].into_iter().filter(|_| among == Among::Present));
             }
             if among == Among::Living {
-                sieve.living = Some(sieve.tally.add_living());
+                sieve.living = Some(sieve.tally.add_living(vocabulary));
             }
             sieve.questions.push((method, among));
         }
-        let actions = (0..Action::STANDARD_NAMES.len() as u16).map(Action);
-        sieve.wanted |= actions.filter(|&action| sieve.tally.watches(action)).map(bit).sum::<ActionSet>();
+        for (action, usage) in vocabulary.actions().zip(&mut sieve.uses) {
+            if *usage == Use::Dropped && sieve.tally.watches(action) {
+                *usage = Use::Tallied;
+            }
+        }
         sieve
     }
 
     /// Keeps the events of these actions for the index.
     pub fn keep(&mut self, actions: impl IntoIterator<Item = Action>) {
-        actions.into_iter().for_each(|action| self.kept_actions |= bit(action));
-        self.wanted |= self.kept_actions;
+        actions.into_iter().for_each(|action| self.uses[action.index()] = Use::Kept);
+        // Adoption makes the same kin as birth.
+        if self.uses[Action::BIRTH.index()] == Use::Kept {
+            self.uses[Action::ADOPT.index()] = Use::Kept;
+        }
     }
 
     /// Keeps all that the index needs to match `archetype`.
@@ -93,7 +103,7 @@ impl Sieve {
             match condition {
                 Condition::Kin { relations, .. } => self.keep(relations.iter().map(|relation| relation.action())),
                 Condition::Alive(_) => self.keep([Action::DIE]),
-                _ => self.keep(condition.patterns().flat_map(|pattern| tally::actions(pattern))),
+                _ => condition.patterns().for_each(|pattern| self.keep(tally::actions(pattern, &self.vocabulary))),
             }
         }
     }
@@ -137,7 +147,11 @@ impl Counted<'_> {
 
     /// How many characters `among` covers. `Living` works only if some question was about the living.
     pub fn population(&self, among: Among) -> usize {
-        if among == Among::All { self.index.characters } else { how_many(&self.living) }
+        match among {
+            Among::All => self.index.characters,
+            Among::Living => how_many(&self.living),
+            Among::Present => self.index.among(among).count(),
+        }
     }
 }
 
@@ -148,7 +162,7 @@ fn how_many(verdicts: &[bool]) -> usize {
 impl Sink for Sieve {
     #[inline(always)]
     fn wants(&self, action: Action) -> bool {
-        self.wanted & bit(action) != 0
+        self.uses[action.index()] != Use::Dropped
     }
 
     #[inline(always)]
@@ -157,15 +171,10 @@ impl Sink for Sieve {
             return;
         }
         // Coming first, this lets the compiler put off working out the fields that only a kept event needs.
-        if self.kept_actions & bit(event.action) != 0 {
+        if self.uses[event.action.index()] == Use::Kept {
             self.kept.push(*event);
             self.kept_ids.push(id);
         }
         self.tally.record(event.action, event.subject, event.object);
     }
-}
-
-#[inline(always)]
-fn bit(action: Action) -> ActionSet {
-    1 << action.0
 }

@@ -1,13 +1,13 @@
 //! Decides the simplest archetypes as events stream past, without an index: counts of what `self` did or
 //! suffered, and sequences between `self` and one other.
 
+use std::collections::BTreeSet;
+
+use super::Archetype;
 use super::condition::{Condition, Count};
 use super::pairs::{MAX_STEPS, Pairs};
 use super::pattern::{Field, Pattern, SELF};
-use super::{Archetype, standard_action};
 use crate::chronicle::{Action, CharacterId, Vocabulary};
-
-const ACTIONS: usize = Action::STANDARD_NAMES.len();
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -57,7 +57,7 @@ struct Watch {
 /// Running counts and sequence progress for every character.
 #[derive(Clone)]
 pub(super) struct Tally {
-    watches: [Watch; ACTIONS],
+    watches: Vec<Watch>,
     sequences: Vec<Pairs>,
     /// By sequence, then by character: 1 if they have completed it. `settle` fills it.
     through: Vec<Vec<u32>>,
@@ -65,13 +65,12 @@ pub(super) struct Tally {
 
 impl Tally {
     pub fn new(vocabulary: &Vocabulary) -> Self {
-        let watch =
-            |action| Watch { is_mutual: vocabulary.mutual.contains(&Action(action as u16)), ..Watch::default() };
-        Self { watches: std::array::from_fn(watch), sequences: Vec::new(), through: Vec::new() }
+        let watch = |action| Watch { is_mutual: vocabulary.mutual.contains(&action), ..Watch::default() };
+        Self { watches: vocabulary.actions().map(watch).collect(), sequences: Vec::new(), through: Vec::new() }
     }
 
     /// Starts to tally `archetype`, if it is simple enough.
-    pub fn add(&mut self, archetype: &Archetype) -> Option<Test> {
+    pub fn add(&mut self, archetype: &Archetype, vocabulary: &Vocabulary) -> Option<Test> {
         let shapes: Vec<Vec<Shape<'_>>> =
             archetype.alternatives.iter().map(|all| all.iter().map(shape).collect()).collect::<Option<_>>()?;
         // Two sequences constrain each other's second character, which the tally does not track.
@@ -79,12 +78,12 @@ impl Tally {
         if archetype.counts_stories() || shapes.iter().any(entangled) {
             return None;
         }
-        Some(Test(shapes.iter().map(|all| all.iter().map(|shape| self.range(shape)).collect()).collect()))
+        Some(Test(shapes.iter().map(|all| all.iter().map(|shape| self.range(shape, vocabulary)).collect()).collect()))
     }
 
     /// Starts to tally who is alive.
-    pub fn add_living(&mut self) -> Test {
-        Test(vec![vec![self.range(&Shape::Alive)]])
+    pub fn add_living(&mut self, vocabulary: &Vocabulary) -> Test {
+        Test(vec![vec![self.range(&Shape::Alive, vocabulary)]])
     }
 
     pub fn watches(&self, action: Action) -> bool {
@@ -92,15 +91,20 @@ impl Tally {
         watch.counts.iter().any(Option::is_some) || !watch.advances.is_empty()
     }
 
-    fn range(&mut self, shape: &Shape<'_>) -> Range {
+    fn range(&mut self, shape: &Shape<'_>, vocabulary: &Vocabulary) -> Range {
         match *shape {
             Shape::Alive => Range { columns: self.count(Action::DIE, Side::Subject), at_least: 0, at_most: 0 },
             Shape::Count(count, side) => Range {
-                columns: actions(&count.pattern).flat_map(|action| self.count(action, side)).collect(),
+                columns: actions(&count.pattern, vocabulary)
+                    .into_iter()
+                    .flat_map(|action| self.count(action, side))
+                    .collect(),
                 at_least: count.at_least,
                 at_most: count.at_most.unwrap_or(u32::MAX),
             },
-            Shape::Pair(ref steps) => Range { columns: vec![self.follow(steps)], at_least: 1, at_most: u32::MAX },
+            Shape::Pair(ref steps) => {
+                Range { columns: vec![self.follow(steps, vocabulary)], at_least: 1, at_most: u32::MAX }
+            }
         }
     }
 
@@ -115,14 +119,15 @@ impl Tally {
         sides.map(start).collect()
     }
 
-    fn follow(&mut self, steps: &[&Pattern]) -> Column {
+    fn follow(&mut self, steps: &[&Pattern], vocabulary: &Vocabulary) -> Column {
+        let accepted: Vec<_> = steps.iter().map(|step| actions(step, vocabulary)).collect();
         let sequence = self.sequences.len();
         self.sequences.push(Pairs::new(steps.len()));
         for (action, watch) in (0..).map(Action).zip(&mut self.watches) {
             for self_is_subject in [true, false] {
-                let is_fitting = |&(_, step): &(usize, &&Pattern)| {
+                let is_fitting = |&(number, step): &(usize, &&Pattern)| {
                     let right_way = step.fields.contains(&(Field::Subject, SELF)) == self_is_subject;
-                    actions(step).any(|own| own == action) && (right_way || watch.is_mutual)
+                    accepted[number].contains(&action) && (right_way || watch.is_mutual)
                 };
                 let fits = steps.iter().enumerate().filter(is_fitting).map(|(number, _)| 1 << number).sum();
                 if fits != 0 {
@@ -240,9 +245,11 @@ fn shape(condition: &Condition) -> Option<Shape<'_>> {
     (is_pair && steps.len() <= MAX_STEPS).then_some(Shape::Pair(steps))
 }
 
-/// The standard actions that `pattern` accepts, each once.
-pub(super) fn actions(pattern: &Pattern) -> impl Iterator<Item = Action> + use<> {
-    let mut accepted = [pattern.actions.is_empty(); ACTIONS];
-    pattern.actions.iter().filter_map(|name| standard_action(name)).for_each(|action| accepted[action.index()] = true);
-    (0..ACTIONS).filter(move |&action| accepted[action]).map(|action| Action(action as u16))
+/// The actions that `pattern` accepts, each once.
+pub(super) fn actions(pattern: &Pattern, vocabulary: &Vocabulary) -> Vec<Action> {
+    if pattern.actions.is_empty() {
+        return vocabulary.actions().collect();
+    }
+    let named: BTreeSet<_> = pattern.actions.iter().filter_map(|name| vocabulary.find_action(name)).collect();
+    named.into_iter().collect()
 }

@@ -19,8 +19,8 @@ const MAX_SIZE: usize = 8192;
 /// Finds the archetype that an `is` names, or says why it cannot.
 pub(super) type Resolver<'a> = &'a mut dyn FnMut(&str) -> Result<Arc<Archetype>, String>;
 
-/// An archetype, or one of its clauses. Each has one of `all`, `any`, `not`, `event`, `sequence`, `kin`, `is` and
-/// `alive`. A pattern reads `subject action [object [indirect]] [field=role ...]`.
+/// An archetype, or one of its clauses. Each has one of `all`, `any`, `not`, `event`, `sequence`, `kin`, `is`,
+/// `in` and `alive`. A pattern reads `subject action [object [indirect]] [field=role ...]`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Archetype")]
@@ -76,7 +76,10 @@ pub(crate) struct Written {
     /// The name of another archetype that the character is.
     #[serde(skip_serializing_if = "Option::is_none")]
     is: Option<String>,
-    /// With `is`: the role that is tested. By default, `self`.
+    /// A rulebook's group, rank or state that the character is in at the end, or was in at death. `a|b` is either.
+    #[serde(rename = "in", skip_serializing_if = "Option::is_none")]
+    standing: Option<String>,
+    /// With `is` or `in`: the role that is tested. By default, `self`.
     #[serde(skip_serializing_if = "Option::is_none")]
     who: Option<String>,
     /// A role whose character is alive when the log ends.
@@ -113,6 +116,22 @@ impl Translator<'_> {
             let archetype = or_fault((self.resolve)(name), "is", faults)?;
             name.clone_from(&archetype.name);
             Condition::Is { who: who?, archetype }
+        } else if let Some(names) = &clause.standing {
+            let who = clause.who.as_deref().unwrap_or("self");
+            self.character("who", who, faults)?;
+            let mut held = |name| {
+                let mut pattern = |actions| {
+                    Pattern::parse(&format!("{who} {actions} detail={name}"), &mut self.roles)
+                        .map(|pattern| vec![Arc::new(pattern)])
+                };
+                Ok(vec![Condition::Sequence(Sequence {
+                    steps: pattern("join|become")?,
+                    unless_after: pattern("leave|cease")?,
+                    ..Sequence::default()
+                })])
+            };
+            let ways: Vec<_> = or_fault(names.split('|').map(&mut held).collect(), "in", faults)?;
+            return multiply(&[Vec::new()], &ways, faults);
         } else {
             Condition::Alive(self.character("alive", clause.alive.as_ref()?, faults)?)
         };
@@ -211,6 +230,7 @@ fn check_keys(clause: &Written, faults: &mut Faults) -> Option<()> {
         ("sequence", clause.sequence.is_some()),
         ("kin", clause.kin.is_some()),
         ("is", clause.is.is_some()),
+        ("in", clause.standing.is_some()),
         ("alive", clause.alive.is_some()),
     ];
     let mut given = kinds.iter().filter(|(_, given)| *given).map(|(key, _)| *key);
@@ -230,7 +250,7 @@ fn check_keys(clause: &Written, faults: &mut Faults) -> Option<()> {
         ("unless", !clause.unless.is_empty(), "sequence"),
         ("unless_after", !clause.unless_after.is_empty(), "sequence"),
         ("as", clause.relation.is_some(), "kin"),
-        ("who", clause.who.is_some(), "is"),
+        ("who", clause.who.is_some() && kind != "in", "is"),
     ];
     for (key, _, owner) in options.into_iter().filter(|&(_, given, owner)| given && owner != kind) {
         faults.add(key, format!("goes with `{owner}`, not with `{kind}`; move or remove it"));

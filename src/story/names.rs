@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::chronicle::{CharacterId, Detail, EventId, HouseId, PlaceId, Pronouns};
+use crate::customs::Lineage;
 use crate::english;
 use crate::english::capitalised;
 use crate::random::{self, Stream};
@@ -76,6 +77,7 @@ pub(crate) struct Names {
     pub settlement: String,
     pub people: Vec<Name>,
     pub houses: Vec<String>,
+    pub groups: Vec<String>,
     pub items: Vec<String>,
     pub places: Vec<String>,
     pub landmarks: BTreeMap<EventId, String>,
@@ -203,10 +205,19 @@ impl Names {
             let deck = decks.entry(action).or_insert_with(|| Deck::new(history, action, seed));
             landmarks.insert(id, deck.deal_new(&mut taken, action, |name| name));
         }
+        let mut groups = vec![String::new(); counts.groups];
+        for (index, event) in chronicle.events.iter().enumerate() {
+            let Some(group) = event.group.filter(|group| groups[group.index()].is_empty()) else { continue };
+            // A group's first event is a joining, whose detail is its kind.
+            let kind = history.standing_name(EventId::new(index));
+            let deck = decks.entry(kind).or_insert_with(|| Deck::new(history, kind, seed));
+            let label = labels.groups.get(group.index()).cloned();
+            groups[group.index()] = label.unwrap_or_else(|| deck.deal_new(&mut taken, "the group", |name| name));
+        }
         let settlement =
             Deck::new(history, "settlements", seed).deal().unwrap_or_else(|| history.theme.file.name.clone());
         let people = name_people(history, seed, &houses, &family_first, own, &mut taken);
-        Self { settlement, people, houses, items, places, landmarks }
+        Self { settlement, people, houses, groups, items, places, landmarks }
     }
 }
 
@@ -219,8 +230,13 @@ fn name_people(
     taken: &mut Taken,
 ) -> Vec<Name> {
     let mut decks = ["female", "male"].map(|list| Deck::new(history, list, seed));
+    // The parents of those who came from elsewhere, for their patronymics.
+    let mut elders =
+        Deck::new(history, if history.theme.customs.child_takes == Lineage::Mother { "female" } else { "male" }, !seed);
     let mut bynames = Deck::new(history, "houses", seed);
-    let mut people = Vec::with_capacity(history.lives.len());
+    let customs = &history.theme.customs;
+    let mut draws = random::stream(seed, "pronouns", 0);
+    let mut people: Vec<Name> = Vec::with_capacity(history.lives.len());
     for (index, life) in history.lives.iter().enumerate() {
         let (pronouns, deck) = match life.sex {
             Some(Detail::FEMALE) => (Pronouns::She, 0),
@@ -228,12 +244,26 @@ fn name_people(
             _ => (Pronouns::They, index % 2),
         };
         let (deck, label) = (&mut decks[deck], history.chronicle.labels.character(CharacterId::new(index)));
-        let first =
-            life.house.filter(|house| family_first.contains(house)).map(|house| format!("{} ", houses[house.index()]));
+        let pronouns = customs.pronouns_by(draws.random()).unwrap_or(pronouns);
+        let patronymic = customs.patronymics.as_ref().map(|forms| {
+            let parents = history.families.parents(CharacterId::new(index)).iter();
+            let parent = parents
+                .filter(|parent| history[**parent].house == life.house)
+                .find_map(|parent| people.get(parent.index()));
+            let own = |parent: &Name| {
+                own.iter().find(|own| people.get(own.who.index()) == Some(parent)).and_then(|own| own.short.clone())
+            };
+            let parent =
+                parent.map(|parent| own(parent).unwrap_or_else(|| parent.given.clone())).or_else(|| elders.deal());
+            forms[pronouns.gender()].replace("PARENT", &parent.unwrap_or_default())
+        });
+        let surname = patronymic.or_else(|| life.house.map(|house| houses[house.index()].clone()));
+        let is_first = customs.family_name_first || life.house.is_some_and(|house| family_first.contains(&house));
+        let first = surname.as_ref().filter(|_| is_first).map(|surname| format!("{surname} "));
         let full = if deck.entries.is_empty() || !history.chronicle.labels.characters.is_empty() {
             taken.number(label)
         } else {
-            let surname = life.house.map(|house| houses[house.index()].clone()).or_else(|| bynames.deal());
+            let surname = surname.or_else(|| bynames.deal());
             deck.deal_new(taken, &label, |given| match (&first, &surname) {
                 (Some(family), _) => format!("{family}{given}"),
                 (None, Some(surname)) => format!("{given} {surname}"),
@@ -245,7 +275,7 @@ fn name_people(
         people.push(Name { full, given, pronouns });
     }
     for AuthoredCharacter { who, name, pronouns, short, .. } in own {
-        let chosen = Name::chosen(name, pronouns.unwrap_or(people[who.index()].pronouns));
+        let chosen = Name::chosen(name, pronouns.as_ref().unwrap_or(&people[who.index()].pronouns).clone());
         people[who.index()] = Name { given: short.clone().unwrap_or(chosen.given), ..chosen };
     }
     people

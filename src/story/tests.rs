@@ -41,7 +41,7 @@ fn chronicle() -> Chronicle {
         event(20, Action::SHARE, [Some(MAUD), Some(MOTHER), None]),
         Event { cause: killing, ..event(21, Action::KILL, [Some(MAUD), Some(FOE), None]) },
     ];
-    Chronicle::simulated(events, 4)
+    Chronicle::simulated(events, 4, crate::chronicle::Vocabulary::standard())
 }
 
 fn theme(mut fields: Json) -> crate::Result<Theme> {

@@ -15,7 +15,8 @@ use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
 /// The phrases that the engine calls itself, so they count as used even if no template calls them.
-const PAGE_PHRASES: [&str; 8] = ["look", "manner", "wants", "fears", "small-talk", "rumour", "epitaph", "away"];
+const PAGE_PHRASES: [&str; 9] =
+    ["look", "manner", "wants", "fears", "small-talk", "rumour", "epitaph", "away", "title"];
 /// In a list of roles, turns off the check for unknown roles.
 const ANY_ROLE: &str = "*";
 /// The most unused phrases in one file that are checked for being misspellings.
@@ -43,6 +44,7 @@ impl Theme {
         let mut theme = Self {
             file,
             calendar,
+            customs: <_>::default(),
             names: <_>::default(),
             phrases: <_>::default(),
             beats: Vec::new(),
@@ -158,6 +160,8 @@ impl Compiler {
                 classes.entry(class.clone()).or_default().push(action.clone());
             }
         }
+        // An empty class stands for an action of its own name, which never happens.
+        file.classes.iter().for_each(|class| _ = classes.entry(class.clone()).or_insert_with(|| vec![class.clone()]));
         let phrases = file.phrases.keys().map(|name| base_name(name).to_owned()).collect();
         Self { phrases, classes, next_id: first_id }
     }

@@ -135,9 +135,14 @@ fn check_kinds(theme: &Theme, step: &str, kinds: &str, field: &str, faults: &mut
     if kinds.is_empty() || step == "lot:" || ROLE_STEPS.contains(&step) || !theme.has_plots() {
         return;
     }
-    let ThemeFile { actions, phrases, .. } = &theme.file;
+    let ThemeFile { actions, phrases, classes: declared, .. } = &theme.file;
+    if ["in:", "was:", "subject-in:", "object-in:"].contains(&step) {
+        let titled = || phrases.keys().filter_map(|name| name.strip_prefix("title."));
+        let strangers = kinds.split('+').filter(|kind| !titled().any(|known| known == *kind));
+        return strangers.for_each(|kind| faults.add(field, unknown("group, rank or state", kind, titled())));
+    }
     let known = || {
-        let classes = actions.values().flat_map(|meaning| meaning.classes.iter().flatten());
+        let classes = actions.values().flat_map(|meaning| meaning.classes.iter().flatten()).chain(declared);
         let worded = phrases.keys().filter_map(|name| name.strip_prefix("line."));
         Action::STANDARD_NAMES.iter().copied().chain(actions.keys().chain(classes).map(String::as_str)).chain(worded)
     };

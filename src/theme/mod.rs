@@ -21,6 +21,7 @@ pub(crate) use plot::Plot;
 pub(crate) use written::{Calendar, Meaning, Part, ThemeFile};
 
 use crate::chronicle::{Event, PlaceId, Vocabulary};
+use crate::customs::Customs;
 use crate::error::Fault;
 use crate::input::find_name;
 use crate::sift::Archetype;
@@ -35,6 +36,8 @@ pub struct Theme {
     /// The theme as written, with all that it extends merged in, so that it can be saved to stand alone.
     pub(crate) file: ThemeFile,
     pub(crate) calendar: Calendar,
+    /// Those of the setting that it tells. They are not saved with it.
+    pub(crate) customs: Customs,
     pub(crate) names: IndexMap<String, Choices>,
     pub(crate) phrases: FxHashMap<String, Choices>,
     pub(crate) beats: Vec<Beat>,

@@ -12,14 +12,14 @@ const STEPS: &str = "subject object indirect other cause also about root effect:
     gap steps until: unborn told fresh alive here temper voice full given they them their theirs themself birth death \
     mother father spouse wedding marriages children living-children first: last: count: first-got: last-got: \
     count-got: from: to: with: count-from: count-to: met kin kin-of: relation knows: latest holder whose next th times \
-    span digits";
+    span digits in: was: rank group subject-in: object-in: ended era";
 /// The steps whose argument is a role. The others take a kind of event, except `lot:`, which takes a number.
 pub(crate) const ROLE_STEPS: [&str; 6] = ["until:", "age-of:", "before:", "after:", "kin-of:", "knows:"];
 /// The steps that ask how the story is being told, and say nothing of the history.
 const TELLING_STEPS: [&str; 7] = ["gap", "steps", "told", "fresh", "met", "voice", "lot:"];
 
 /// Short for `self.they` and so on.
-pub(super) const PRONOUNS: [&str; 5] = ["they", "them", "their", "theirs", "themself"];
+pub(crate) const PRONOUNS: [&str; 5] = ["they", "them", "their", "theirs", "themself"];
 
 /// A role and the steps from it, such as `deed.cause.subject`.
 #[derive(Clone, Debug, PartialEq)]

@@ -22,6 +22,9 @@ pub(crate) struct ThemeFile {
     /// The themes that this one builds on, by name; later ones replace earlier ones.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub extends: Vec<String>,
+    /// The rulebooks whose actions, classes and groups it tells of. Their plain wording lies beneath it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rulebooks: Vec<String>,
     /// How steps become ages and seasons.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calendar: Option<Calendar>,
@@ -42,6 +45,12 @@ pub(crate) struct ThemeFile {
     pub item_kind: Option<String>,
     /// What each action means to those in it, by `action` or `action.detail`.
     pub actions: IndexMap<String, Meaning>,
+    /// Classes that plots may name though no action is in them, since a rulebook may add some.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<String>,
+    /// What each kind of group is, for its page.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub groups: IndexMap<String, GroupKind>,
     /// Ways to say a thing, by name. `name.action`, `name.detail` and `name.action.detail` suit particular events.
     pub phrases: IndexMap<String, Vec<String>>,
     /// The phrases whose choices are facts, such as what a quarrel was over. Each is chosen once for an event, so
@@ -112,6 +121,20 @@ pub(crate) struct Meaning {
     /// Its indirect object takes part in it, and so knows of it even if it is secret.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shared: Option<bool>,
+    /// The same for its object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object_knows: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct GroupKind {
+    /// What it is, in a line.
+    pub about: String,
+    /// Its ranks, from the lowest.
+    pub ranks: Vec<String>,
+    /// The kinds of group that it is at odds with.
+    pub rivals: Vec<String>,
 }
 
 /// The part that a phrase plays in a sentence.
@@ -201,7 +224,11 @@ impl ThemeFile {
             self.places = later.places;
         }
         self.item_kind = later.item_kind.or(self.item_kind.take());
-        for (names, added) in [(&mut self.facts, later.facts), (&mut self.time_phrases, later.time_phrases)] {
+        for (names, added) in [
+            (&mut self.classes, later.classes),
+            (&mut self.facts, later.facts),
+            (&mut self.time_phrases, later.time_phrases),
+        ] {
             names.retain(|name| !added.contains(name));
             names.extend(added);
         }
@@ -209,12 +236,14 @@ impl ThemeFile {
             set_list(&mut self.names, &list, names);
         }
         self.kin.extend(later.kin);
+        self.groups.extend(later.groups);
         for (action, mut meaning) in later.actions {
             // A theme that only gives an action another weight does not take it out of the plots.
             if let Some(earlier) = self.actions.get(&action) {
                 meaning.classes = meaning.classes.or(earlier.classes.clone());
                 meaning.alleges = meaning.alleges.or(earlier.alleges);
                 meaning.shared = meaning.shared.or(earlier.shared);
+                meaning.object_knows = meaning.object_knows.or(earlier.object_knows);
             }
             self.actions.insert(action, meaning);
         }

@@ -4,12 +4,16 @@ pub(crate) mod classic;
 mod grid;
 pub(crate) mod society;
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::chronicle::{Action, Chronicle, Event, EventId, Sink};
+use crate::chronicle::{Action, Chronicle, Event, EventId, Sink, Vocabulary};
+use crate::customs::Customs;
 use crate::error::{Error, Faults, Result};
-use crate::input::{Document, find_name, same_name, unknown};
+use crate::input::{Document, Project, find_name, same_name, unknown};
+use crate::rulebook::{self, Rulebook};
 
 pub(crate) const ALLELES: usize = 12;
 /// The most events that are recorded, so that the log stays small enough to be read back.
@@ -23,7 +27,7 @@ pub(crate) type Profile = [f64; ALLELES];
 #[serde(tag = "rules", rename_all = "lowercase")]
 pub(crate) enum Rules {
     Classic(classic::Config),
-    Society(society::Config),
+    Society(Box<society::Config>),
 }
 
 impl Default for Rules {
@@ -35,11 +39,11 @@ impl Default for Rules {
 impl Rules {
     /// Every rule set, as it is by default.
     pub fn each() -> [Self; 2] {
-        [Self::Classic(classic::Config::default()), Self::Society(society::Config::default())]
+        [Self::Classic(classic::Config::default()), Self::Society(Box::default())]
     }
 
-    /// Reads and checks the `world` of a setting.
-    pub fn read(value: &Value, faults: &mut Faults) -> Option<Self> {
+    /// Reads and checks the `world` of a setting. Faults in the files of its rulebooks go to `elsewhere`.
+    pub fn read(value: &Value, project: &Project, faults: &mut Faults, elsewhere: &mut Vec<Error>) -> Option<Self> {
         const NAMES: [&str; 2] = ["classic", "society"];
         let mut fields: serde_json::Map<String, Value> = Document::read_part(value, faults)?;
         let key = fields.keys().find(|key| same_name(key, "rules")).cloned();
@@ -47,7 +51,7 @@ impl Rules {
             Some(name) => faults.within("rules", |faults| Document::read_part(&name, faults))?,
             None => NAMES[0].to_owned(),
         };
-        let rules = match find_name(&name, NAMES) {
+        let mut rules = match find_name(&name, NAMES) {
             Some(0) => Self::Classic(Document::read_part(&Value::Object(fields), faults)?),
             Some(_) => Self::Society(Document::read_part(&Value::Object(fields), faults)?),
             None => {
@@ -55,17 +59,46 @@ impl Rules {
                 return None;
             }
         };
-        match &rules {
+        match &mut rules {
             Self::Classic(config) => config.check(faults),
-            Self::Society(config) => config.check(faults),
+            Self::Society(config) => config.check(project, faults, elsewhere).then_some(())?,
         }
         Some(rules)
+    }
+
+    pub fn rulebook(&self) -> Option<&Rulebook> {
+        if let Self::Society(config) = self { Some(config.rulebook()) } else { None }
+    }
+
+    /// How often each rule is followed in that many `worlds`. Without `profiles`, people are of average temperament.
+    pub fn try_rules(&self, profiles: Option<&[Profile]>, seed: u64, worlds: usize) -> Result<society::Trial> {
+        let Self::Society(config) = self else {
+            return Err(Error::input(
+                "the classic rules have no rulebooks; name a setting with \"rules\": \"society\"",
+            ));
+        };
+        Ok(society::trial(config, profiles.unwrap_or(&[[0.5; ALLELES]]), seed, worlds))
+    }
+
+    pub fn customs(&self) -> Option<&Customs> {
+        if let Self::Society(config) = self { Some(&config.customs) } else { None }
+    }
+
+    /// The actions and details of its histories.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        static STANDARD: LazyLock<Vocabulary> = LazyLock::new(Vocabulary::standard);
+        self.rulebook().map_or_else(|| &*STANDARD, |book| &book.vocabulary)
+    }
+
+    /// Whether it can ever emit an action of that name.
+    pub fn emits_called(&self, name: &str) -> bool {
+        self.vocabulary().find_action(name).is_some_and(|action| self.emits(action))
     }
 
     pub fn allele_names(&self) -> &'static [&'static str; ALLELES] {
         match self {
             Self::Classic(_) => &classic::ALLELE_NAMES,
-            Self::Society(_) => &society::ALLELE_NAMES,
+            Self::Society(_) => &rulebook::PROFILE_TRAITS,
         }
     }
 
@@ -82,7 +115,7 @@ impl Rules {
     pub fn emits(&self, action: Action) -> bool {
         match self {
             Self::Classic(config) => config.emits(action),
-            Self::Society(config) => config.emits(action),
+            Self::Society(config) => config.rulebook().emits(action),
         }
     }
 
@@ -201,11 +234,11 @@ impl Simulator {
         self.census()
     }
 
-    /// Runs a world and keeps every event.
-    pub fn record(&mut self, profiles: &[Profile], seed: u64) -> Result<Chronicle> {
+    /// Runs a world under `rules`, and keeps every event.
+    pub fn record(rules: &Rules, profiles: &[Profile], seed: u64) -> Result<Chronicle> {
         let mut recorder = Recorder::from(Vec::new());
-        let census = self.run(profiles, seed, &mut recorder);
-        Ok(Chronicle::simulated(recorder.events?, census.characters))
+        let census = Self::new(rules).run(profiles, seed, &mut recorder);
+        Ok(Chronicle::simulated(recorder.events?, census.characters, rules.vocabulary().clone()))
     }
 }
 

@@ -8,7 +8,9 @@ use super::names::{MAX_ACTIONS, Names, action_called};
 use super::plain::Plain;
 use super::raw_event::{KEYS, Key, RawEvent};
 use super::split::RawEvents;
-use crate::chronicle::{Action, CharacterId, Chronicle, Event, EventId, HouseId, ItemId, Labels, PlaceId, Vocabulary};
+use crate::chronicle::{
+    Action, CharacterId, Chronicle, Event, EventId, GroupId, HouseId, ItemId, Labels, PlaceId, Vocabulary,
+};
 use crate::error::{Error, Fault, Result, Span};
 use crate::input::{Source, find_name, suggest};
 
@@ -114,6 +116,7 @@ struct AllNames<'a> {
     places: Names<'a, b'p'>,
     items: Names<'a, b'i'>,
     houses: Names<'a, b'h'>,
+    groups: Names<'a, b'g'>,
 }
 
 /// Turns raw records into events, and numbers the names that it meets.
@@ -152,6 +155,9 @@ impl<'a> Reader<'a> {
         event.item = self.name(record, Key::Item).map(|name| ItemId::new(self.names.items.index(name)));
         event.house = self.name(record, Key::House).map(|name| HouseId::new(self.names.houses.index(name)));
         event.against = self.name(record, Key::Against).map(|name| HouseId::new(self.names.houses.index(name)));
+        // Another simulator's `group` may be anything, and is ignored unless it is a name.
+        let group = record.take(Key::Group).and_then(|value| value.name().ok().flatten());
+        event.group = group.map(|name| GroupId::new(self.names.groups.index(name)));
         event.cause = record.take(Key::Cause).and_then(|value| self.reference(value));
         event.also = record.take(Key::Also).and_then(|value| self.reference(value));
         event.about = record.take(Key::About).and_then(|value| self.reference(value));
@@ -287,6 +293,7 @@ impl<'a> Reader<'a> {
         settle!(places, None, PlaceId, place);
         settle!(items, None, ItemId, item);
         settle!(houses, None, HouseId, house, against);
+        settle!(groups, None, GroupId, group);
         Log { chronicle: Chronicle { events, characters, vocabulary, labels }, warnings: Vec::new(), ids }
     }
 }

@@ -24,6 +24,7 @@ pub(crate) fn write(chronicle: &Chronicle, out: &mut dyn Write) -> io::Result<()
         text.name(",\"item\":", &labels.items, b'i', event.item.map(|item| item.index()))?;
         text.name(",\"house\":", &labels.houses, b'h', event.house.map(|house| house.index()))?;
         text.name(",\"against\":", &labels.houses, b'h', event.against.map(|house| house.index()))?;
+        text.name(",\"group\":", &labels.groups, b'g', event.group.map(|group| group.index()))?;
         text.field(",\"cause\":", event.cause.map(|cause| cause.index()))?;
         text.field(",\"also\":", event.also.map(|also| [also.index()]))?;
         text.field(",\"about\":", event.about.map(|about| about.index()))?;

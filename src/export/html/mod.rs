@@ -24,6 +24,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/words.js"),
     include_str!("script/chart.js"),
     include_str!("script/cast.js"),
+    include_str!("script/groups.js"),
     include_str!("script/person.js"),
     include_str!("script/family.js"),
     include_str!("script/seating.js"),

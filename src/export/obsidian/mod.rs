@@ -1,4 +1,4 @@
-//! An Obsidian vault: a linked note for each character, thread and quest.
+//! An Obsidian vault: a linked note for each character, group, thread and quest.
 
 mod vault;
 
@@ -21,6 +21,9 @@ pub(crate) fn notes(book: &Book, taken: &[String]) -> Vec<File> {
     for character in &cast.characters {
         notes.insert(Target::Character(&character.id), vault.name(Section::Characters, &character.name));
     }
+    for group in &cast.groups {
+        notes.insert(Target::Group(&group.id), vault.name(Section::Groups, &capitalised(&group.name)));
+    }
     for thread in &cast.threads {
         notes.insert(Target::Thread(&thread.id), vault.name(Section::Threads, &capitalised(&thread.title)));
     }
@@ -39,6 +42,10 @@ pub(crate) fn notes(book: &Book, taken: &[String]) -> Vec<File> {
         });
         let note = &notes[&Target::Character(&character.id)];
         vault.write(note, &properties, &full_name(character), &pages.life(character));
+    }
+    for group in &cast.groups {
+        let (note, title) = (&notes[&Target::Group(&group.id)], escape(&capitalised(&group.name)));
+        vault.write(note, &json!({ "id": group.id, "kind": group.kind }), &title, &pages.group(group));
     }
     for thread in &cast.threads {
         let (note, title) = (&notes[&Target::Thread(&thread.id)], escape(&capitalised(&thread.title)));
@@ -65,6 +72,7 @@ fn contents(pages: &Pages, timeline: &Note) -> String {
         escape(lookup.book.about),
         format!("As things stand: {}. See the {}.", escape(&lookup.cast.today.text), link("timeline", timeline)),
         section("## The cast", bullets(lives)),
+        section("## Groups", bullets(lookup.cast.groups.iter().map(|group| pages.group_link(&group.id)))),
         section("## Feuds and heirlooms", bullets(threads)),
         section("## Quests", bullets(quests)),
     ])

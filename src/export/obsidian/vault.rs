@@ -9,7 +9,7 @@ use crate::export::names::UniqueNames;
 use crate::output::File;
 
 /// The vault's folder in a run, and then each folder that holds notes.
-pub(crate) const FOLDERS: [&str; 4] = ["vault", "vault/Characters", "vault/Threads", "vault/Quests"];
+pub(crate) const FOLDERS: [&str; 5] = ["vault", "vault/Characters", "vault/Groups", "vault/Threads", "vault/Quests"];
 const SEAL_OPENING: &str = "---\nbygones: \"";
 /// Leaves room for a number and an extension within any file system's limit.
 const LONGEST_NAME_BYTES: usize = 120;
@@ -19,6 +19,7 @@ const LONGEST_NAME_BYTES: usize = 120;
 pub(super) enum Section {
     Top,
     Characters,
+    Groups,
     Threads,
     Quests,
 }

@@ -5,9 +5,8 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use super::oracle::{Clause, DEEDS, HOUSES, Line, Name, PEOPLE, THINGS};
-use crate::chronicle::{CharacterId, Chronicle, Detail, Event, EventId, HouseId, ItemId, PlaceId};
+use crate::chronicle::{CharacterId, Chronicle, Detail, Event, EventId, HouseId, ItemId, PlaceId, Vocabulary};
 use crate::random::Stream;
-use crate::sift::standard_action;
 
 const ACTIONS: [Name; 10] =
     ["attack", "attack", "attack", "attack", "escape", "escape", "escape", "marry", "birth", "die"];
@@ -57,10 +56,10 @@ impl Generator {
                 about: self.below(0.6, position).map(EventId::new),
                 detail: self.below(0.8, 2).map(|index| [Detail::FEMALE, Detail::MALE][index]),
                 secret: self.one(&[true, false]),
-                ..Event::new(day, standard_action(self.one(&ACTIONS)).unwrap())
+                ..Event::new(day, Vocabulary::standard().find_action(self.one(&ACTIONS)).unwrap())
             }
         };
-        Chronicle::simulated((0..longest.min(length)).map(event).collect(), characters)
+        Chronicle::simulated((0..longest.min(length)).map(event).collect(), characters, Vocabulary::standard())
     }
 
     fn line(&mut self) -> Line {

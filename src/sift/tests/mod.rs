@@ -37,6 +37,7 @@ fn values_and_end(found: &Match) -> (Values, usize) {
         Bound::Place(id) => id.index(),
         Bound::Item(id) => id.index(),
         Bound::House(id) => id.index(),
+        Bound::Group(id) => id.index(),
         Bound::Event(id) => id.index(),
     };
     let values = KINDS.concat().into_iter().filter_map(|name| Some((name, index(found.role(name)?)))).collect();
@@ -54,7 +55,7 @@ fn tally_index_and_brute_force_agree() {
             if seed % 5 == 0 { [vec!["foe"], vec!["self", "foe"]][seed as usize / 5 % 2].clone() } else { Vec::new() };
         value["count_by"] = json!(count_by);
         let Ok(archetype) = read(&value) else { continue };
-        let mut sieve = Sieve::new([(&archetype, Among::All), (&archetype, Among::Living)]);
+        let mut sieve = Sieve::new([(&archetype, Among::All), (&archetype, Among::Living)], &Vocabulary::standard());
         // Brute force tries every event for each role that names one.
         let longest = [45, 12, 7][archetype.roles.of_kind(RoleKind::Event).count_ones() as usize];
         for _ in 0..2 {
@@ -95,7 +96,7 @@ fn tally_index_and_brute_force_agree() {
             history.events.iter().enumerate().for_each(|(id, event)| sieve.record(EventId::new(id), event));
             assert_eq!(sieve.count(history.characters).counts().collect::<Vec<_>>(), expected, "{context}");
 
-            let is_tallied = Tally::new(&Vocabulary::standard()).add(&archetype).is_some();
+            let is_tallied = Tally::new(&Vocabulary::standard()).add(&archetype, &Vocabulary::standard()).is_some();
             let kind = if is_tallied {
                 &mut tallied
             } else if count_by.is_empty() {
@@ -200,7 +201,7 @@ fn attacks(pairs: impl Iterator<Item = (usize, usize)>, characters: usize) -> Ch
         object: who(object),
         ..Event::new(day, Action::ATTACK)
     };
-    Chronicle::simulated((0..).zip(pairs).map(event).collect(), characters)
+    Chronicle::simulated((0..).zip(pairs).map(event).collect(), characters, Vocabulary::standard())
 }
 
 /// Quadratic work on this log would run out of steps.

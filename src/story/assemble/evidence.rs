@@ -27,6 +27,7 @@ impl Renderer<'_> {
         let history = self.history;
         let mut wanted: BTreeSet<usize> =
             cast.threads.iter().flat_map(|thread| &thread.events).chain(&cast.timeline).copied().collect();
+        wanted.extend(cast.groups.iter().flat_map(|group| &group.events));
         wanted.extend(cited.iter().map(|id| id.index()));
         for character in &cast.characters {
             wanted.extend(character.sentences().flat_map(|sentence: &Sentence| &sentence.events));

@@ -1,13 +1,14 @@
 //! Gathers what was told into a `Cast`: lives, relationships, threads and evidence.
 
 mod evidence;
+mod groups;
 mod relationships;
 mod threads;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::cast::{Cast, Character, Date, Rumour, Secret, Thing};
-use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId, Pronouns};
+use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId};
 use crate::output::FORMAT_VERSION;
 use crate::random;
 use crate::story::Label;
@@ -97,6 +98,7 @@ impl Renderer<'_> {
             places: things(&names.places, &|index| ids.place(PlaceId::new(index))),
             items: things(&names.items, &|index| ids.item(ItemId::new(index))),
             houses: things(&names.houses, &|index| ids.house(HouseId::new(index))),
+            groups: self.groups(),
             threads: self.threads(labels),
             timeline: events.filter(|&id| history.weight(id) >= TIMELINE_WEIGHT).map(EventId::index).collect(),
             evidence: BTreeMap::new(),
@@ -106,31 +108,29 @@ impl Renderer<'_> {
     }
 
     fn date(&self, day: i32) -> Date {
-        let calendar = &self.history.theme.calendar;
-        let (year, season) = (self.history.span(0, day), calendar.season(day));
-        let name = if year < 0 { "date-before" } else { "date" };
-        let year = if year < 0 { -year } else { year + 1 };
-        let composed = phrase(self.history, name, number(year), 0);
-        let year = composed
-            .map_or_else(|| format!("day {day}"), |composed| self.fragment(View::Plain, &composed).wording.text);
+        let (year, season) = (self.year(day), self.history.theme.calendar.season(day));
         Date { day, text: season.map_or(year.clone(), |season| format!("{season}, {year}")) }
+    }
+
+    fn year(&self, day: i32) -> String {
+        let year = self.history.year(day);
+        self.history.theme.customs.date(year).unwrap_or_else(|| {
+            let (name, year) = if year < 1 { ("date-before", 1 - year) } else { ("date", year) };
+            let composed = phrase(self.history, name, number(year), 0);
+            composed.map_or_else(|| format!("day {day}"), |composed| self.fragment(View::Plain, &composed).wording.text)
+        })
     }
 
     fn character(&self, who: CharacterId) -> Character {
         let (history, name) = (self.history, &self.names.people[who.index()]);
         let (life, ids) = (&history[who], &history.chronicle.labels);
         let died = life.death.map(|death| history[death].day);
-        let year = |day| self.date(day).text.rsplit(", ").next().unwrap_or_default().to_owned();
+        let year = |day| self.year(day);
         let born = format!("{} {}", if life.entry.is_some() { "born" } else { "first seen" }, year(life.born));
-        let pronouns = match name.pronouns {
-            Pronouns::She => "she/her",
-            Pronouns::He => "he/him",
-            Pronouns::They => "they/them",
-        };
         Character {
             id: ids.character(who),
             name: name.full.clone(),
-            pronouns: pronouns.to_owned(),
+            pronouns: name.pronouns.label(),
             born: life.born,
             died,
             age: history.age(who).try_into().unwrap_or(i32::MAX),
@@ -138,6 +138,7 @@ impl Renderer<'_> {
             alive: died.is_none(),
             house: life.house.map(|house| ids.house(house)),
             trade: self.trades[who.index()].as_ref().map(|(trade, _)| trade.clone()),
+            standings: self.standings(who),
             parents: history.families.parents(who).iter().map(|&parent| ids.character(parent)).collect(),
             spouses: history.families.marriages(who).iter().map(|&(spouse, _)| ids.character(spouse)).collect(),
             ..Character::default()

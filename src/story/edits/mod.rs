@@ -190,11 +190,11 @@ impl Edits {
             };
             let name = &mut names.people[who.index()];
             if let Some(full) = &edit.name {
-                *name = Name::chosen(full.trim(), name.pronouns);
+                *name = Name::chosen(full.trim(), name.pronouns.clone());
                 renamed.push((key, who));
             }
             name.given = edit.short.as_ref().map_or(name.given.clone(), |short| short.trim().to_owned());
-            name.pronouns = edit.pronouns.unwrap_or(name.pronouns);
+            name.pronouns = edit.pronouns.as_ref().unwrap_or(&name.pronouns).clone();
             featuring.extend(edit.featured.map(|featured| (who, featured)));
         }
         // Checked last, so that two characters can swap names.
@@ -203,7 +203,7 @@ impl Edits {
             if names.people.iter().filter(|name| name.full == wanted.full).count() > 1 {
                 unapplied
                     .push(format!("characters.{key}: someone else is called {}; choose another name", wanted.full));
-                names.people[who.index()] = Name { pronouns: wanted.pronouns, ..before[who.index()].clone() };
+                names.people[who.index()] = Name { pronouns: wanted.pronouns.clone(), ..before[who.index()].clone() };
             }
         }
         (names, featuring)

@@ -37,7 +37,7 @@ impl History<'_> {
         by: Option<EventId>,
     ) -> Option<(&'static str, Vec<EventId>)> {
         let kinship = self.families.kinship(who, other, by)?;
-        let births = kinship.births.iter().filter_map(|&person| self[person].entry);
+        let births = kinship.births.iter().filter_map(|&person| self[person].descent.or(self[person].entry));
         Some((kinship.kind, births.chain(kinship.wedding).collect()))
     }
 

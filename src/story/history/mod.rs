@@ -2,12 +2,15 @@
 
 mod kin;
 mod public;
+mod tenures;
 pub(super) mod ties;
 
 use std::collections::BTreeMap;
 use std::ops::Index;
 
 use rustc_hash::FxHashMap;
+
+pub(crate) use tenures::Tenure;
 
 use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId, Families, HouseId, ItemId};
 use crate::random;
@@ -20,6 +23,8 @@ use crate::theme::{Meaning, Theme};
 pub(crate) struct Life {
     /// The birth or arrival; without one, the age is unknown.
     pub entry: Option<EventId>,
+    /// The birth or adoption that gave them their parents.
+    pub descent: Option<EventId>,
     pub born: i32,
     pub death: Option<EventId>,
     pub sex: Option<Detail>,
@@ -31,6 +36,8 @@ pub(crate) struct Life {
     pub voice: Option<usize>,
     /// The events that they are in, in order.
     pub events: Vec<EventId>,
+    /// Their times in groups, ranks and states, in order of beginning.
+    pub tenures: Vec<Tenure>,
 }
 
 pub(crate) struct History<'a> {
@@ -108,6 +115,7 @@ impl<'a> History<'a> {
                 history.items.entry(item).or_default().push(id);
             }
             history.follow_lives(id, event);
+            history.follow_tenures(id, event);
             history.follow_secrets(id, event);
         }
         history.effects.sort_unstable();
@@ -147,7 +155,9 @@ impl<'a> History<'a> {
         }
         let birth = vocabulary.births.iter().find(|birth| birth.action == event.action);
         let arrival = event.subject.filter(|_| event.action == Action::ARRIVE);
-        let newcomer = birth.and_then(|birth| birth.child.of(event)).or(arrival);
+        let child = birth.and_then(|birth| birth.child.of(event));
+        child.into_iter().for_each(|child| _ = self.lives[child.index()].descent.get_or_insert(id));
+        let newcomer = child.or(arrival);
         if let Some(who) = newcomer.filter(|&who| self[who].entry.is_none()) {
             let life = &mut self.lives[who.index()];
             (life.entry, life.sex, life.house) = (Some(id), event.detail, event.house);
@@ -163,7 +173,8 @@ impl<'a> History<'a> {
     /// A secret deed is known to its doer and to those in secret events about it, until a public one names the doer.
     fn follow_secrets(&mut self, id: EventId, event: &Event) {
         if event.secret {
-            let mutual = self.chronicle.vocabulary.mutual.contains(&event.action);
+            let mutual = self.chronicle.vocabulary.mutual.contains(&event.action)
+                || self.meaning(id).is_some_and(|meaning| meaning.object_knows == Some(true));
             self.secrets.insert(id, event.subject.into_iter().chain(event.object.filter(|_| mutual)).collect());
         }
         if let Some(cause) = event.cause.filter(|_| !event.secret && event.object.is_some()) {
@@ -262,6 +273,11 @@ impl<'a> History<'a> {
     /// Whole units of the calendar from one day to a later one.
     pub fn span(&self, from: i32, to: i32) -> i64 {
         (i64::from(to) - i64::from(from)).div_euclid(self.theme.calendar.steps.into())
+    }
+
+    /// The calendar's year of a day.
+    pub fn year(&self, day: i32) -> i64 {
+        self.span(0, day) + i64::from(self.theme.customs.first_year())
     }
 
     /// Their age today, or at death.

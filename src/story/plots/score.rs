@@ -145,7 +145,7 @@ fn repeated_words(sentences: &[Composed]) -> usize {
 
 /// How many sentences call the owner by a pronoun and then by name, which reads as two people.
 fn late_names(renderer: &Renderer<'_>, who: CharacterId, sentences: &[Sentence]) -> usize {
-    let (name, pronoun) = (&renderer.names.people[who.index()].given, english::PRONOUNS[renderer.gender(who)][0]);
+    let (name, pronoun) = (&renderer.names.people[who.index()].given, renderer.pronoun(who, 0));
     let is_late = |sentence: &&str| {
         let before = sentence.split_once(name.as_str()).map_or("", |(before, _)| before);
         english::words(before).any(|word| word.eq_ignore_ascii_case(pronoun))

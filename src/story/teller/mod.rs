@@ -64,6 +64,7 @@ impl Memory {
             Piece::Place(place) => place.index() < things.places,
             Piece::Item(item) => item.index() < things.items,
             Piece::House(house) => house.index() < things.houses,
+            Piece::Group(group) => group.index() < things.groups,
             _ => true,
         };
         let happened = |id: &EventId| id.index() < chronicle.events.len();

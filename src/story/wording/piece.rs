@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId};
+use crate::chronicle::{CharacterId, EventId, GroupId, HouseId, ItemId, PlaceId};
 use crate::english;
 
 /// How a character is referred to.
@@ -43,6 +43,7 @@ pub(crate) enum Piece {
     Place(PlaceId),
     Item(ItemId),
     House(HouseId),
+    Group(GroupId),
     Landmark(EventId),
     Settlement,
 }

@@ -9,10 +9,10 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use super::config::YEAR;
 use crate::chronicle::{CharacterId, EventId};
+use crate::rulebook::YEAR;
 
-/// A kind of scheduled follow-up. The method that `keep_appointments` calls for it says what `who` and `other` are.
+/// A kind of scheduled follow-up. The method that `run_due_steps` calls for it says what `who` and `other` are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Step {
     Remorse,
@@ -61,10 +61,10 @@ impl World {
     }
 
     /// Runs each scheduled step that has fallen due.
-    pub(super) fn keep_appointments(&mut self) {
+    pub(super) fn run_due_steps(&mut self) {
         while let Some(&Reverse((_, step, matter))) = self.agenda.peek().filter(|next| next.0.0 <= self.day) {
             self.agenda.pop();
-            if !self.is_about(matter.who) {
+            if !self.is_free_adult(matter.who) {
                 continue;
             }
             match step {

@@ -4,12 +4,12 @@ use super::World;
 use super::agenda::{Matter, Step};
 use super::person::{BITTER, Feeling, Tie, Trait};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
+use crate::rulebook::Chance;
 
 impl World {
     /// May schedule an apology by `who` for `wrong`, which must be public.
     pub(super) fn expect_remorse(&mut self, who: CharacterId, wronged: CharacterId, wrong: EventId) {
-        let conscience = 0.1 * (self[who].bent(Trait::Honesty) + self[who].bent(Trait::Mercy));
-        if self.may(Action::APOLOGISE, self.rates.reconciliation.0 * conscience) {
+        if self.rolls(Chance::Remorse, who) {
             self.after(1..12, Step::Remorse, who, wronged, wrong);
         }
     }
@@ -32,7 +32,7 @@ impl World {
     /// `who` apologises to `other`, if they still have a grudge or are estranged.
     pub(super) fn apologise(&mut self, Matter { who, other, since }: Matter, is_first_try: bool) {
         let is_open = self.is_at_odds(who, other) || self.is_estranged(who, other);
-        if !is_open || !self.is_about(other) || !self.config.emits(Action::APOLOGISE) {
+        if !is_open || !self.is_free_adult(other) || !self.emits(Action::APOLOGISE) {
             return;
         }
         let motive = match self.is_family(who, other) {
@@ -41,22 +41,21 @@ impl World {
             false => Detail::GUILT,
         };
         let apology = self.deed(who, Action::APOLOGISE).to(other).because(since).motive(motive).emit();
-        if self.chance(0.4 + 0.7 * self[other].has(Trait::Mercy) - 0.5 * self[other].has(Trait::Pride)) {
+        if self.rolls(Chance::AcceptApology, other) {
             return self.reconcile([other, who], None, Detail::WORDS, apology, since);
         }
         let motive = self.strongest_motive(other, &[(Trait::Pride, Detail::PRIDE), (Trait::Wrath, Detail::ANGER)]);
         self.deed(other, Action::REBUFF).to(who).because(apology).also(since).motive(motive).emit();
         self.estrange(who, other, since);
-        if is_first_try && self.chance(0.7 * self[who].has(Trait::Diligence)) {
+        if is_first_try && self.rolls(Chance::SecondApology, who) {
             self.after(2..9, Step::SecondApology, who, other, since);
         }
     }
 
     /// Whether `who` gives up a grudge that they could have acted on.
     pub(super) fn relents(&mut self, who: CharacterId, grudge: Tie) -> bool {
-        let odds = self.rates.reconciliation.0 * 0.035 * self[who].bent(Trait::Mercy);
-        let is_live = grudge.heat > BITTER && self.is_about(grudge.other) && !self.is_hidden(grudge.since);
-        let relents = is_live && self.may(Action::RELENT, odds);
+        let is_live = grudge.heat > BITTER && self.is_free_adult(grudge.other) && !self.is_hidden(grudge.since);
+        let relents = is_live && self.rolls(Chance::Relent, who);
         if relents {
             let motive = self.why_hold_back(who, grudge.other);
             self.deed(who, Action::RELENT).to(grudge.other).because(grudge.since).motive(motive).emit();
@@ -70,10 +69,10 @@ impl World {
         let friend = self[who].strongest(Feeling::Friendship).map(|tie| tie.other);
         let is_sibling = |kin: CharacterId| self[kin].parents[0].is_some() && self[kin].parents == self[who].parents;
         let can_judge = |judge: &CharacterId| {
-            *judge != other && self.is_about(*judge) && self.age(*judge) >= 28 && !self.is_family(*judge, other)
+            *judge != other && self.is_free_adult(*judge) && self.age(*judge) >= 28 && !self.is_family(*judge, other)
         };
         let Some(judge) = friend.or_else(|| self.heir(who, is_sibling)).filter(can_judge) else { return };
-        if !self.is_about(other) || !self.is_at_odds(who, other) || !self.may(Action::JUDGE, 0.3) {
+        if !self.is_free_adult(other) || !self.is_at_odds(who, other) || !self.rolls(Chance::Hearing, judge) {
             return;
         }
         let motive = self.strongest_motive(judge, &[(Trait::Honesty, Detail::HONESTY), (Trait::Loyalty, Detail::LOVE)]);
@@ -92,10 +91,10 @@ impl World {
     /// `dying` sends for the person from whom they are estranged, who either visits or refuses.
     pub(super) fn call_to_deathbed(&mut self, dying: CharacterId) {
         let Some((other, rift)) = self[dying].estranged.take() else { return };
-        if !self.is_about(other) || !self.may(Action::VISIT, 0.85) {
+        if !self.is_free_adult(other) || !self.rolls(Chance::DeathbedCall, dying) {
             return;
         }
-        if self.chance(0.3 + 0.7 * self[other].has(Trait::Mercy) - 0.3 * self[other].has(Trait::Pride)) {
+        if self.rolls(Chance::DeathbedVisit, other) {
             let motive = self.strongest_motive(other, &[(Trait::Mercy, Detail::PITY), (Trait::Loyalty, Detail::DUTY)]);
             self.deed(other, Action::VISIT).to(dying).because(rift).motive(motive).emit();
             self[dying].forget(other, Feeling::Grudge);
@@ -108,7 +107,8 @@ impl World {
 
     /// Sometimes picks the worst enemy of `who` as the bystander who could help them.
     pub(super) fn enemy_nearby(&mut self, who: CharacterId) -> Option<CharacterId> {
-        let grudge = self[who].strongest(Feeling::Grudge).filter(|grudge| self.is_about(grudge.other))?;
-        (self.is_about(who) && !self.is_hidden(grudge.since) && self.chance(0.4)).then_some(grudge.other)
+        let grudge = self[who].strongest(Feeling::Grudge).filter(|grudge| self.is_free_adult(grudge.other))?;
+        (self.is_free_adult(who) && !self.is_hidden(grudge.since) && self.rolls(Chance::EnemyNearby, who))
+            .then_some(grudge.other)
     }
 }

@@ -1,20 +1,21 @@
 //! What a setting can say about a society.
 
+use std::sync::{Arc, LazyLock};
+
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::chronicle::Action;
-use crate::error::Faults;
-use crate::input::{parse_number, same_name};
+use crate::customs::Customs;
+use crate::error::{Error, Faults};
+use crate::input::Project;
+use crate::rulebook::{self, Layers, Limit, Mechanisms, Rulebook, RulebookFile, YEAR};
 
-/// Steps in a year. Day 0 is in spring.
-pub(super) const YEAR: i32 = 4;
-
+/// How long a place that is already old is lived in before its history begins, so that its people have parents.
+const PREHISTORY: i32 = 45 * YEAR;
 const MAX_SIDE: u32 = 4096;
 const MAX_YEARS: u32 = 5000;
 const MAX_LIVES: u64 = 5_000_000;
-const MAX_RATE: f32 = 5.0;
 
 /// A settlement of people, who live a season at a time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -39,91 +40,51 @@ pub(crate) struct Config {
     pub mechanisms: Mechanisms,
     /// What must never happen, whatever the goals ask.
     pub rule_out: Vec<Limit>,
+    /// Rulebooks to lay over the built-in one, in order: each a name, a path, or written out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<NamedOrWritten>")]
+    pub rulebooks: Vec<Value>,
+    /// Its calendar, families, names and pronouns.
+    #[serde(skip_serializing_if = "Customs::are_usual")]
+    pub customs: Customs,
+    #[serde(skip)]
+    compiled: Compiled,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only describes what `rulebooks` accepts")]
+enum NamedOrWritten {
+    Named(String),
+    Written(Box<RulebookFile>),
+}
+
+/// The rulebook that follows from the other fields, so it has no part in whether two configs are equal.
+#[derive(Clone, Debug, Default)]
+struct Compiled(Option<Arc<Rulebook>>);
+
+impl PartialEq for Compiled {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Default for Config {
     fn default() -> Self {
-        let (mechanisms, rule_out) = Default::default();
-        Self { width: 20, height: 20, founders: 52, food_per_day: None, years: 75, days: None, mechanisms, rule_out }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub(crate) struct Mechanisms {
-    /// Quarrels, swindles, fights and killings, and the grudges that kin inherit.
-    pub strife: Rate,
-    /// Heirlooms that are made, inherited, stolen and won back.
-    pub heirlooms: Rate,
-    /// Sharing, lending, nursing, rescue and friendship.
-    pub kindness: Rate,
-    /// Betrayal of a friend or a creditor.
-    pub betrayal: Rate,
-    /// Hidden deeds, witnesses, confessions and accusations.
-    pub secrets: Rate,
-    /// Banishment, flight and return.
-    pub exile: Rate,
-    /// Peace by mediation, blood-price or marriage.
-    pub reconciliation: Rate,
-    /// Famines, plagues and raids.
-    pub shocks: Rate,
-    /// Youth, work, courtship, marriage, children and fostering.
-    pub households: Rate,
-}
-
-/// A content limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Limit {
-    /// Nobody is killed, by a neighbour or by raiders.
-    Killing,
-    /// Nobody is attacked at all, and there are no raids.
-    Violence,
-    /// No wound is lasting.
-    Maiming,
-    /// Nobody dies before eighteen.
-    ChildDeaths,
-    /// Nobody dies of hunger.
-    Starvation,
-    /// Nobody dies in childbirth.
-    ChildbirthDeaths,
-}
-
-/// A multiplier on a mechanism's usual frequency.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-pub(crate) struct Rate(#[schemars(with = "RateSchema")] pub f32);
-
-#[derive(JsonSchema)]
-#[serde(untagged)]
-#[expect(dead_code, reason = "only describes what `Rate` accepts")]
-enum RateSchema {
-    Multiplier(f32),
-    Switch(bool),
-}
-
-impl Default for Rate {
-    fn default() -> Self {
-        Self(1.0)
-    }
-}
-
-impl Rate {
-    pub fn is_on(self) -> bool {
-        self.0 > 0.0
-    }
-}
-
-impl<'de> Deserialize<'de> for Rate {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let rate = match Value::deserialize(deserializer)? {
-            Value::Bool(on) => Some(f64::from(u8::from(on))),
-            Value::String(word) if ["off", "false", "no"].iter().any(|off| same_name(&word, off)) => Some(0.0),
-            Value::String(word) if ["on", "true", "yes"].iter().any(|on| same_name(&word, on)) => Some(1.0),
-            Value::String(number) => parse_number(&number),
-            other => other.as_f64(),
-        };
-        let wanted = || serde::de::Error::custom(format!("expected a number from 0 to {MAX_RATE}, true or false"));
-        rate.map(|rate| rate as f32).filter(|rate| (0.0..=MAX_RATE).contains(rate)).map(Self).ok_or_else(wanted)
+        let (mechanisms, rule_out, rulebooks, customs, compiled) = Default::default();
+        Self {
+            width: 20,
+            height: 20,
+            founders: 52,
+            food_per_day: None,
+            years: 75,
+            days: None,
+            mechanisms,
+            rule_out,
+            rulebooks,
+            customs,
+            compiled,
+        }
     }
 }
 
@@ -141,12 +102,57 @@ impl Config {
         u64::from(self.capacity()) * u64::from(self.days()) / 8
     }
 
-    pub(super) fn allows(&self, limit: Limit) -> bool {
-        let implied = matches!(limit, Limit::Killing | Limit::Maiming) && self.rule_out.contains(&Limit::Violence);
-        !implied && !self.rule_out.contains(&limit)
+    /// The day on which the first people come. It is below 0 in a place that is already old.
+    pub(super) fn first_day(&self) -> i32 {
+        if self.customs.founded { 0 } else { -PREHISTORY }
     }
 
-    pub fn check(&self, faults: &mut Faults) {
+    /// Its rulebooks as one. A config that has not been checked has those of the default one.
+    pub fn rulebook(&self) -> &Arc<Rulebook> {
+        static USUAL: LazyLock<Arc<Rulebook>> = LazyLock::new(|| {
+            let mut config = Config::default();
+            config.check(&Project::default(), &mut Faults::default(), &mut Vec::new());
+            config.compiled.0.expect("the built-in rulebook is sound")
+        });
+        self.compiled.0.as_ref().unwrap_or_else(|| &USUAL)
+    }
+
+    /// A world with these rulebooks, and room for groups of any size, for judging them apart from any setting.
+    pub fn around(
+        rulebooks: &[String],
+        project: &Project,
+        faults: &mut Faults,
+        elsewhere: &mut Vec<Error>,
+    ) -> Option<Self> {
+        let rulebooks = rulebooks.iter().map(|name| name.as_str().into()).collect();
+        let mut config = Self { width: 1000, height: 1000, rulebooks, ..Self::default() };
+        config.check(project, faults, elsewhere).then_some(config)
+    }
+
+    /// Checks it, and reads its rulebooks. Faults in their own files go to `elsewhere`. False if they cannot be used.
+    pub fn check(&mut self, project: &Project, faults: &mut Faults, elsewhere: &mut Vec<Error>) -> bool {
+        self.check_numbers(faults);
+        faults.within("customs", |faults| self.customs.check(faults));
+        faults.within("rulebooks", |faults| {
+            let before = faults.found.len();
+            let mut layers = Layers::open(&self.rulebooks, project, faults);
+            let world = rulebook::World {
+                mechanisms: self.mechanisms,
+                rule_out: &self.rule_out,
+                population: self.capacity(),
+                start_year: self.customs.first_year(),
+                adopts: self.customs.adoption > 0.0,
+            };
+            if layers.errors.is_empty() && faults.found.len() == before {
+                self.compiled.0 = Rulebook::compile(&mut layers, &world, faults).map(Arc::new);
+            }
+            self.rulebooks = layers.written_out();
+            elsewhere.append(&mut layers.errors);
+        });
+        self.compiled.0.is_some()
+    }
+
+    fn check_numbers(&self, faults: &mut Faults) {
         faults.require_range("width", self.width, 4, MAX_SIDE);
         faults.require_range("height", self.height, 4, MAX_SIDE);
         faults.require_range("years", self.years, 1, MAX_YEARS);
@@ -162,71 +168,6 @@ impl Config {
         let lives = u64::from(self.capacity()) * u64::from(self.days()) / (30 * YEAR as u64) + u64::from(self.founders);
         if lives > MAX_LIVES {
             faults.add("", format!("this world would hold about {lives} lives, over the limit of {MAX_LIVES}; shrink the map or the years"));
-        }
-    }
-
-    pub fn emits(&self, action: Action) -> bool {
-        let Mechanisms { strife, heirlooms, kindness, betrayal, secrets, exile, reconciliation, shocks, households } =
-            self.mechanisms;
-        let fights = strife.is_on() && self.allows(Limit::Violence);
-        match action {
-            Action::ARRIVE | Action::MATURE | Action::DIE | Action::HUNGER | Action::SICKEN => true,
-            Action::QUARREL | Action::CHEAT | Action::REFUSE => strife.is_on(),
-            Action::ATTACK | Action::WOUND | Action::SPARE | Action::VOW => fights,
-            Action::KILL => fights && self.allows(Limit::Killing),
-            Action::STEAL => heirlooms.is_on() || strife.is_on(),
-            Action::OWN | Action::INHERIT | Action::RECOVER | Action::GIVE | Action::LOSE => heirlooms.is_on(),
-            Action::MAKE => heirlooms.is_on() && households.is_on(),
-            Action::SHARE | Action::LEND | Action::REPAY | Action::RESCUE | Action::BEFRIEND => kindness.is_on(),
-            Action::NURSE => kindness.is_on(),
-            Action::BETRAY => betrayal.is_on() && (kindness.is_on() || households.is_on() || fights),
-            Action::WITNESS | Action::CONFIDE | Action::REVEAL | Action::CONFESS => secrets.is_on(),
-            Action::ACCUSE | Action::CLEAR => secrets.is_on(),
-            Action::EXILE | Action::RETURN => exile.is_on(),
-            Action::MEDIATE | Action::PAY | Action::RECONCILE => reconciliation.is_on(),
-            Action::FAMINE | Action::PLAGUE => shocks.is_on(),
-            Action::RAID | Action::STAND | Action::FLEE => shocks.is_on() && self.allows(Limit::Violence),
-            Action::BIRTH | Action::COURT | Action::SPURN | Action::MARRY | Action::MOURN => households.is_on(),
-            Action::TAKE_TRADE | Action::TEACH | Action::ORPHAN | Action::FOSTER => households.is_on(),
-            Action::MISS | Action::CONFRONT | Action::DENY | Action::CONCEAL | Action::FORGIVE => secrets.is_on(),
-            Action::EXTORT => secrets.is_on() && betrayal.is_on(),
-            Action::APOLOGISE | Action::RELENT | Action::VISIT | Action::SHUN | Action::JUDGE => reconciliation.is_on(),
-            Action::REBUFF => reconciliation.is_on() || households.is_on(),
-            Action::AID | Action::SHELTER | Action::WAIVE | Action::RESTORE | Action::NEGLECT => kindness.is_on(),
-            Action::VOUCH => kindness.is_on() && secrets.is_on(),
-            Action::SEIZE => kindness.is_on() && strife.is_on(),
-            Action::SABOTAGE => households.is_on() && strife.is_on() && secrets.is_on(),
-            Action::STRAY | Action::PART => households.is_on() && betrayal.is_on() && secrets.is_on(),
-            Action::VENTURE
-            | Action::PROSPER
-            | Action::FAIL
-            | Action::REWARD
-            | Action::COMPETE
-            | Action::OUTDO
-            | Action::HIRE
-            | Action::BLUNDER
-            | Action::MEND
-            | Action::RUIN
-            | Action::REBUILD
-            | Action::FORBID
-            | Action::DEFY
-            | Action::OBEY
-            | Action::TEND
-            | Action::RALLY
-            | Action::INVITE
-            | Action::STAY
-            | Action::SQUANDER
-            | Action::DISOWN
-            | Action::FAVOUR
-            | Action::CEDE
-            | Action::PRANK
-            | Action::COVER
-            | Action::RUN_AWAY
-            | Action::FETCH
-            | Action::PROMISE
-            | Action::HONOUR
-            | Action::RENEGE => households.is_on(),
-            _ => false,
         }
     }
 }

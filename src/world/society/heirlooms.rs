@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use super::person::{BITTER, Feeling, Trait};
-use super::record::Draft;
+use super::person::{BITTER, Feeling};
 use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId, ItemId};
+use crate::rulebook::Chance;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Heirloom {
@@ -18,8 +18,8 @@ pub(super) struct Heirloom {
 const CRAFTS: [Detail; 3] = [Detail::METALWORK, Detail::WEAVING, Detail::BUILDING];
 
 impl World {
-    pub(super) fn bring_heirloom(&mut self, who: CharacterId, odds: f32) {
-        if self.chance(odds * self.rates.heirlooms.0) {
+    pub(super) fn bring_heirloom(&mut self, who: CharacterId, chance: Chance) {
+        if self.rolls(chance, who) {
             self.create(who, Action::OWN);
         }
     }
@@ -60,27 +60,21 @@ impl World {
     }
 
     pub(super) fn covet(&mut self, who: CharacterId) {
-        let rate = self.rates.heirlooms.0;
         if let Some(item) = self[who].claim {
             self.press_claim(who, item);
         } else if let Some(item) = self[who].heirloom {
             self.give_back(who, item);
-        } else if self[who].trade.is_some_and(|trade| CRAFTS.contains(&trade))
-            && self.chance(rate * 0.02 * self[who].bent(Trait::Diligence))
+        } else if self[who].trade.is_some_and(|trade| CRAFTS.contains(&trade)) && self.rolls(Chance::MakeHeirloom, who)
         {
             self.create(who, Action::MAKE);
-        } else if self.chance(
-            rate * 0.05
-                * (self[who].bent(Trait::Greed) + self[who].bent(Trait::Envy))
-                * (1.0 - self[who].has(Trait::Honesty)),
-        ) {
-            let owns = |world: &Self, other| world.is_about(other) && world.rightful_heirloom(other).is_some();
+        } else if self.rolls(Chance::StealHeirloom, who) {
+            let owns = |world: &Self, other| world.is_free_adult(other) && world.rightful_heirloom(other).is_some();
             let grudge = self[who].strongest(Feeling::Grudge).filter(|grudge| owns(self, grudge.other));
             let owner = grudge.map(|grudge| grudge.other);
             if let Some(owner) =
                 owner.or_else(|| self.seek(who, 2, |world, other| owns(world, other) && !world.is_family(who, other)))
             {
-                let hidden = self.chance(self.rates.secrets.0 * 0.75);
+                let hidden = self.rolls(Chance::StealInSecret, who);
                 if let Some(theft) = self.steal(who, owner, grudge.map(|grudge| grudge.since), hidden) {
                     self.wrong_done(Wrong { deed: theft, doer: who, victim: owner, heat: BITTER + 1 }, hidden);
                 }
@@ -88,7 +82,13 @@ impl World {
         }
     }
 
-    fn steal(&mut self, who: CharacterId, owner: CharacterId, cause: Option<EventId>, hidden: bool) -> Option<EventId> {
+    pub(super) fn steal(
+        &mut self,
+        who: CharacterId,
+        owner: CharacterId,
+        cause: Option<EventId>,
+        hidden: bool,
+    ) -> Option<EventId> {
         let item = self.rightful_heirloom(owner).filter(|_| self.has_empty_hands(who))?;
         let place = cause.and_then(|cause| self.place_of_recent(cause)).unwrap_or_else(|| self.place_of(owner));
         let motive = if cause.is_some() { Detail::SPITE } else { self.why_take(who, owner) };
@@ -112,7 +112,7 @@ impl World {
                 .secretly(hidden)
                 .emit();
             self.hand_over(item, Some(killer));
-        } else if !hidden && self.chance(0.3 + 0.6 * self[killer].has(Trait::Greed)) {
+        } else if !hidden && self.rolls(Chance::RobTheDead, killer) {
             self.steal(killer, victim, Some(killing), false);
         }
     }
@@ -121,8 +121,7 @@ impl World {
         let Heirloom { holder: Some(holder), stolen: Some((theft, _)) } = self.heirlooms[item.index()] else { return };
         let knows =
             !self.is_hidden(theft) || self.secret_of(theft).is_some_and(|secret| self[who].learned(secret).is_some());
-        if knows && self.is_about(holder) && self.chance(self.rates.heirlooms.0 * 0.14 * self[who].bent(Trait::Courage))
-        {
+        if knows && self.is_free_adult(holder) && self.rolls(Chance::Recover, who) {
             if let Some(secret) = self.secret_of(theft).filter(|_| self.is_hidden(theft)) {
                 self.reveal(who, secret, self[who].learned(secret).unwrap_or(theft));
             }
@@ -137,22 +136,24 @@ impl World {
         if let Some((theft, claimant)) = self.heirlooms[item.index()].stolen
             && self[claimant].is_home()
             && !self.is_hidden(theft)
-            && self.chance(0.08 * self[who].bent(Trait::Honesty))
+            && self.rolls(Chance::GiveBack, who)
         {
             let gift = self.deed(who, Action::GIVE).to(claimant).item(item).because(theft).emit();
             self.hand_over(item, Some(claimant));
-            if self.is_about(claimant) {
+            if self.is_free_adult(claimant) {
                 self.soften(claimant, who, gift);
             }
         }
     }
 
     /// May mark a wedding or a peace with the gift of an heirloom.
-    pub(super) fn give_token(&mut self, giver: CharacterId, to: CharacterId, occasion: EventId) {
+    pub(super) fn give_token(&mut self, giver: CharacterId, to: CharacterId, occasion: EventId, is_certain: bool) {
         let owed =
             self[giver].heirloom.filter(|&item| self[to].claim == Some(item) && self.hidden_theft(item).is_none());
         let spare = self.rightful_heirloom(giver).filter(|_| self.has_empty_hands(to));
-        if let Some(item) = owed.or(spare).filter(|_| owed.is_some() || self.chance(0.5)) {
+        if let Some(item) =
+            owed.or(spare).filter(|_| is_certain || owed.is_some() || self.rolls(Chance::GiveToken, giver))
+        {
             self.deed(giver, Action::GIVE).to(to).item(item).because(occasion).emit();
             self.hand_over(item, Some(to));
         }
@@ -162,7 +163,7 @@ impl World {
         if let Some(item) = self[who].heirloom {
             let theft = self.hidden_theft(item);
             let draft = self.deed(who, Action::LOSE).item(item).because(cause);
-            theft.into_iter().fold(draft, Draft::hidden_with).emit();
+            draft.part_of(theft).emit();
             self.hand_over(item, None);
         }
     }
@@ -176,7 +177,7 @@ impl World {
             let theft = self.hidden_theft(item);
             let bequest = heir.map(|heir| {
                 let draft = self.deed(heir, Action::INHERIT).to(dead).item(item).because(death);
-                theft.into_iter().fold(draft, Draft::hidden_with).emit()
+                draft.part_of(theft).emit()
             });
             self.hand_over(item, heir);
             match (heir.zip(bequest), theft.and_then(|theft| self.secret_of(theft))) {
@@ -196,9 +197,9 @@ impl World {
     }
 
     fn dispute_legacy(&mut self, dead: CharacterId, heir: CharacterId, bequest: EventId) {
-        let passed_over = self.children(dead).find(|&child| child != heir && self.is_about(child));
-        if let Some(rival) = passed_over.filter(|_| self.is_about(heir))
-            && self.chance(self.rates.strife.0 * 0.5 * self[rival].bent(Trait::Envy))
+        let passed_over = self.children(dead).find(|&child| child != heir && self.is_free_adult(child));
+        if let Some(rival) = passed_over.filter(|_| self.is_free_adult(heir))
+            && self.rolls(Chance::DisputeLegacy, rival)
         {
             self.quarrel(rival, heir, Detail::LEGACY, Some(bequest));
         }

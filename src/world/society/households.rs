@@ -1,31 +1,17 @@
 //! Trades and mentors, courtship and its rivals, marriage, mourning, orphans and fostering.
 
+use rand::RngExt;
+
 use super::agenda::Step;
-use super::config::YEAR;
 use super::person::{Feeling, Trait};
 use super::{ADULT_AGE, World};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
+use crate::rulebook::{Chance, YEAR};
 
 const MISCHIEF_AGE: i32 = 11;
-const APPRENTICE_AGE: i32 = 14;
+pub(super) const APPRENTICE_AGE: i32 = 14;
 /// The most years between lovers. It is less than a foster parent's or mentor's lead, so they never court the child.
 pub(super) const WIDEST_AGE_GAP: i32 = 9;
-const TRADES: [Detail; 14] = [
-    Detail::FARMING,
-    Detail::HERDING,
-    Detail::METALWORK,
-    Detail::MILLING,
-    Detail::WEAVING,
-    Detail::BREWING,
-    Detail::HEALING,
-    Detail::HUNTING,
-    Detail::BUILDING,
-    Detail::FISHING,
-    Detail::BAKING,
-    Detail::TRADING,
-    Detail::FERRYING,
-    Detail::RECORDS,
-];
 
 impl World {
     pub(super) fn grow_up(&mut self, child: CharacterId) {
@@ -34,7 +20,7 @@ impl World {
             self.be_young(child);
         } else if seasons == APPRENTICE_AGE * YEAR + 1 {
             self.mature(child);
-            if self.rates.households.is_on() {
+            if self.rates.work.is_on() && !self.has_job(child) {
                 self.apprentice(child);
             }
         }
@@ -42,10 +28,11 @@ impl World {
 
     fn apprentice(&mut self, child: CharacterId) {
         let parent = self[child].parents.into_iter().flatten().find(|&parent| self[parent].is_home());
-        let stays_home = parent.filter(|_| !self.chance(0.35 + 0.4 * self[child].has(Trait::Curiosity)));
+        let stays_home = parent.filter(|_| !self.rolls(Chance::LearnFromStranger, child));
         let mentor = stays_home.or_else(|| {
             self.seek(child, 6, |world, other| world.age(other) >= 30 && world[other].has(Trait::Diligence) > 0.35)
         });
+        let mentor = mentor.filter(|&mentor| self[mentor].trade.is_some() && self.is_free_adult(mentor));
         let trade = mentor.and_then(|mentor| self[mentor].trade);
         let teaching = mentor.map(|mentor| {
             let teaching = self.deed(mentor, Action::TEACH).to(child).detail(trade).emit();
@@ -63,8 +50,11 @@ impl World {
     }
 
     pub(super) fn take_trade(&mut self, who: CharacterId, taught: Option<Detail>, teaching: Option<EventId>) {
-        if self.rates.households.is_on() {
-            let trade = taught.unwrap_or_else(|| self.choose(&TRADES));
+        let total = self.book.trades.last().map_or(0.0, |&(_, total)| total);
+        if self.rates.work.is_on() && total > 0.0 {
+            let draw = self.random.random::<f32>() * total;
+            let drawn = self.book.trades.iter().find(|&&(_, total)| draw < total).map(|&(trade, _)| trade);
+            let Some(trade) = taught.or(drawn) else { return };
             self[who].trade = Some(trade);
             self.deed(who, Action::TAKE_TRADE).detail(trade).because(teaching).emit();
         }
@@ -74,13 +64,13 @@ impl World {
         if !self.chance(self.rates.households.0) {
             return;
         }
-        if self[who].spouse.is_some() {
-            if self[who].female {
-                self.conceive(who);
+        if let Some(spouse) = self.spouse(who) {
+            if (self[who].female, who) > (self[spouse].female, spouse) {
+                self.have_child(who);
             }
         } else if let Some(love) = self[who].strongest(Feeling::Love) {
             self.press_suit(who, love.other, love.since);
-        } else if self.is_free_to_court(who) && self.chance(0.15 + 0.6 * self[who].has(Trait::Passion)) {
+        } else if self.is_free_to_court(who) && self.rolls(Chance::Court, who) {
             self.court(who);
         }
     }
@@ -89,9 +79,21 @@ impl World {
         self[who].spouse.is_none() && self.day >= self[who].rests_until && self.age(who) < 58
     }
 
+    pub(super) fn courts_own_sex(&mut self, who: CharacterId) -> bool {
+        let same_sex = self[who].same_sex.unwrap_or_else(|| self.chance(self.config.customs.same_sex));
+        *self[who].same_sex.insert(same_sex)
+    }
+
+    /// Whether `who` is of the sex that `suitor` courts, and would court theirs.
+    pub(super) fn is_drawn_to(&self, who: CharacterId, suitor: CharacterId) -> bool {
+        let same_sex = self[who].female == self[suitor].female;
+        self[suitor].same_sex.unwrap_or(false) == same_sex && self[who].same_sex.is_none_or(|own| own == same_sex)
+    }
+
     fn court(&mut self, suitor: CharacterId) {
+        let same_sex = self.courts_own_sex(suitor);
         let Some(beloved) = self.seek(suitor, 10, |world, other| {
-            world[other].female != world[suitor].female
+            world.is_drawn_to(other, suitor)
                 && world.is_free_to_court(other)
                 && (world.age(other) - world.age(suitor)).abs() <= WIDEST_AGE_GAP
                 && !world.shares_blood(suitor, other)
@@ -99,6 +101,7 @@ impl World {
         }) else {
             return;
         };
+        self[beloved].same_sex = Some(same_sex);
         let feud = self.bad_blood(suitor, beloved);
         let fondness = [Feeling::Gratitude, Feeling::Friendship]
             .into_iter()
@@ -116,12 +119,14 @@ impl World {
     fn press_suit(&mut self, who: CharacterId, beloved: CharacterId, courtship: EventId) {
         if !self[beloved].is_alive() || self[beloved].spouse.is_some() || self.is_at_odds(who, beloved) {
             self[who].forget(beloved, Feeling::Love);
-        } else if !self[beloved].is_home() {
+        } else if !self.is_free_adult(beloved) {
             // The faithful wait for an exile; the rest move on.
-            if !self.chance(0.4 + 0.6 * self[who].has(Trait::Loyalty)) {
+            if !self.rolls(Chance::WaitForExile, who) {
                 self[who].forget(beloved, Feeling::Love);
             }
-        } else if self.chance(if self.bad_blood(who, beloved).is_some() { 0.12 } else { 0.4 }) {
+        } else if self
+            .rolls(if self.bad_blood(who, beloved).is_some() { Chance::MarryAcrossFeud } else { Chance::Marry }, who)
+        {
             self.wed(who, beloved, Some(courtship));
         }
     }
@@ -131,6 +136,7 @@ impl World {
         let wedding = self.deed(first, Action::MARRY).to(second).because(courtship).also(feud).emit();
         for (who, spouse) in [(first, second), (second, first)] {
             self[who].spouse = Some((spouse, wedding));
+            self[who].same_sex = Some(self[who].female == self[spouse].female);
             self[who].rests_until = self.day + YEAR;
             self[who].forget(spouse, Feeling::Love);
             while let Some(love) = self[who].strongest(Feeling::Love) {
@@ -143,7 +149,7 @@ impl World {
                 self.move_out(second, self[second].status);
                 self.move_in(second, cell);
             }
-            self.give_token(first, second, wedding);
+            self.give_token(first, second, wedding, false);
             self.heal_by_marriage(first, second, wedding);
         }
     }
@@ -155,10 +161,10 @@ impl World {
             self.deed(who, Action::SPURN).to(suitor).concerning(rival).because(wedding).also(love.since).emit();
         self.after(4..14, Step::OldFlame, suitor, who, spurning);
         self[suitor].rests_until = self.day + (10.0 * self[suitor].has(Trait::Loyalty)) as i32 * YEAR;
-        if self.chance(0.6 * self[suitor].bent(Trait::Envy)) {
+        if self.rolls(Chance::ResentRival, suitor) {
             self.feel(suitor, Feeling::Grudge, rival, 4, spurning);
-        } else if self[suitor].is_home() && self.chance(0.15 * self[suitor].bent(Trait::Pride)) {
-            self.drive_out(suitor, Detail::HEARTSICK, spurning, 1.0);
+        } else {
+            self.drive_out(suitor, Detail::HEARTSICK, spurning, Chance::LeaveHeartsick, 1.0);
         }
     }
 
@@ -169,17 +175,14 @@ impl World {
                 self[partner].spouse = None;
                 self[partner].rests_until = self.day + 2 * YEAR;
             }
-            if self[partner].is_home()
-                && self[partner].spouse.is_none()
-                && self.chance(0.3 * self[partner].bent(Trait::Loyalty))
-            {
+            if self[partner].is_home() && self[partner].spouse.is_none() && self.rolls(Chance::Mourn, partner) {
                 self.deed(partner, Action::MOURN).to(dead).because(death).emit();
                 self[partner].rests_until = self.day + 12 * YEAR;
             }
         }
         let mut next = self[dead].youngest;
         while let Some(child) = next {
-            next = self[child].elder_sibling[usize::from(!self[dead].female)];
+            next = self.next_elder(child, dead);
             let alone = self[child].parents.into_iter().flatten().all(|parent| !self[parent].is_alive());
             if alone && self[child].is_alive() && self.age(child) < ADULT_AGE {
                 let orphaning = self.deed(child, Action::ORPHAN).concerning(dead).because(death).emit();
@@ -190,9 +193,12 @@ impl World {
 
     fn foster(&mut self, child: CharacterId, orphaning: EventId) {
         let old_enough = |world: &Self, other| world.age(other) >= (world.age(child) + 12).max(ADULT_AGE + 2);
-        let carer = self.heir(child, |relative| old_enough(self, relative)).or_else(|| {
-            self.seek(child, 8, |world, other| old_enough(world, other) && world[other].has(Trait::Generosity) > 0.45)
-        });
+        let carer =
+            self.heir(child, |relative| old_enough(self, relative) && self.is_free_adult(relative)).or_else(|| {
+                self.seek(child, 8, |world, other| {
+                    old_enough(world, other) && world[other].has(Trait::Generosity) > 0.45
+                })
+            });
         if let Some(carer) = carer {
             let fostering = self.deed(carer, Action::FOSTER).to(child).because(orphaning).emit();
             self.feel(child, Feeling::Gratitude, carer, 7, fostering);

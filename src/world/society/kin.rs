@@ -9,8 +9,11 @@ pub(super) type Relatives = [Option<CharacterId>; 12];
 impl World {
     /// Youngest first.
     pub(super) fn children(&self, parent: CharacterId) -> impl Iterator<Item = CharacterId> {
-        let side = usize::from(!self[parent].female);
-        std::iter::successors(self[parent].youngest, move |&child| self[child].elder_sibling[side])
+        std::iter::successors(self[parent].youngest, move |&child| self.next_elder(child, parent))
+    }
+
+    pub(super) fn next_elder(&self, child: CharacterId, parent: CharacterId) -> Option<CharacterId> {
+        self[child].elder_sibling[usize::from(self[child].parents[0] != Some(parent))]
     }
 
     pub(super) fn spouse(&self, who: CharacterId) -> Option<CharacterId> {

@@ -2,10 +2,12 @@
 
 use rand::RngExt;
 
-use super::config::{Limit, YEAR};
+use super::households::APPRENTICE_AGE;
 use super::person::{Person, Status, Trait};
 use super::{ADULT_AGE, World};
 use crate::chronicle::{Action, CharacterId, Detail, EventId, HouseId};
+use crate::customs::Lineage;
+use crate::rulebook::{Chance, Limit, YEAR};
 use crate::world::grid::Cell;
 
 /// How much of a trait comes from the profile; the rest is the person's own.
@@ -17,15 +19,17 @@ impl World {
     pub(super) fn found(&mut self) {
         for couple in 0..self.config.founders.div_ceil(2) {
             let age = self.random.random_range(ADULT_AGE + 2..44);
-            let Some(wife) = self.any_vacancy().map(|cell| self.arrive(cell, true, age, None)) else { continue };
-            self.bring_heirloom(wife, 0.45);
+            let same_sex = self.chance(self.config.customs.same_sex);
+            let female = !same_sex || self.chance(0.5);
+            let Some(first) = self.any_vacancy().map(|cell| self.settle(cell, female, age, None)) else { continue };
+            self.bring_heirloom(first, Chance::FounderHeirloom);
             if 2 * couple + 1 < self.config.founders
-                && let Some(cell) = self.vacancy_near(self[wife].cell)
+                && let Some(cell) = self.vacancy_near(self[first].cell)
             {
                 let age = age + self.random.random_range(-2..6);
-                let husband = self.arrive(cell, false, age, Some(self[wife].house));
+                let second = self.settle(cell, female && same_sex, age, Some(self[first].house));
                 if self.rates.households.is_on() {
-                    self.wed(wife, husband, None);
+                    self.wed(first, second, None);
                 }
             }
         }
@@ -35,17 +39,24 @@ impl World {
     pub(super) fn welcome_incomers(&mut self) {
         let capacity = self.config.capacity() as f32;
         let mut expected = capacity * 0.0005 + (capacity * 0.78 - self.at_home as f32).max(0.0) * 0.02;
-        while self.chance(expected) {
+        // Whoever comes on day 0 is taken for a founder.
+        while self.day != 0 && self.chance(expected) {
             expected -= 1.0;
             let (female, age) = (self.chance(0.5), self.random.random_range(ADULT_AGE..32));
             if let Some(cell) = self.any_vacancy() {
-                let incomer = self.arrive(cell, female, age, None);
-                self.bring_heirloom(incomer, 0.3);
+                let incomer = self.settle(cell, female, age, None);
+                self.bring_heirloom(incomer, Chance::NewcomerHeirloom);
             }
         }
     }
 
-    fn arrive(&mut self, cell: Cell, female: bool, years: i32, house: Option<HouseId>) -> CharacterId {
+    fn settle(&mut self, cell: Cell, female: bool, years: i32, house: Option<HouseId>) -> CharacterId {
+        let who = self.arrive(cell, female, years, house);
+        self.take_trade(who, None, None);
+        who
+    }
+
+    pub(super) fn arrive(&mut self, cell: Cell, female: bool, years: i32, house: Option<HouseId>) -> CharacterId {
         let house = house.unwrap_or_else(|| {
             self.houses.push(0);
             HouseId::new(self.houses.len() - 1)
@@ -53,8 +64,9 @@ impl World {
         let age = years * YEAR + self.random.random_range(0..YEAR);
         let who = self.add_person(cell, female, self.day - age, house);
         self.deed(who, Action::ARRIVE).detail(sex(female)).with(|event| event.age = age as u16).emit();
-        self.mature(who);
-        self.take_trade(who, None, None);
+        if age > APPRENTICE_AGE * YEAR {
+            self.mature(who);
+        }
         who
     }
 
@@ -79,7 +91,7 @@ impl World {
             youngest: None,
             elder_sibling: [None; 2],
             spouse: None,
-            rests_until: 0,
+            rests_until: i32::MIN,
             heirloom: None,
             claim: None,
             ties: [None; 8],
@@ -89,41 +101,67 @@ impl World {
             estranged: None,
             mentor: None,
             passed: 0,
+            is_confined: false,
+            same_sex: None,
+            extra: None,
         });
+        self.draw_own_traits(who);
         self.living.push(who);
         self.houses[house.index()] += 1;
         self.move_in(who, cell);
         who
     }
 
-    pub(super) fn conceive(&mut self, mother: CharacterId) {
-        let Some((father, wedding)) = self[mother].spouse else { return };
-        let capacity = self.config.capacity() as f32;
+    /// The couple of whom `first` is the mother, if either is, may bear a child or adopt one.
+    pub(super) fn have_child(&mut self, first: CharacterId) {
+        let Some((second, wedding)) = self[first].spouse else { return };
+        let (capacity, adoption) = (self.config.capacity() as f32, self.config.customs.adoption);
         let room = ((capacity * 1.1 - self.at_home as f32) / (capacity * 0.25)).min(1.0);
-        let children = self.children(mother).count();
-        let wish = if children == 0 { 1.0 } else { 0.55 };
-        if self.age(mother) > LAST_CHILDBEARING_AGE
-            || self.day < self[mother].rests_until
+        let (children, same_sex) = (self.children(first).count(), self[first].female == self[second].female);
+        if self.age(first) > LAST_CHILDBEARING_AGE
+            || self.day < self[first].rests_until
             || children >= MOST_CHILDREN
-            || !self[father].is_home()
-            || !self.chance(room * wish)
+            || !self.is_free_adult(second)
+            || same_sex && adoption == 0.0
+            || !self.rolls_scaled(
+                if children == 0 { Chance::FirstChild } else { Chance::AnotherChild },
+                [first, second],
+                room,
+            )
         {
             return;
         }
-        let Some(cell) = self.vacancy_near(self[mother].cell) else { return };
-        // A couple's children join the smaller of their two houses; otherwise a few houses soon replace all the rest.
-        let elder = self[mother].youngest.filter(|&child| self[child].parents[1] == Some(father));
-        let smaller = [father, mother].into_iter().min_by_key(|&parent| self.houses[self[parent].house.index()]);
-        let (female, house) = (self.chance(0.5), self[elder.or(smaller).unwrap_or(father)].house);
-        let child = self.add_person(cell, female, self.day, house);
-        self[child].parents = [Some(mother), Some(father)];
-        self[child].elder_sibling = [mother, father].map(|parent| self[parent].youngest.replace(child));
-        self[mother].rests_until = self.day + YEAR + 2;
-        let draft = self.deed(mother, Action::BIRTH).to(child).concerning(father).because(wedding).detail(sex(female));
+        let Some(cell) = self.vacancy_near(self[first].cell) else { return };
+        let (female, house) = (self.chance(0.5), self.house_of_child(first, second));
+        let is_adopted = same_sex || adoption > 0.0 && self.chance(adoption);
+        let child = match is_adopted {
+            true => self.arrive(cell, female, 0, Some(house)),
+            false => self.add_person(cell, female, self.day, house),
+        };
+        self[child].parents = [Some(first), Some(second)];
+        self[child].elder_sibling = [first, second].map(|parent| self[parent].youngest.replace(child));
+        self[first].rests_until = self.day + YEAR + 2;
+        let draft =
+            self.deed(first, if is_adopted { Action::ADOPT } else { Action::BIRTH }).to(child).concerning(second);
+        let draft = draft.because(wedding).detail(sex(female));
         let birth = draft.with(|event| (event.house, event.against) = (Some(house), None)).emit();
-        if self.config.allows(Limit::ChildbirthDeaths) && self.chance(0.025) {
-            self.die(mother, Detail::CHILDBIRTH, Some(birth), None);
+        if !is_adopted {
+            self.inherit_own_traits(child, [first, second]);
+            if self.book.allows(Limit::ChildbirthDeaths) && self.rolls(Chance::DieInChildbirth, first) {
+                self.die(first, Detail::CHILDBIRTH, Some(birth), None);
+            }
         }
+    }
+
+    fn house_of_child(&self, first: CharacterId, second: CharacterId) -> HouseId {
+        let elder = self[first].youngest.filter(|&child| self[child].parents[1] == Some(second));
+        let size = |parent: CharacterId| self.houses[self[parent].house.index()];
+        let parent = match self.config.customs.child_takes {
+            Lineage::SmallerHouse if size(first) < size(second) => first,
+            Lineage::SmallerHouse | Lineage::Father => second,
+            Lineage::Mother => first,
+        };
+        self[elder.unwrap_or(parent)].house
     }
 
     /// Rolls for age, sickness and accident. Returns whether `who` died.
@@ -150,7 +188,7 @@ impl World {
             self.die(who, Detail::OLD_AGE, None, None);
         } else if roll < wearing_out + falling_ill {
             self.sicken(who, None);
-        } else {
+        } else if !self[who].is_confined {
             self.fall_into_peril(who);
         }
         !self[who].is_alive()
@@ -158,22 +196,23 @@ impl World {
 
     pub(super) fn sicken(&mut self, who: CharacterId, plague: Option<EventId>) {
         let illness = self.deed(who, Action::SICKEN).because(plague).emit();
-        let risk = if self.find_nurse(who, illness) { 0.15 } else { 0.5 };
-        if self.may_die(who) && self.chance(risk) {
+        let risk = if self.find_nurse(who, illness) { Chance::DieNursed } else { Chance::DieUnnursed };
+        if self.may_die(who) && self.rolls(risk, who) {
             self.die(who, if plague.is_some() { Detail::PLAGUE } else { Detail::SICKNESS }, Some(illness), plague);
         }
     }
 
     fn fall_into_peril(&mut self, who: CharacterId) {
-        let seasonal = if self.day % YEAR == super::scarcity::WINTER { Detail::COLD } else { Detail::DROWNING };
+        let seasonal =
+            if self.day.rem_euclid(YEAR) == super::scarcity::WINTER { Detail::COLD } else { Detail::DROWNING };
         let peril = self.choose(&[seasonal, seasonal, Detail::FIRE, Detail::BEAST, Detail::COLLAPSE]);
-        if !self.find_rescuer(who, peril, None) && self.may_die(who) && self.chance(0.4) {
+        if !self.find_rescuer(who, peril, None) && self.may_die(who) && self.rolls(Chance::DieInPeril, who) {
             self.die(who, peril, None, None);
         }
     }
 
     pub(super) fn may_die(&self, who: CharacterId) -> bool {
-        self.age(who) >= ADULT_AGE || self.config.allows(Limit::ChildDeaths)
+        self.age(who) >= ADULT_AGE || self.book.allows(Limit::ChildDeaths)
     }
 
     pub(super) fn die(
@@ -183,7 +222,7 @@ impl World {
         cause: Option<EventId>,
         also: Option<EventId>,
     ) -> EventId {
-        if matches!(how, Detail::OLD_AGE | Detail::SICKNESS | Detail::PLAGUE) && self.is_about(who) {
+        if matches!(how, Detail::OLD_AGE | Detail::SICKNESS | Detail::PLAGUE) && self.is_free_adult(who) {
             self.call_to_deathbed(who);
             self.unburden_on_deathbed(who);
             self.bequeath_grudge(who);

@@ -2,10 +2,10 @@
 
 use super::World;
 use super::agenda::{Matter, Step};
-use super::config::YEAR;
 use super::households::WIDEST_AGE_GAP;
 use super::person::{Feeling, Trait, TurningPoint};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
+use crate::rulebook::{Chance, YEAR};
 
 const LAST_COURTING_AGE: i32 = 72;
 
@@ -13,16 +13,14 @@ impl World {
     /// A parent may forbid a courtship, and then `child` must choose.
     pub(super) fn forbid(&mut self, child: CharacterId, beloved: CharacterId, courtship: EventId) {
         let Some(parent) = self.parent_at_home(child).filter(|_| self.age(child) < 30) else { return };
-        if !self.chance(0.15 + 0.25 * self[parent].bent(Trait::Pride))
-            || !self[child].pass(TurningPoint::ForbiddenMatch)
-        {
+        if !self.rolls(Chance::Forbid, parent) || !self[child].pass(TurningPoint::ForbiddenMatch) {
             return;
         }
         let motive = if self[beloved].stores < self[parent].stores { Detail::PRIDE } else { Detail::FEAR };
         let draft = self.deed(parent, Action::FORBID).to(child).concerning(beloved).because(courtship);
         let veto = draft.motive(motive).emit();
-        let will = self[child].has(Trait::Passion) + self[child].has(Trait::Courage) - self[child].has(Trait::Loyalty);
-        if self.chance(will.clamp(0.25, 0.75)) {
+
+        if self.rolls(Chance::Defy, child) {
             let draft = self.deed(child, Action::DEFY).to(parent).concerning(beloved).because(veto);
             let defiance = draft.detail(Detail::MATCH).motive(Detail::LOVE).emit();
             self.wed(child, beloved, Some(courtship));
@@ -40,7 +38,7 @@ impl World {
 
     /// `who` has not forgotten `other`, and courts them again if ever both are free.
     pub(super) fn seek_old_flame(&mut self, Matter { who, other, since }: Matter) {
-        let is_free = |who: CharacterId| self[who].spouse.is_none() && self.is_about(who);
+        let is_free = |who: CharacterId| self[who].spouse.is_none() && self.is_free_adult(who);
         if !self[other].is_alive() || self.age(who) > LAST_COURTING_AGE || self.is_at_odds(who, other) {
         } else if is_free(who) && is_free(other) {
             let courtship = self.deed(who, Action::COURT).to(other).because(since).motive(Detail::LOVE).emit();
@@ -53,17 +51,17 @@ impl World {
 
     /// The spouse of `who`, if they are at home and the two have not separated.
     fn spouse_at_home(&self, who: CharacterId) -> Option<CharacterId> {
-        self.spouse(who).filter(|&spouse| self.is_about(spouse) && self[who].rests_until != i32::MAX)
+        self.spouse(who).filter(|&spouse| self.is_free_adult(spouse) && self[who].rests_until != i32::MAX)
     }
 
     pub(super) fn stray(&mut self, who: CharacterId) {
         let Some(spouse) = self.spouse_at_home(who).filter(|_| self.age(who) < 56) else { return };
-        let temptation = 0.45 * self[who].bent(Trait::Passion) * (0.3 + self[who].lacks(Trait::Loyalty));
-        if !self.may(Action::STRAY, self.rates.betrayal.0 * temptation) {
+
+        if !self.rolls(Chance::Stray, who) {
             return;
         }
         let Some(lover) = self.seek(who, 8, |world, other| {
-            world[other].female != world[who].female
+            world.is_drawn_to(other, who)
                 && other != spouse
                 && (world.age(other) - world.age(who)).abs() <= WIDEST_AGE_GAP
                 && !world.shares_blood(who, other)
@@ -84,17 +82,17 @@ impl World {
 
     /// `who` may find out the affair of their spouse, `other`.
     pub(super) fn discover_affair(&mut self, Matter { who, other, since }: Matter) {
-        if self.spouse_at_home(who) != Some(other) || !self.chance(0.5 + 0.6 * self[who].has(Trait::Curiosity)) {
+        if self.spouse_at_home(who) != Some(other) || !self.rolls(Chance::DiscoverAffair, who) {
             return;
         }
         let discovery = self.deed(who, Action::WITNESS).detail(Detail::DISCOVERY).hidden_with(since).emit();
-        if self.chance(0.55 * self[who].lacks(Trait::Courage).min(1.2)) {
+        if self.rolls(Chance::ConcealAffair, who) {
             let motive = if self.has_young_child(who) { Detail::DUTY } else { Detail::LOVE };
             self.deed(who, Action::CONCEAL).to(other).because(discovery).motive(motive).hidden_with(since).emit();
             return;
         }
         let meeting = self.deed(who, Action::CONFRONT).to(other).because(discovery).hidden_with(since).emit();
-        if self.chance(0.9 * self[who].has(Trait::Mercy)) {
+        if self.rolls(Chance::ForgiveAffair, who) {
             self.deed(who, Action::FORGIVE).to(other).because(meeting).motive(Detail::LOVE).hidden_with(since).emit();
             return;
         }
@@ -103,16 +101,16 @@ impl World {
         // They stay married, and have no more children.
         (self[who].rests_until, self[other].rests_until) = (i32::MAX, i32::MAX);
         self.estrange(who, other, parting);
-        if self.chance(self[other].has(Trait::Honesty) + 0.2) {
+        if self.rolls(Chance::RegretAffair, other) {
             self.after(2..10, Step::Remorse, other, who, parting);
         }
     }
 
     /// `who` falls ill for years, and is nursed by a spouse or an unmarried grown child.
     pub(super) fn fall_ill_for_years(&mut self, who: CharacterId) {
-        let child = || self.children(who).find(|&child| self.is_about(child) && self[child].spouse.is_none());
+        let child = || self.children(who).find(|&child| self.is_free_adult(child) && self[child].spouse.is_none());
         let Some(carer) = self.spouse_at_home(who).or_else(child) else { return };
-        if !self.may(Action::TEND, 0.3) || !self[who].pass(TurningPoint::LongIllness) {
+        if !self.rolls(Chance::LongIllness, who) || !self[who].pass(TurningPoint::LongIllness) {
             return;
         }
         let illness = self.deed(who, Action::SICKEN).emit();
@@ -123,7 +121,9 @@ impl World {
     }
 
     pub(super) fn end_long_illness(&mut self, Matter { who, other, since }: Matter) {
-        if self.is_about(other) && self.chance(if self.age(who) < 55 { 0.75 } else { 0.35 }) {
+        if self.is_free_adult(other)
+            && self.rolls(if self.age(who) < 55 { Chance::Rally } else { Chance::RallyWhenOld }, who)
+        {
             self.deed(who, Action::RALLY).concerning(other).because(since).emit();
         } else {
             self.die(who, Detail::SICKNESS, Some(since), None);

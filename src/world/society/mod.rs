@@ -1,6 +1,7 @@
 //! The society rule set: people who live a season at a time and act on what they remember.
 //!
-//! Each mechanism is a file that adds methods to `World`. Nothing is scripted: every deed is a draw whose odds
+//! Each built-in mechanism is a file that adds methods to `World`, and `rules` runs the actions of the rulebooks.
+//! Nothing is scripted: every deed is a draw whose odds
 //! come from need, temperament and memory. A turn touches only a person's neighbours, kin and ties, so its cost
 //! does not grow with the population. Nobody under eighteen courts, or does or suffers any wrong.
 
@@ -10,6 +11,7 @@ mod betrayal;
 mod config;
 mod exile;
 mod family;
+mod groups;
 mod heirlooms;
 mod households;
 mod kin;
@@ -20,11 +22,12 @@ mod obligations;
 mod person;
 mod reconciliation;
 mod record;
+mod rules;
 mod scarcity;
 mod secrets;
-mod shocks;
 mod silence;
 mod snapshot;
+mod states;
 mod strife;
 mod temperament;
 #[cfg(test)]
@@ -34,11 +37,12 @@ mod youth;
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use rand::{Rng, RngExt, seq::SliceRandom};
 
 pub(crate) use config::Config;
-pub(crate) use person::ALLELE_NAMES;
+pub(crate) use rules::{Frequency, Trial, trial};
 pub(crate) use snapshot::Snapshot;
 
 use super::grid::bits::prefetch;
@@ -46,10 +50,9 @@ use super::grid::{Cell, Grid, Layer};
 use super::{Census, Profile};
 use crate::chronicle::{Action, CharacterId, Event, EventId, HouseId, PlaceId, Sink};
 use crate::random::{self, Stream};
-use config::{Mechanisms, YEAR};
+use crate::rulebook::{ADULT_AGE, Chance, Mechanisms, Odds, Rulebook, YEAR};
 use person::{Feeling, Person, Status, Tie};
 
-const ADULT_AGE: i32 = 18;
 /// How far away people still meet.
 const NEIGHBOURHOOD: u32 = 6;
 /// The map is divided into this many named places across and down.
@@ -67,6 +70,7 @@ pub(crate) struct World {
     config: Config,
     /// A copy of `config.mechanisms`.
     rates: Mechanisms,
+    book: Arc<Rulebook>,
     grid: Grid,
     /// The cells on which someone lives. `vacant` holds all the others.
     taken: Layer,
@@ -90,8 +94,11 @@ pub(crate) struct World {
     secrets: Vec<secrets::Secret>,
     /// The state of the feud between each pair of houses that has had one, keyed with the lower id first.
     standings: BTreeMap<(HouseId, HouseId), reconciliation::Standing>,
-    /// The day of the latest famine, plague or raid.
-    last_shock: i32,
+    rules: rules::State,
+    /// Where rules stop, if that is being asked.
+    stops: Option<Vec<rules::Progress>>,
+    /// Room for those who might fill a role.
+    candidates: Vec<CharacterId>,
     agenda: agenda::Agenda,
     /// This season's events, not yet sent to the sink.
     pending: Vec<Event>,
@@ -119,6 +126,7 @@ impl World {
         Self {
             config: config.clone(),
             rates: config.mechanisms,
+            book: config.rulebook().clone(),
             taken: Layer::new(&grid),
             vacant: Layer::new(&grid),
             grid,
@@ -134,7 +142,9 @@ impl World {
             heirlooms: Vec::new(),
             secrets: Vec::new(),
             standings: BTreeMap::new(),
-            last_shock: 0,
+            rules: rules::State::default(),
+            stops: None,
+            candidates: Vec::new(),
             agenda: agenda::Agenda::default(),
             pending: Vec::new(),
             flushed: 0,
@@ -145,14 +155,19 @@ impl World {
     pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
         self.reset(profiles, seed);
         self.found();
+        self.advance_to(0, sink);
+        let book = self.book.clone();
+        self.found_groups(&book);
+        self.react(&book);
         self.flush(sink);
     }
 
     /// Lives through each season up to `last_day`.
     pub fn advance_to(&mut self, last_day: u32, sink: &mut impl Sink) {
+        let book = self.book.clone();
         while self.day < last_day as i32 {
             self.day += 1;
-            self.agent_days += self.season();
+            self.agent_days += self.season(&book);
             self.flush(sink);
         }
     }
@@ -172,7 +187,8 @@ impl World {
     fn reset(&mut self, profiles: &[Profile], seed: u64) {
         profiles.clone_into(&mut self.profiles);
         self.random = random::stream(seed, "society", 0);
-        (self.day, self.agent_days, self.at_home, self.last_shock, self.flushed) = (0, 0, 0, 0, 0);
+        (self.day, self.agent_days, self.at_home, self.flushed) = (self.config.first_day(), 0, 0, 0);
+        self.rules.reset(&self.book);
         self.houses.clear();
         self.people.clear();
         self.living.clear();
@@ -189,15 +205,16 @@ impl World {
     }
 
     /// Gives a turn to everyone alive as the season begins, and returns how many that is.
-    fn season(&mut self) -> u64 {
+    fn season(&mut self, book: &Rulebook) -> u64 {
         self.living.retain(|id| self.people[id.index()].is_alive());
         // Shuffling once a year is enough to keep anyone from always acting first.
-        if self.day % YEAR == 1 {
+        if self.day.rem_euclid(YEAR) == 1 {
             self.living.shuffle(&mut self.random);
         }
         let turns = self.living.len();
-        self.shock();
-        self.keep_appointments();
+        self.open_season(book);
+        self.run_due_steps();
+        self.react(book);
         for turn in 0..turns {
             // Turns come in random order, so in a large world each person would be a cache miss unless prefetched.
             if turns > FEW_PEOPLE
@@ -205,41 +222,46 @@ impl World {
             {
                 prefetch(&self[coming]);
             }
-            self.take_turn(self.living[turn]);
+            self.take_turn(book, self.living[turn]);
+            self.react(book);
         }
         self.welcome_incomers();
+        self.react(book);
         turns as u64
     }
 
-    fn take_turn(&mut self, who: CharacterId) {
+    fn take_turn(&mut self, book: &Rulebook, who: CharacterId) {
         if !self[who].is_alive() || self.meets_fate(who) {
             return;
         }
         if let Status::Exiled(exile, since) = self[who].status {
             return self.think_of_home(who, exile, since);
         }
-        if self.age(who) < ADULT_AGE {
+        if self.day > 0 && self[who].is_home() {
+            self.act_unprompted(book, who);
+        }
+        if !self[who].is_home() || self[who].is_confined {
+            return;
+        } else if self.age(who) < ADULT_AGE {
             return self.grow_up(who);
         }
-        if self.day % YEAR == scarcity::WINTER {
+        if self.day.rem_euclid(YEAR) == scarcity::WINTER {
             self.winter(who);
         }
         // Each season a person does one of these, drawn from eight slots, so a slot comes up about once in two years.
         let draw = self.random.next_u32();
-        if draw >> 16 < TURNING_POINTS && self.is_about(who) {
+        if draw >> 16 < TURNING_POINTS && self.day > 0 && self.is_free_adult(who) {
             self.reach_turning_point(who);
         }
         match draw % 8 {
-            _ if !self.is_about(who) => {}
+            _ if !self.is_free_adult(who) => {}
             0 | 1 => self.keep_house(who),
+            // Before the history begins, people only raise families.
+            _ if self.day <= 0 => {}
             2 => self.nurse_grudge(who),
-            3 => self.provoke(who),
-            4 => self.be_neighbourly(who),
+            3 | 4 => {}
             5 => self.carry_secrets(who),
-            6 => {
-                self.covet(who);
-                self.weigh_loyalties(who);
-            }
+            6 => self.covet(who),
             _ => {
                 self.make_peace(who);
                 self.let_grudges_cool(who);
@@ -263,9 +285,28 @@ impl World {
         }
     }
 
-    /// Whether the world allows `action` and a draw at these odds comes up.
-    fn may(&mut self, action: Action, odds: f32) -> bool {
-        self.config.emits(action) && self.chance(odds)
+    fn emits(&self, action: Action) -> bool {
+        self.book.emits(action)
+    }
+
+    /// Draws one of the built-in behaviour's chances, by the temperament of `who`.
+    fn rolls(&mut self, chance: Chance, who: CharacterId) -> bool {
+        self.rolls_with(chance, who, who)
+    }
+
+    fn rolls_with(&mut self, chance: Chance, who: CharacterId, other: CharacterId) -> bool {
+        self.rolls_scaled(chance, [who, other], 1.0)
+    }
+
+    fn rolls_scaled(&mut self, chance: Chance, people: [CharacterId; 2], scale: f32) -> bool {
+        let odds = &self.book.chances[chance as usize];
+        self.chance(odds.base * scale * self.temperament(odds, |role| people[role]))
+    }
+
+    /// How much the traits of those in each role multiply `odds`.
+    #[inline]
+    fn temperament(&self, odds: &Odds, person: impl Fn(usize) -> CharacterId) -> f32 {
+        odds.leanings.iter().map(|leaning| leaning.factor(self[person(leaning.role)].level(leaning.quality))).product()
     }
 
     fn chance(&mut self, probability: f32) -> bool {
@@ -280,9 +321,9 @@ impl World {
         (self.day - self[who].born) / YEAR
     }
 
-    /// Grown, alive and at home: able to act and be acted on.
-    fn is_about(&self, who: CharacterId) -> bool {
-        self[who].is_home() && self.age(who) >= ADULT_AGE
+    /// Grown, alive, at home and free: able to act and be acted on.
+    fn is_free_adult(&self, who: CharacterId) -> bool {
+        self[who].is_home() && !self[who].is_confined && self.age(who) >= ADULT_AGE
     }
 
     fn place_of(&self, who: CharacterId) -> PlaceId {
@@ -304,7 +345,7 @@ impl World {
     /// The first of a few neighbours met who is grown and `fits`.
     fn seek(&mut self, who: CharacterId, tries: u32, fits: impl Fn(&Self, CharacterId) -> bool) -> Option<CharacterId> {
         (0..tries).find_map(|_| {
-            self.neighbour(who).filter(|&other| other != who && self.is_about(other) && fits(self, other))
+            self.neighbour(who).filter(|&other| other != who && self.is_free_adult(other) && fits(self, other))
         })
     }
 

@@ -2,26 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chronicle::{CharacterId, Detail, EventId, HouseId, ItemId, PlaceId};
+use crate::chronicle::{CharacterId, Detail, EventId, GroupId, HouseId, ItemId, PlaceId};
+use crate::rulebook::StandingId;
 use crate::world::ALLELES;
 use crate::world::grid::Cell;
 
-pub(crate) const ALLELE_NAMES: [&str; ALLELES] = [
-    "wrath",
-    "greed",
-    "envy",
-    "pride",
-    "loyalty",
-    "generosity",
-    "courage",
-    "honesty",
-    "mercy",
-    "passion",
-    "curiosity",
-    "diligence",
-];
-
-/// In the order of `ALLELE_NAMES`.
+/// In the order of `PROFILE_TRAITS`.
 #[derive(Clone, Copy)]
 pub(super) enum Trait {
     Wrath,
@@ -43,6 +29,8 @@ pub(super) enum Status {
     Home,
     /// Since this event and day.
     Exiled(EventId, i32),
+    /// Away for good, since this event.
+    Gone(EventId),
     Dead,
 }
 
@@ -106,11 +94,11 @@ pub(crate) struct Person {
     /// Food and goods put by.
     pub(super) stores: u8,
     pub(super) trade: Option<Detail>,
-    /// The mother, then the father.
+    /// The mother, then the father; or the two who adopted them.
     pub(super) parents: [Option<CharacterId>; 2],
     /// Their youngest child, who heads a list of their children that is linked by `elder_sibling`.
     pub(super) youngest: Option<CharacterId>,
-    /// The next older child of their mother, and of their father.
+    /// The next older child of each of those.
     pub(super) elder_sibling: [Option<CharacterId>; 2],
     /// A living spouse, and the wedding.
     pub(super) spouse: Option<(CharacterId, EventId)>,
@@ -132,6 +120,35 @@ pub(crate) struct Person {
     pub(super) mentor: Option<(CharacterId, EventId)>,
     /// The turning points that they have passed, a bit each, since a life has each only once.
     pub(super) passed: u16,
+    /// They are in a state that takes them out of everyday life.
+    #[serde(default)]
+    pub(super) is_confined: bool,
+    /// Whether they court their own sex. It is settled when they first court.
+    #[serde(default)]
+    pub(super) same_sex: Option<bool>,
+    #[serde(default)]
+    pub(super) extra: Option<Box<Extra>>,
+}
+
+/// What only rulebooks give a person.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Extra {
+    pub held: Vec<Held>,
+    pub traits: Vec<u8>,
+    /// Rules that they have followed, each with the day until which they cannot again.
+    pub rests: Vec<(usize, i32)>,
+}
+
+/// A membership, rank or state.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Held {
+    pub standing: StandingId,
+    pub group: Option<GroupId>,
+    /// What brought it about, or else the event that records it.
+    pub since: EventId,
+    pub day: i32,
+    /// Whose doing it was.
+    pub by: Option<CharacterId>,
 }
 
 impl Person {
@@ -140,14 +157,24 @@ impl Person {
         f32::from(self.traits[quality as usize]) / 255.0
     }
 
-    /// A multiplier on odds: `has` on a steep curve, near 1 for an average person, so that strong traits dominate.
-    pub(super) fn bent(&self, quality: Trait) -> f32 {
-        steep(self.has(quality))
+    /// The same for the trait with this index, which may be a rulebook's own.
+    #[inline]
+    pub(super) fn level(&self, quality: usize) -> f32 {
+        let own = || self.extra.as_ref()?.traits.get(quality - ALLELES);
+        f32::from(*self.traits.get(quality).or_else(own).unwrap_or(&128)) / 255.0
     }
 
-    /// As `bent`, for the lack of a quality.
-    pub(super) fn lacks(&self, quality: Trait) -> f32 {
-        steep(1.0 - self.has(quality))
+    /// The groups, ranks and states that they are in.
+    pub(super) fn standings(&self) -> &[Held] {
+        self.extra.as_ref().map_or(&[], |extra| &extra.held)
+    }
+
+    pub(super) fn holds(&self, standing: StandingId) -> Option<Held> {
+        self.standings().iter().find(|held| held.standing == standing).copied()
+    }
+
+    pub(super) fn extra_mut(&mut self) -> &mut Extra {
+        self.extra.get_or_insert_default()
     }
 
     /// Marks `point` as passed. False if it was already.
@@ -192,13 +219,15 @@ impl Person {
         }
     }
 
+    /// Drops all that bound them to `other`.
+    pub(super) fn forsake(&mut self, other: CharacterId) {
+        [Feeling::Friendship, Feeling::Gratitude, Feeling::Debt]
+            .into_iter()
+            .for_each(|feeling| self.forget(other, feeling));
+    }
+
     /// The event by which they learned the secret with this index, if they know it.
     pub(super) fn learned(&self, secret: u32) -> Option<EventId> {
         self.secrets.iter().flatten().find(|(held, _)| *held == secret).map(|(_, how)| *how)
     }
-}
-
-fn steep(level: f32) -> f32 {
-    let excess = (level - 0.15).max(0.0) / 0.4;
-    excess * excess
 }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use super::person::{BITTER, Feeling, Tie, Trait};
+use super::person::{BITTER, Feeling, Tie};
 use crate::chronicle::{Action, CharacterId, Detail, EventId, HouseId};
+use crate::rulebook::Chance;
 
 /// Between two houses: the latest wounding or killing that is not yet settled, and the latest peace.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -38,16 +39,14 @@ impl World {
     }
 
     pub(super) fn make_peace(&mut self, mediator: CharacterId) {
-        if self.age(mediator) < 26
-            || !self.chance(self.rates.reconciliation.0 * 0.018 * self[mediator].bent(Trait::Mercy).powi(2).min(5.0))
-        {
+        if self.age(mediator) < 26 || !self.rolls(Chance::Mediate, mediator) {
             return;
         }
         let open_grudge = |world: &Self, who: CharacterId| {
             world[who].strongest(Feeling::Grudge).filter(|&grudge| {
                 grudge.heat >= 3
                     && grudge.other != mediator
-                    && world.is_about(grudge.other)
+                    && world.is_free_adult(grudge.other)
                     && !world.is_hidden(grudge.since)
                     && !world.was_settled(who, grudge)
             })
@@ -56,13 +55,13 @@ impl World {
         let Some(grudge) = open_grudge(self, wronged) else { return };
         let foe = grudge.other;
         let mediation = self.deed(mediator, Action::MEDIATE).to(wronged).concerning(foe).because(grudge.since).emit();
-        if !self.chance(0.35 + 0.6 * self[wronged].has(Trait::Mercy) - 0.3 * self[foe].has(Trait::Pride)) {
+        if !self.rolls_with(Chance::AcceptMediation, wronged, foe) {
             return;
         }
         let terms = if grudge.heat > BITTER {
             self[foe].stores /= 2;
             let payment = self.deed(foe, Action::PAY).to(wronged).because(mediation).also(grudge.since).emit();
-            self.give_token(foe, wronged, payment);
+            self.give_token(foe, wronged, payment, false);
             Detail::BLOOD_PRICE
         } else {
             Detail::WORDS
@@ -73,7 +72,7 @@ impl World {
     /// A kindness from an enemy may end the enmity.
     pub(super) fn soften(&mut self, who: CharacterId, helper: CharacterId, kindness: EventId) {
         if let Some(grudge) = self[who].tie(helper, Feeling::Grudge).or(self[helper].tie(who, Feeling::Grudge))
-            && self.chance(self.rates.reconciliation.0 * (0.3 + 0.6 * self[who].has(Trait::Mercy)))
+            && self.rolls(Chance::PeaceByKindness, who)
         {
             self.reconcile([who, helper], None, Detail::KINDNESS, kindness, grudge.since);
         }
@@ -81,7 +80,7 @@ impl World {
 
     pub(super) fn heal_by_marriage(&mut self, first: CharacterId, second: CharacterId, wedding: EventId) {
         if let Some(blood) = self.bad_blood(first, second)
-            && self.chance(self.rates.reconciliation.0 * 0.55)
+            && self.rolls(Chance::PeaceByMarriage, first)
         {
             self.reconcile([first, second], None, Detail::MARRIAGE, wedding, blood);
         }

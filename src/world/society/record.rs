@@ -71,6 +71,11 @@ impl Draft<'_> {
         self.about(deed).secretly(true)
     }
 
+    /// The same, if there is such a deed.
+    pub fn part_of(self, secret: Option<EventId>) -> Self {
+        secret.into_iter().fold(self, Self::hidden_with)
+    }
+
     pub fn item(mut self, item: impl Into<Option<ItemId>>) -> Self {
         self.event.item = item.into();
         self

@@ -1,10 +1,10 @@
 //! Stores and hunger: the need that sends people to ask, give, refuse and steal.
 
 use super::World;
-use super::config::Limit;
-use super::person::{Feeling, Trait};
+use super::person::Feeling;
 use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
+use crate::rulebook::{Chance, Limit};
 
 pub(super) const WINTER: i32 = 3;
 pub(super) const FULL_STORES: u8 = 8;
@@ -13,12 +13,12 @@ impl World {
     /// The yearly gain or loss of stores. Diligence makes a gain likelier, and crowding less likely.
     pub(super) fn winter(&mut self, who: CharacterId) {
         let crowding = (self.at_home as f32 / self.config.capacity() as f32 - 0.9).max(0.0);
-        let good_year = 0.36 + 0.45 * self[who].has(Trait::Diligence) - crowding * 0.5;
-        if self.chance(good_year) {
+
+        if self.rolls_scaled(Chance::GoodYear, [who, who], 1.0 - 0.85 * crowding) {
             self[who].stores = (self[who].stores + 1).min(FULL_STORES);
         } else if self[who].stores > 0 {
             self[who].stores -= 1;
-        } else if self.chance(0.3) {
+        } else if self.rolls(Chance::GoHungry, who) {
             self.go_hungry(who, None);
         }
     }
@@ -26,7 +26,7 @@ impl World {
     pub(super) fn go_hungry(&mut self, who: CharacterId, famine: Option<EventId>) {
         let hunger = self.deed(who, Action::HUNGER).because(famine).emit();
         let friend =
-            self[who].strongest(Feeling::Friendship).map(|tie| tie.other).filter(|&friend| self.is_about(friend));
+            self[who].strongest(Feeling::Friendship).map(|tie| tie.other).filter(|&friend| self.is_free_adult(friend));
         let asked = friend
             .or_else(|| self.seek(who, 5, |world, other| world[other].stores > 0 && !world.is_family(who, other)));
         let mut refusal = None;
@@ -34,7 +34,7 @@ impl World {
             if self.give_food(asked, who, hunger) {
                 return;
             }
-            if self.rates.strife.is_on() && self[asked].stores > 2 {
+            if self[asked].stores > 2 && self.rolls(Chance::Refuse, asked) {
                 let grudge = self[asked].tie(who, Feeling::Grudge).map(|tie| tie.since);
                 let motive = match grudge {
                     Some(_) => Detail::SPITE,
@@ -49,7 +49,7 @@ impl World {
                 self.feel(who, Feeling::Grudge, asked, 3, refused);
                 refusal = Some((asked, refused));
             }
-            if self.chance(self.rates.strife.0 * 0.3 * self[who].lacks(Trait::Honesty)) {
+            if self.rolls(Chance::StealFood, who) {
                 self[asked].stores -= 1;
                 let (hidden, place) = (self.rates.secrets.is_on(), self.place_of(asked));
                 let draft = self.deed(who, Action::STEAL).to(asked).detail(Detail::FOOD).motive(Detail::NEED);
@@ -58,7 +58,7 @@ impl World {
                 return self.wrong_done(Wrong { deed: theft, doer: who, victim: asked, heat: 2 }, hidden);
             }
         }
-        if famine.is_some() && self.config.allows(Limit::Starvation) && self.chance(0.35) {
+        if famine.is_some() && self.book.allows(Limit::Starvation) && self.rolls(Chance::Starve, who) {
             self.starve(who, hunger, refusal);
         }
     }

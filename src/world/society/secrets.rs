@@ -4,14 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use super::agenda::Step;
-use super::person::{BITTER, Feeling, MORTAL, Trait};
+use super::person::{BITTER, Feeling, MORTAL};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
+use crate::rulebook::Chance;
 
 /// A harmful deed, with who did it to whom.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Wrong {
     pub deed: EventId,
     pub doer: CharacterId,
+    /// The doer again, if it had no victim.
     pub victim: CharacterId,
     /// The heat of the grudge that it earns.
     pub heat: u8,
@@ -23,6 +25,9 @@ pub(super) struct Secret {
     pub wrong: Wrong,
     pub public: bool,
     pub scapegoat: Option<Blame>,
+    /// It left no sign, so nobody is blamed for it.
+    #[serde(default)]
+    is_unsuspected: bool,
 }
 
 /// An accusation of someone other than the doer.
@@ -39,18 +44,25 @@ impl World {
         if !hidden {
             return self.resent(wrong, wrong.deed);
         }
+        self.hide(wrong, true, 1.0);
+    }
+
+    /// Makes a secret of `wrong`. If it `is_mystery`, its victim does not know who did it. `witnesses` multiplies the
+    /// chance that it is seen.
+    pub(super) fn hide(&mut self, wrong: Wrong, is_mystery: bool, witnesses: f32) {
         let secret = self.secrets.len() as u32;
-        self.secrets.push(Secret { wrong, public: false, scapegoat: None });
+        self.secrets.push(Secret { wrong, public: false, scapegoat: None, is_unsuspected: !is_mystery });
         self.carry(wrong.doer, secret, wrong.deed);
-        if self[wrong.victim].is_home() {
+        if is_mystery && self[wrong.victim].is_home() {
             self.deed(wrong.victim, Action::MISS).about(wrong.deed).emit();
         }
-        if let Some(wronged) = self.wronged(wrong) {
+        if let Some(wronged) = self.wronged(wrong).filter(|_| is_mystery) {
             self[wronged].mystery = Some(secret);
         }
-        if let Some(passer_by) =
-            self.neighbour(wrong.doer).filter(|&other| other != wrong.victim && self.age(other) >= 7)
-            && self.chance(0.25 + 0.6 * self[passer_by].has(Trait::Curiosity))
+        if let Some(passer_by) = self
+            .neighbour(wrong.doer)
+            .filter(|&other| other != wrong.victim && self.age(other) >= 7 && !self[other].is_confined)
+            && self.rolls_scaled(Chance::Witness, [passer_by, passer_by], witnesses)
         {
             let place = self.place_of_recent(wrong.deed);
             let draft = self.deed(passer_by, Action::WITNESS).about(wrong.deed).secretly(true);
@@ -71,12 +83,15 @@ impl World {
     fn wronged(&self, wrong: Wrong) -> Option<CharacterId> {
         Some(wrong.victim)
             .filter(|&victim| self[victim].is_alive())
-            .or_else(|| self.heir(wrong.victim, |heir| heir != wrong.doer && self.is_about(heir)))
+            .or_else(|| self.heir(wrong.victim, |heir| heir != wrong.doer && self.is_free_adult(heir)))
     }
 
     fn resent(&mut self, wrong: Wrong, news: EventId) {
+        if wrong.victim == wrong.doer {
+            return;
+        }
         if self[wrong.victim].is_alive() {
-            self.take_up(wrong.victim, wrong, news);
+            self.adopt_grudge(wrong.victim, wrong, news);
             self.expect_remorse(wrong.doer, wrong.victim, wrong.deed);
         }
         if wrong.heat > BITTER {
@@ -85,7 +100,7 @@ impl World {
     }
 
     /// Adds a secret to those that `who` knows. If there is no room, the oldest is forgotten.
-    fn carry(&mut self, who: CharacterId, secret: u32, how: EventId) {
+    pub(super) fn carry(&mut self, who: CharacterId, secret: u32, how: EventId) {
         self[who].secrets.rotate_right(1);
         self[who].secrets[0] = Some((secret, how));
     }
@@ -95,7 +110,7 @@ impl World {
         self[who].mystery.take_if(|mystery| *mystery == secret);
         let wrong = self.secrets[secret as usize].wrong;
         if who == wrong.victim || self.is_family(who, wrong.victim) {
-            self.take_up(who, wrong, how);
+            self.adopt_grudge(who, wrong, how);
         }
         self.after(0..3, Step::WeighSecret, who, wrong.doer, wrong.deed);
     }
@@ -105,49 +120,49 @@ impl World {
             self.look_for_culprit(who, mystery);
         }
         let Some((index, how)) = self.choose(&{ self[who].secrets }).or(self[who].secrets[0]) else { return };
-        let Secret { wrong, public, scapegoat } = self.secrets[index as usize];
-        if public || !self.is_about(who) {
+        let Secret { wrong, public, scapegoat, is_unsuspected } = self.secrets[index as usize];
+        if public || !self.is_free_adult(who) {
             return;
         }
         // People are likelier to confess or tell when an innocent has been blamed.
-        let conscience =
-            self.rates.secrets.0 * self[who].bent(Trait::Honesty) * if scapegoat.is_some() { 2.5 } else { 1.0 };
+        let conscience = if scapegoat.is_some() { 2.5 } else { 1.0 };
         let bond = self[who].tie(wrong.doer, Feeling::Friendship);
         if who == wrong.doer {
-            if self.chance(0.035 * conscience) {
+            if self.rolls_scaled(Chance::Confess, [who, who], conscience) {
                 self.confess(who, index, None, None);
-            } else if scapegoat.is_none() && wrong.heat >= BITTER && self.chance(0.03 * self[who].lacks(Trait::Honesty))
+            } else if scapegoat.is_none()
+                && !is_unsuspected
+                && wrong.heat >= BITTER
+                && self.rolls(Chance::ShiftBlame, who)
             {
                 self.accuse(who, index);
-            } else if self.chance(0.08) {
+            } else if self.rolls(Chance::ConfideOwnDeed, who) {
                 self.confide(who, index, how, None);
             }
         } else if let Some(bond) = bond {
-            if self[wrong.doer].is_alive()
-                && self.chance(self.rates.betrayal.0 * 0.08 * self[who].lacks(Trait::Loyalty))
-            {
-                self.betray(who, bond, Detail::SECRET, Some(how), None);
+            if self[wrong.doer].is_alive() && self.rolls(Chance::BetraySecret, who) {
+                self.betray(who, bond, Detail::SECRET, Some(how));
                 self.reveal(who, index, how);
             }
         } else if !self.is_family(who, wrong.doer)
-            && self.chance(0.05 * conscience + if self.is_at_odds(who, wrong.doer) { 0.12 } else { 0.0 })
+            && (self.rolls_scaled(Chance::Reveal, [who, who], conscience)
+                || self.is_at_odds(who, wrong.doer) && self.rolls(Chance::RevealInAnger, who))
         {
             self.reveal(who, index, how);
-        } else if self.chance(0.05) {
+        } else if self.rolls(Chance::Confide, who) {
             self.confide(who, index, how, None);
         }
     }
 
     fn look_for_culprit(&mut self, who: CharacterId, index: u32) {
-        let Secret { wrong, public, scapegoat } = self.secrets[index as usize];
+        let Secret { wrong, public, scapegoat, .. } = self.secrets[index as usize];
         if public || self[who].learned(index).is_some() {
             self[who].mystery = None;
-        } else if self.chance(self.rates.secrets.0 * 0.05 * self[who].bent(Trait::Curiosity)) {
+        } else if self.rolls(Chance::Discover, who) {
             let discovery =
                 self.deed(who, Action::WITNESS).about(wrong.deed).detail(Detail::DISCOVERY).secretly(true).emit();
             self.learn(who, index, discovery);
-        } else if scapegoat.is_none() && self.chance(self.rates.secrets.0 * 0.18 * (0.3 + self[who].bent(Trait::Wrath)))
-        {
+        } else if scapegoat.is_none() && self.rolls(Chance::Accuse, who) {
             self.accuse(who, index);
         }
     }
@@ -155,7 +170,7 @@ impl World {
     /// Blames an old enemy, or failing that a neighbour, for a deed that somebody else did.
     fn accuse(&mut self, who: CharacterId, index: u32) {
         let wrong = self.secrets[index as usize].wrong;
-        let grudge = self[who].strongest(Feeling::Grudge).filter(|grudge| self.is_about(grudge.other));
+        let grudge = self[who].strongest(Feeling::Grudge).filter(|grudge| self.is_free_adult(grudge.other));
         let suspect = grudge.map(|grudge| grudge.other).or_else(|| self.acquaintance(who));
         // Nobody is blamed for what was done before they were grown.
         let plausible = |&suspect: &CharacterId| {
@@ -172,14 +187,17 @@ impl World {
         self.feel(suspect, Feeling::Grudge, who, BITTER + 1, accusation);
         let is_vouched_for = self.find_advocate(suspect, who, accusation);
         if wrong.heat >= BITTER && !is_vouched_for {
-            self.drive_out(suspect, Detail::BANISHED, accusation, 0.075 * f32::from(wrong.heat));
+            self.drive_out(suspect, Detail::BANISHED, accusation, Chance::AccusedBanished, wrong.heat.into());
         }
     }
 
     fn confide(&mut self, who: CharacterId, index: u32, how: EventId, occasion: Option<Detail>) {
         let wrong = self.secrets[index as usize].wrong;
         let fits = |other| {
-            self.is_about(other) && other != wrong.doer && other != wrong.victim && self[other].learned(index).is_none()
+            self.is_free_adult(other)
+                && other != wrong.doer
+                && other != wrong.victim
+                && self[other].learned(index).is_none()
         };
         let friend = self[who].strongest(Feeling::Friendship).map(|tie| tie.other).filter(|&friend| fits(friend));
         if let Some(confidant) = friend.or_else(|| self.heir(who, fits)) {
@@ -193,9 +211,9 @@ impl World {
         let Some((index, how)) = self[who].secrets[0] else { return };
         let Secret { wrong, public, .. } = self.secrets[index as usize];
         if public || wrong.heat < BITTER {
-        } else if wrong.doer == who && self.chance(0.4 * self[who].has(Trait::Honesty)) {
+        } else if wrong.doer == who && self.rolls(Chance::DeathbedConfession, who) {
             self.confess(who, index, Some(Detail::DEATHBED), None);
-        } else if self.chance(0.6) {
+        } else if self.rolls(Chance::DeathbedConfidence, who) {
             self.confide(who, index, how, Some(Detail::DEATHBED));
         }
     }
@@ -209,8 +227,9 @@ impl World {
         pressure: Option<EventId>,
     ) {
         let Secret { wrong, scapegoat, .. } = self.secrets[index as usize];
+        let victim = Some(wrong.victim).filter(|&victim| victim != who);
         let cause = scapegoat.map_or(wrong.deed, |blame| blame.accusation);
-        let draft = self.deed(who, Action::CONFESS).concerning(wrong.victim).about(wrong.deed).because(cause);
+        let draft = self.deed(who, Action::CONFESS).concerning(victim).about(wrong.deed).because(cause);
         let motive = pressure.map(|_| Detail::FEAR).or(scapegoat.map(|_| Detail::PITY)).unwrap_or(Detail::GUILT);
         let confession = draft.also(pressure).detail(occasion).motive(motive).emit();
         self.come_out(index, confession, if occasion.is_some() { 0.0 } else { 0.5 });
@@ -227,7 +246,7 @@ impl World {
         self.come_out(index, revelation, 1.0);
     }
 
-    fn come_out(&mut self, index: u32, news: EventId, severity: f32) {
+    pub(super) fn come_out(&mut self, index: u32, news: EventId, severity: f32) {
         self.secrets[index as usize].public = true;
         let Secret { wrong, scapegoat, .. } = self.secrets[index as usize];
         if let Some(Blame { innocent, accuser, accusation }) = scapegoat {
@@ -243,7 +262,13 @@ impl World {
         }
         self.resent(wrong, news);
         if wrong.heat >= BITTER {
-            self.drive_out(wrong.doer, Detail::BANISHED, news, severity * 0.06 * f32::from(wrong.heat));
+            self.drive_out(
+                wrong.doer,
+                Detail::BANISHED,
+                news,
+                Chance::ExposedBanished,
+                severity * f32::from(wrong.heat),
+            );
         }
     }
 }

@@ -24,7 +24,8 @@ pub(crate) struct Snapshot {
     heirlooms: Vec<Heirloom>,
     secrets: Vec<Secret>,
     standings: Vec<((HouseId, HouseId), Standing)>,
-    last_shock: i32,
+    #[serde(default)]
+    rules: super::rules::State,
     agenda: Agenda,
     events: usize,
 }
@@ -41,6 +42,9 @@ impl World {
             residents: _,
             at_home: _,
             pending: _,
+            book: _,
+            stops: _,
+            candidates: _,
             profiles,
             random,
             day,
@@ -51,7 +55,7 @@ impl World {
             heirlooms,
             secrets,
             standings,
-            last_shock,
+            rules,
             agenda,
             flushed,
         } = self.clone();
@@ -67,7 +71,7 @@ impl World {
             heirlooms,
             secrets,
             standings,
-            last_shock,
+            rules,
             agenda,
             events,
         }
@@ -85,7 +89,7 @@ impl World {
             heirlooms,
             secrets,
             standings,
-            last_shock,
+            rules,
             agenda,
             events,
         } = snapshot;
@@ -102,11 +106,12 @@ impl World {
             heirlooms,
             secrets,
             standings,
-            last_shock,
+            rules,
             agenda,
             flushed,
             ..empty
         };
+        world.rules.fit(&world.book, flushed);
         for who in (0..world.people.len()).map(CharacterId::new) {
             if world[who].is_home() {
                 world.move_in(who, world[who].cell);

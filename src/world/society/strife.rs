@@ -2,20 +2,11 @@
 
 use super::World;
 use super::agenda::Step;
-use super::config::Limit;
 use super::person::{BITTER, Feeling, MORTAL, Tie, Trait};
 use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId, PlaceId};
+use crate::rulebook::{Chance, Limit};
 
-const TOPICS: [Detail; 7] = [
-    Detail::BOUNDARY,
-    Detail::WATER,
-    Detail::DAMAGE,
-    Detail::PRICE,
-    Detail::INSULT,
-    Detail::GOSSIP,
-    Detail::PRECEDENCE,
-];
 /// Those younger cannot understand an oath.
 const OATH_AGE: i32 = 12;
 
@@ -30,33 +21,13 @@ impl World {
         self[second].forget(first, Feeling::Friendship);
     }
 
-    /// `who` may cheat or quarrel with a neighbour who is neither a friend nor an enemy yet.
-    pub(super) fn provoke(&mut self, who: CharacterId) {
-        let rate = self.rates.strife.0;
-        let touchy = self.chance(rate * 0.035 * (self[who].bent(Trait::Pride) + self[who].bent(Trait::Envy)));
-        let grasping = self.chance(rate * 0.03 * self[who].bent(Trait::Greed) * self[who].lacks(Trait::Honesty));
-        if !touchy && !grasping {
-            return;
-        }
-        let Some(other) = self.acquaintance(who) else { return };
-        if self.is_at_odds(who, other) || self[who].tie(other, Feeling::Friendship).is_some() {
-            return;
-        }
-        if grasping {
-            let trick = self.choose(&[Detail::MEASURE, Detail::WAGER, Detail::BAD_GOODS]);
-            let motive = self.why_take(who, other);
-            let swindle = self.deed(who, Action::CHEAT).to(other).detail(trick).motive(motive).emit();
-            self.expect_remorse(who, other, swindle);
-            self[other].stores = self[other].stores.saturating_sub(1);
-            self.feel(other, Feeling::Grudge, who, 3, swindle);
-        } else {
-            let topic = self.choose(&TOPICS);
-            self.quarrel(who, other, topic, None);
-        }
-    }
-
     pub(super) fn quarrel(&mut self, first: CharacterId, second: CharacterId, topic: Detail, cause: Option<EventId>) {
         let quarrel = self.deed(first, Action::QUARREL).to(second).detail(topic).because(cause).emit();
+        self.fall_out(first, second, quarrel);
+    }
+
+    /// Each resents the other as much as their temper bids, and someone may be asked to judge.
+    pub(super) fn fall_out(&mut self, first: CharacterId, second: CharacterId, quarrel: EventId) {
         for (who, other) in [(first, second), (second, first)] {
             let heat = 1 + (4.0 * self[who].has(Trait::Wrath)) as u8;
             self.feel(who, Feeling::Grudge, other, heat, quarrel);
@@ -77,17 +48,17 @@ impl World {
         if self.relents(who, grudge) {
             return;
         }
-        let urge = (0.25 + self[who].bent(Trait::Wrath).min(1.8)) * f32::from(grudge.heat) * 0.028;
-        if !self.is_about(foe) || self.spouse(who) == Some(foe) || !self.chance(self.rates.strife.0 * urge) {
+        let heat = f32::from(grudge.heat);
+        if !self.is_free_adult(foe)
+            || self.spouse(who) == Some(foe)
+            || !self.rolls_scaled(Chance::ActOnGrudge, [who, who], heat)
+        {
             return;
         }
-        let can_fight = self.config.allows(Limit::Violence)
-            && self.age(who) < 66
-            && !self.is_family(who, foe)
-            && self[who].house != self[foe].house;
-        if grudge.heat >= BITTER && can_fight {
+        let can_fight = self.age(who) < 66 && !self.is_family(who, foe) && self[who].house != self[foe].house;
+        if grudge.heat >= BITTER && can_fight && self.rolls(Chance::Attack, who) {
             self.attack(who, grudge);
-        } else if grudge.heat < BITTER {
+        } else if grudge.heat < BITTER && self.rolls(Chance::QuarrelAgain, who) {
             let quarrel = self.deed(who, Action::QUARREL).to(foe).because(grudge.since).emit();
             self[who].remember(Tie { heat: grudge.heat + 1, ..grudge });
             self.feel(foe, Feeling::Grudge, who, 1, quarrel);
@@ -99,9 +70,9 @@ impl World {
         let house = self[grudge.other].house;
         if grudge.heat > BITTER + 1
             && house != self[who].house
-            && self.chance(0.5 * self[who].lacks(Trait::Mercy))
+            && self.rolls(Chance::HateTheHeir, who)
             && let Some(heir) =
-                self.heir(grudge.other, |heir| self[heir].house == house && self.is_about(heir) && heir != who)
+                self.heir(grudge.other, |heir| self[heir].house == house && self.is_free_adult(heir) && heir != who)
             && !self.is_family(who, heir)
         {
             self[who].remember(Tie { other: heir, heat: grudge.heat - 2, ..grudge });
@@ -111,61 +82,66 @@ impl World {
     fn attack(&mut self, who: CharacterId, grudge: Tie) {
         let foe = grudge.other;
         // Revenge is sometimes taken at the scene of the wrong.
-        let place = if self.chance(0.4) { grudge.place } else { self.place_of(foe) };
+        let place = if self.rolls(Chance::RevengeAtTheScene, who) { grudge.place } else { self.place_of(foe) };
         let attack = self.deed(who, Action::ATTACK).to(foe).because(grudge.since).at(place).emit();
         // Striking first counts for a lot, so the weaker can win.
         let (ours, theirs) = (self.might(who) * 2.2, self.might(foe));
         if !self.chance(ours / (ours + theirs)) {
-            if self.config.allows(Limit::Killing) && self.chance(0.04 * self[foe].bent(Trait::Wrath).min(1.5)) {
-                self.kill(foe, who, attack, None, place);
+            if self.rolls(Chance::KillInDefence, foe) {
+                self.kill(foe, who, attack, None, place, None);
             } else {
-                self.wound(foe, who, attack, None, place);
+                self.wound(foe, who, attack, None, place, None);
             }
             return;
         }
         self[who].forget(foe, Feeling::Grudge);
-        let murderous = if grudge.heat >= MORTAL {
-            0.6
+        let (murder, heat) = if grudge.heat >= MORTAL {
+            (Chance::KillInRevenge, 1.0)
         } else {
-            0.03 * f32::from(grudge.heat) * self[who].bent(Trait::Wrath).min(1.5)
+            (Chance::KillInAnger, grudge.heat.into())
         };
-        if grudge.heat > BITTER + 1 && self.chance(0.2 * self[who].bent(Trait::Mercy)) {
+        if grudge.heat > BITTER + 1 && self.rolls(Chance::Spare, who) {
             let motive = self.why_hold_back(who, foe);
             let draft = self.deed(who, Action::SPARE).to(foe).because(grudge.since).also(attack);
             let sparing = draft.motive(motive).at(place).emit();
             self.feel(foe, Feeling::Gratitude, who, 6, sparing);
             self.soften(foe, who, sparing);
-        } else if self.config.allows(Limit::Killing) && self.chance(murderous) {
-            self.kill(who, foe, grudge.since, Some(attack), place);
+        } else if self.rolls_scaled(murder, [who, foe], heat) {
+            self.kill(who, foe, grudge.since, Some(attack), place, None);
         } else {
-            self.wound(who, foe, grudge.since, Some(attack), place);
+            self.wound(who, foe, grudge.since, Some(attack), place, None);
         }
     }
 
-    fn wound(
+    /// `secret` is the hidden deed that it is part of, if any.
+    pub(super) fn wound(
         &mut self,
         who: CharacterId,
         victim: CharacterId,
         cause: EventId,
         attack: Option<EventId>,
         place: PlaceId,
+        secret: Option<EventId>,
     ) {
         // Maiming drops strength below 4, so nobody is maimed twice and loses the same eye again.
-        let lasting = self.config.allows(Limit::Maiming) && self[victim].strength >= 4 && self.chance(0.5);
+        let lasting = self.book.allows(Limit::Maiming) && self[victim].strength >= 4 && self.rolls(Chance::Maim, who);
         let injury = if lasting {
             self[victim].strength = 3;
             self.choose(&[Detail::SCAR, Detail::LAMED, Detail::LOST_EYE, Detail::LOST_FINGERS])
         } else {
             self.choose(&[Detail::BEATING, Detail::BROKEN_BONE])
         };
-        let wound =
-            self.deed(who, Action::WOUND).to(victim).detail(injury).because(cause).also(attack).at(place).emit();
+        let draft = self.deed(who, Action::WOUND).to(victim).detail(injury).because(cause).also(attack).at(place);
+        let wound = draft.part_of(secret).emit();
+        if let Some(secret) = secret {
+            return self.feel(victim, Feeling::Grudge, who, BITTER, secret);
+        }
         self.shed_blood(who, victim, wound);
         if attack.is_some() {
             self.expect_remorse(who, victim, wound);
         }
         // The victim either gains a bitter grudge, or is cowed and their grudge weakens.
-        if self.chance(0.25 + 0.5 * self[victim].has(Trait::Pride)) {
+        if self.rolls(Chance::ResentWound, victim) {
             self.feel(victim, Feeling::Grudge, who, BITTER + 2 * u8::from(lasting), wound);
         } else if let Some(grudge) = self[victim].tie(who, Feeling::Grudge).filter(|grudge| grudge.heat < MORTAL) {
             self[victim].forget(who, Feeling::Grudge);
@@ -174,12 +150,21 @@ impl World {
         self.rouse_kin(Wrong { deed: wound, doer: who, victim, heat: BITTER + u8::from(lasting) }, wound);
     }
 
-    fn kill(&mut self, who: CharacterId, victim: CharacterId, cause: EventId, attack: Option<EventId>, place: PlaceId) {
-        let hidden = self.chance(self.rates.secrets.0 * (0.25 + 0.25 * self[who].lacks(Trait::Honesty)).min(0.6));
-        if hidden && let Some(lead_up) = self.pending.last_mut() {
-            // The attack that led here was the last event, and nobody saw that either.
-            lead_up.secret = true;
-        }
+    /// If it is not yet settled whether it is `hidden`, the last event was the attack that led to it.
+    pub(super) fn kill(
+        &mut self,
+        who: CharacterId,
+        victim: CharacterId,
+        cause: EventId,
+        attack: Option<EventId>,
+        place: PlaceId,
+        hidden: Option<bool>,
+    ) {
+        let hidden = hidden.unwrap_or_else(|| {
+            let hidden = self.rolls(Chance::KillInSecret, who);
+            self.pending.last_mut().into_iter().for_each(|attack| attack.secret = hidden);
+            hidden
+        });
         let killing =
             self.deed(who, Action::KILL).to(victim).because(cause).also(attack).at(place).secretly(hidden).emit();
         self.rob_body(who, victim, killing, hidden);
@@ -187,33 +172,34 @@ impl World {
         self.wrong_done(Wrong { deed: killing, doer: who, victim, heat: MORTAL + 1 }, hidden);
         if !hidden {
             self.shed_blood(who, victim, killing);
-            let (how, odds) =
-                if self[who].has(Trait::Courage) < 0.35 { (Detail::FLED, 0.6) } else { (Detail::BANISHED, 0.35) };
-            self.drive_out(who, how, killing, if attack.is_some() { odds } else { odds / 3.0 });
+            let (how, chance) = if self[who].has(Trait::Courage) < 0.35 {
+                (Detail::FLED, Chance::KillerFlees)
+            } else {
+                (Detail::BANISHED, Chance::KillerBanished)
+            };
+            self.drive_out(who, how, killing, chance, if attack.is_some() { 1.0 } else { 1.0 / 3.0 });
         }
     }
 
     /// The victim's kin hear of a wrong through the event `news`, and may gain a grudge against the doer.
     pub(super) fn rouse_kin(&mut self, wrong: Wrong, news: EventId) {
         for relative in self.next_of_kin(wrong.victim).into_iter().flatten() {
-            let odds = if wrong.heat >= MORTAL { 0.6 } else { 0.0 } + 0.3 * self[relative].bent(Trait::Loyalty);
-            if self.chance(odds) {
-                self.take_up(relative, wrong, news);
+            let chance = if wrong.heat >= MORTAL { Chance::KinResentKilling } else { Chance::KinResentWrong };
+            if self.rolls(chance, relative) {
+                self.adopt_grudge(relative, wrong, news);
             }
         }
+        self.rouse_fellows(wrong, news);
     }
 
     /// Gives `who` a grudge over `wrong`, unless the doer is family. After a killing they may vow revenge.
-    pub(super) fn take_up(&mut self, who: CharacterId, wrong: Wrong, news: EventId) {
+    pub(super) fn adopt_grudge(&mut self, who: CharacterId, wrong: Wrong, news: EventId) {
         if who == wrong.doer || self.is_family(who, wrong.doer) {
             return;
         }
         self[who].forget(wrong.doer, Feeling::Friendship);
         self.feel(who, Feeling::Grudge, wrong.doer, wrong.heat, wrong.deed);
-        if wrong.heat >= MORTAL
-            && self.can_swear(who, wrong.doer)
-            && self.chance(0.2 + 0.4 * self[who].bent(Trait::Wrath))
-        {
+        if wrong.heat >= MORTAL && self.can_swear(who, wrong.doer) && self.rolls(Chance::Vow, who) {
             let hidden = self.is_hidden(wrong.deed);
             let draft = self.deed(who, Action::VOW).to(wrong.doer).concerning(wrong.victim);
             draft.because(wrong.deed).also(news).secretly(hidden).emit();
@@ -221,7 +207,7 @@ impl World {
     }
 
     fn can_swear(&self, who: CharacterId, foe: CharacterId) -> bool {
-        self.config.emits(Action::VOW) && self[who].is_home() && self.age(who) >= OATH_AGE && self[foe].is_alive()
+        self.emits(Action::VOW) && self[who].is_home() && self.age(who) >= OATH_AGE && self[foe].is_alive()
     }
 
     pub(super) fn bequeath_grudge(&mut self, dying: CharacterId) {
@@ -230,7 +216,7 @@ impl World {
             && !self.is_family(heir, grudge.other)
             && !self.was_settled(dying, grudge)
             && !self.is_hidden(grudge.since)
-            && self.chance(0.3 + 0.5 * self[heir].has(Trait::Loyalty))
+            && self.rolls(Chance::DeathbedVow, heir)
         {
             let draft = self.deed(heir, Action::VOW).to(grudge.other).concerning(dying);
             draft.because(grudge.since).detail(Detail::DEATHBED).emit();
@@ -240,7 +226,7 @@ impl World {
     }
 
     pub(super) fn let_grudges_cool(&mut self, who: CharacterId) {
-        if self.chance(0.3 * self[who].has(Trait::Mercy)) {
+        if self.rolls(Chance::GrudgesCool, who) {
             for held in &mut self[who].ties {
                 if let Some(tie) = held.as_mut().filter(|tie| tie.feeling == Feeling::Grudge) {
                     tie.heat -= 1;

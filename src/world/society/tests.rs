@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use super::config::YEAR;
 use super::{ADULT_AGE, Config, World};
 use crate::chronicle::{Action, CharacterId, Detail, Event, Sink, Vocabulary};
+use crate::error::Faults;
+use crate::input::Project;
 use crate::random;
+use crate::rulebook::YEAR;
 use crate::world::{Census, Profile};
 
 const WRONGS: [Action; 19] = [
@@ -64,7 +66,10 @@ const NEED_A_CAUSE: [Action; 17] = [
 ];
 
 fn config(fields: Value) -> Config {
-    serde_json::from_value(fields).unwrap()
+    let (mut config, mut faults, mut errors) =
+        (serde_json::from_value::<Config>(fields).unwrap(), Faults::default(), vec![]);
+    assert!(config.check(&Project::default(), &mut faults, &mut errors), "{:?} {errors:?}", faults.found);
+    config
 }
 
 /// A history under two random profiles.
@@ -95,7 +100,7 @@ impl Replay {
 
     fn check(&mut self, config: &Config, events: &[Event], id: usize) {
         let event = &events[id];
-        assert!(config.emits(event.action), "undeclared {event:?}");
+        assert!(config.rulebook().emits(event.action), "undeclared {event:?}");
         assert!(id == 0 || events[id - 1].day <= event.day);
         assert!([event.cause, event.also, event.about].iter().flatten().all(|earlier| earlier.index() < id));
         assert!(event.cause.is_some() || !NEED_A_CAUSE.contains(&event.action), "unmotivated {event:?}");
@@ -252,7 +257,7 @@ fn every_declared_action_occurs() {
     let seen: BTreeSet<_> = (0..40).flat_map(|seed| history(&mut world, seed)).map(|event| event.action).collect();
     for (index, name) in Vocabulary::standard().action_names().enumerate() {
         let action = Action(index as u16);
-        assert_eq!(config.emits(action), seen.contains(&action), "{name}");
+        assert_eq!(config.rulebook().emits(action), seen.contains(&action), "{name}");
     }
 }
 

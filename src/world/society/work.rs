@@ -6,6 +6,7 @@ use super::person::{BITTER, Feeling, Tie, Trait, TurningPoint};
 use super::scarcity::FULL_STORES;
 use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
+use crate::rulebook::Chance;
 
 impl World {
     fn is_working(&self, who: CharacterId) -> bool {
@@ -14,13 +15,13 @@ impl World {
 
     /// `who` stakes all that they have on a scheme, perhaps with a friend's money, or again after a `failure`.
     pub(super) fn begin_venture(&mut self, who: CharacterId, failure: Option<EventId>) {
-        let daring = 0.3 * (self[who].bent(Trait::Curiosity) + self[who].bent(Trait::Diligence));
-        if !self.is_working(who) || failure.is_none() && !(self.chance(daring) && self[who].pass(TurningPoint::Venture))
+        if !self.is_working(who)
+            || failure.is_none() && !(self.rolls(Chance::Venture, who) && self[who].pass(TurningPoint::Venture))
         {
             return;
         }
         let friend = self[who].strongest(Feeling::Friendship).map(|tie| tie.other);
-        let backer = friend.filter(|&friend| failure.is_none() && self.is_about(friend));
+        let backer = friend.filter(|&friend| failure.is_none() && self.is_free_adult(friend));
         let motive = if self[who].stores <= 1 && failure.is_none() { Detail::NEED } else { Detail::AMBITION };
         let trade = self[who].trade;
         let draft = self.deed(who, Action::VENTURE).detail(trade).because(failure).motive(motive);
@@ -30,13 +31,13 @@ impl World {
 
     /// The venture `since` prospers or fails. `other` is the backer, or `who` again if there was none.
     pub(super) fn end_venture(&mut self, Matter { who, other, since }: Matter) {
-        let bond = self[who].tie(other, Feeling::Friendship).filter(|_| self.is_about(other));
-        if self.chance(0.2 + 0.5 * self[who].has(Trait::Diligence)) {
+        let bond = self[who].tie(other, Feeling::Friendship).filter(|_| self.is_free_adult(other));
+        if self.rolls(Chance::Prosper, who) {
             let success = self.deed(who, Action::PROSPER).because(since).emit();
             self[who].stores = FULL_STORES;
             let Some(bond) = bond else { return };
-            if self.may(Action::BETRAY, self.rates.betrayal.0 * 0.3 * self[who].bent(Trait::Greed)) {
-                self.betray(who, Tie { since, ..bond }, Detail::PROFITS, Some(success), None);
+            if self.rolls(Chance::BetrayBacker, who) {
+                self.betray(who, Tie { since, ..bond }, Detail::PROFITS, Some(success));
             } else {
                 self.deed(who, Action::REWARD).to(other).because(success).motive(Detail::GRATITUDE).emit();
             }
@@ -45,15 +46,15 @@ impl World {
         let failure = self.deed(who, Action::FAIL).because(since).emit();
         self[who].stores = 0;
         if bond.is_none() {
-            if self.chance(0.9 * self[who].has(Trait::Pride)) {
+            if self.rolls(Chance::VentureAgain, who) {
                 self.after(2..8, Step::SecondVenture, who, who, failure);
             } else {
                 self.find_aid(who, failure);
             }
-        } else if self.may(Action::WAIVE, self[other].has(Trait::Generosity)) {
+        } else if self.rolls(Chance::WaiveStake, other) {
             let waiver = self.deed(other, Action::WAIVE).to(who).because(failure).motive(Detail::LOVE).emit();
             self.be_indebted(who, other, 7, waiver);
-        } else if self.config.emits(Action::SEIZE) {
+        } else if self.rolls(Chance::SeizeStake, other) {
             let seizure = self.deed(other, Action::SEIZE).to(who).because(failure).motive(Detail::ANGER).emit();
             self.end_friendship(who, other);
             self.estrange(who, other, seizure);
@@ -63,11 +64,10 @@ impl World {
 
     /// `who` sets up against their old teacher, or another of their trade.
     pub(super) fn compete(&mut self, who: CharacterId) {
-        let drive = 0.3 * (self[who].bent(Trait::Pride) + self[who].bent(Trait::Envy));
-        if !self.is_working(who) || !self.chance(drive) {
+        if !self.is_working(who) || !self.rolls(Chance::Compete, who) {
             return;
         }
-        let mentor = self[who].mentor.filter(|&(mentor, _)| self.is_about(mentor) && self.age(mentor) < 70);
+        let mentor = self[who].mentor.filter(|&(mentor, _)| self.is_free_adult(mentor) && self.age(mentor) < 70);
         let colleague = |world: &Self, other| {
             world[other].trade == world[who].trade && world.is_working(other) && !world.is_family(who, other)
         };
@@ -83,22 +83,22 @@ impl World {
     }
 
     pub(super) fn end_rivalry(&mut self, Matter { who, other, since }: Matter) {
-        if !self.is_about(other) {
+        if !self.is_free_adult(other) {
             return;
         }
-        let edge = self[who].has(Trait::Diligence) - self[other].has(Trait::Diligence);
-        let (winner, loser) = if self.chance(0.55 + edge) { (who, other) } else { (other, who) };
+
+        let (winner, loser) = if self.rolls_with(Chance::Outdo, who, other) { (who, other) } else { (other, who) };
         let defeat = self.deed(winner, Action::OUTDO).to(loser).because(since).emit();
         self[loser].stores /= 2;
-        let spite = 0.25 * self[loser].bent(Trait::Envy) * self[loser].lacks(Trait::Honesty);
-        if self.may(Action::SABOTAGE, self.rates.strife.0 * spite) {
+
+        if self.rolls(Chance::Sabotage, loser) {
             let place = self.place_of(winner);
             let draft = self.deed(loser, Action::SABOTAGE).to(winner).because(defeat).motive(Detail::ENVY);
             let sabotage = draft.at(place).secretly(true).emit();
             self.wrong_done(Wrong { deed: sabotage, doer: loser, victim: winner, heat: BITTER }, true);
-        } else if self.chance(0.2 + 0.8 * self[winner].has(Trait::Generosity)) {
+        } else if self.rolls(Chance::Hire, winner) {
             let offer = self.deed(winner, Action::HIRE).to(loser).because(defeat).motive(Detail::PITY).emit();
-            if self.chance(0.35 * self[loser].bent(Trait::Pride)) {
+            if self.rolls(Chance::RefuseWork, loser) {
                 self.deed(loser, Action::REBUFF).to(winner).because(offer).motive(Detail::PRIDE).emit();
                 self.estrange(winner, loser, defeat);
             }
@@ -110,11 +110,11 @@ impl World {
 
     /// Bad work by `who` harms a neighbour. `who` either hides it or makes amends.
     pub(super) fn blunder(&mut self, who: CharacterId) {
-        if !self.is_working(who) || !self.chance(0.15 + 0.25 * self[who].lacks(Trait::Diligence)) {
+        if !self.is_working(who) || !self.rolls(Chance::Blunder, who) {
             return;
         }
         let Some(victim) = self.acquaintance(who).filter(|_| self[who].pass(TurningPoint::Blunder)) else { return };
-        let hidden = self.chance(self.rates.secrets.0 * 0.45 * self[who].lacks(Trait::Honesty));
+        let hidden = self.rolls(Chance::HideBlunder, who);
         let (trade, place) = (self[who].trade, self.place_of(victim));
         let draft = self.deed(who, Action::BLUNDER).to(victim).detail(trade).motive(Detail::HASTE);
         let blunder = draft.at(place).secretly(hidden).emit();
@@ -125,14 +125,14 @@ impl World {
         let motive = self.strongest_motive(who, &[(Trait::Honesty, Detail::HONESTY), (Trait::Pride, Detail::PRIDE)]);
         let amends = self.deed(who, Action::MEND).to(victim).because(blunder).motive(motive).emit();
         self[who].stores /= 2;
-        if self.may(Action::BEFRIEND, self[victim].has(Trait::Mercy)) && self.could_befriend(victim, who) {
+        if self.rolls(Chance::BefriendMender, victim) && self.could_befriend(victim, who) {
             self.befriend(victim, who, Some(amends));
         }
     }
 
     /// `who` loses their home and the tools of their trade.
     pub(super) fn suffer_ruin(&mut self, who: CharacterId) {
-        if !self.may(Action::RUIN, 0.45) || self.age(who) < 24 || !self[who].pass(TurningPoint::Ruin) {
+        if !self.rolls(Chance::Ruin, who) || self.age(who) < 24 || !self[who].pass(TurningPoint::Ruin) {
             return;
         }
         let how = self.choose(&[Detail::FIRE, Detail::FLOOD, Detail::COLLAPSE]);
@@ -144,7 +144,7 @@ impl World {
     }
 
     pub(super) fn rebuild(&mut self, Matter { who, since, .. }: Matter) {
-        if self.chance(0.4 + self[who].has(Trait::Diligence)) {
+        if self.rolls(Chance::Rebuild, who) {
             let motive = self.strongest_motive(who, &[(Trait::Pride, Detail::PRIDE), (Trait::Diligence, Detail::NEED)]);
             self.deed(who, Action::REBUILD).because(since).motive(motive).emit();
         }

@@ -4,6 +4,7 @@ use super::agenda::{Matter, Step};
 use super::person::{Feeling, Trait};
 use super::{ADULT_AGE, World};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
+use crate::rulebook::Chance;
 
 impl World {
     pub(super) fn be_young(&mut self, child: CharacterId) {
@@ -11,9 +12,9 @@ impl World {
             return;
         }
         match self.choose(&[Action::PRANK, Action::PROMISE, Action::RUN_AWAY]) {
-            Action::PRANK if self.chance(0.55) => self.play_prank(child),
-            Action::PROMISE if self.chance(0.6) => self.make_promise(child),
-            Action::RUN_AWAY if self.chance(0.4 * self[child].bent(Trait::Curiosity)) => self.run_away(child),
+            Action::PRANK if self.rolls(Chance::Prank, child) => self.play_prank(child),
+            Action::PROMISE if self.rolls(Chance::Promise, child) => self.make_promise(child),
+            Action::RUN_AWAY if self.rolls(Chance::RunAway, child) => self.run_away(child),
             _ => {}
         }
     }
@@ -58,10 +59,10 @@ impl World {
 
     pub(super) fn keep_promise(&mut self, matter: Matter) {
         let Matter { who, other, since } = matter;
-        if !self.is_about(other) {
+        if !self.is_free_adult(other) {
             self.remember_promise(matter);
         } else if self.is_at_odds(who, other) {
-        } else if self.chance(0.1 + 0.7 * self[who].has(Trait::Loyalty)) {
+        } else if self.rolls(Chance::KeepPromise, who) {
             self.deed(who, Action::HONOUR).to(other).because(since).motive(Detail::LOVE).emit();
         } else {
             let motive = match self[who].has(Trait::Courage) {
@@ -77,7 +78,9 @@ impl World {
     /// A promise that was put off may be kept late, or alone if `other` has died.
     pub(super) fn remember_promise(&mut self, Matter { who, other, since }: Matter) {
         let is_dead = !self[other].is_alive();
-        if is_dead || self.is_about(other) && !self.is_at_odds(who, other) && self.chance(0.5) {
+        if is_dead
+            || self.is_free_adult(other) && !self.is_at_odds(who, other) && self.rolls(Chance::KeepPromiseLate, who)
+        {
             let draft = self.deed(who, Action::HONOUR).to(other).because(since).motive(Detail::GUILT);
             draft.detail(is_dead.then_some(Detail::ALONE)).emit();
         }
@@ -85,7 +88,10 @@ impl World {
 
     /// `child` has gone to a stranger to learn another trade than `parent`'s, who may take it hard.
     pub(super) fn refuse_family_trade(&mut self, child: CharacterId, parent: CharacterId, teaching: EventId) {
-        if self[child].trade != self[parent].trade && self.chance(0.09 * self[parent].bent(Trait::Pride)) {
+        if self.emits(Action::DEFY)
+            && self[child].trade != self[parent].trade
+            && self.rolls(Chance::ResentOtherTrade, parent)
+        {
             let draft = self.deed(child, Action::DEFY).to(parent).detail(Detail::TRADE).because(teaching);
             let defiance = draft.motive(Detail::AMBITION).emit();
             self.fall_out_with_parent(child, parent, defiance);

@@ -25,6 +25,7 @@ export class Book {
     this.characters = new Map(data.cast.characters.map((character) => [character.id, character]));
     this.featured = this.people(data.cast.featured);
     this.houses = new Map(data.cast.houses.map((house) => [house.id, house.name]));
+    this.groups = new Map(data.cast.groups?.map((group) => [group.id, group]));
     this.bearers = grouped(data.cast.characters, (character) => character.archetypes);
     this.children = grouped(data.cast.characters, (character) => character.parents);
     this.quests = new Map(data.quests.map((quest) => [quest.id, quest]));

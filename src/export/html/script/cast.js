@@ -6,7 +6,7 @@ import { fullName, nameLink, standing } from "./words.js";
 /** @import { Book } from "./book.js" */
 
 /** Kept while the reader is away on a character's page. */
-const castFilter = { query: "", house: "", archetype: "", life: "", order: "" };
+const castFilter = { query: "", house: "", group: "", archetype: "", life: "", order: "" };
 /** @type {WeakMap<Character, string>} */
 const searchable = new WeakMap();
 const alphabet = new Intl.Collator("en");
@@ -18,7 +18,7 @@ export function castView(book) {
   const others = book.cast.characters.filter((character) => !character.featured);
   const update = () => {
     const terms = searchTerms(castFilter.query);
-    const [lives, rest] = [book.featured, others].map((group) => chosen(book, group, terms));
+    const [lives, rest] = [book.featured, others].map((people) => chosen(book, people, terms));
     if (!castFilter.order) rest.sort((one, other) => alphabet.compare(one.name, other.name));
     tally.textContent = lives.length + rest.length
       ? `${counted(lives.length, "story", "stories")} and ${counted(rest.length, "other life", "other lives")}`
@@ -32,6 +32,7 @@ export function castView(book) {
   const filters = html("div", { class: "filters", role: "search" },
     searchBox("A name, a trade, a deed…", castFilter, update),
     filter("House", "house", "Any", [...book.houses].sort(([, one], [, other]) => alphabet.compare(one, other))),
+    filter("Group", "group", "Any", [...book.groups.values()].filter((group) => !group.members[0].until).map((group) => [group.id, capitalised(group.name)])),
     filter("Archetype", "archetype", "Any", tallied(book.cast.characters.flatMap((character) => character.archetypes))),
     filter("Today", "life", "Living or dead", [["living", "Living"], ["dead", "Dead"]]),
     filter("Order", "order", "Best story first", [["name", "By name"], ["age", "Eldest first"]]));
@@ -47,11 +48,12 @@ export function titlePage(book) {
   return html("div", "title-page", opening("The story bible of", title, book.data.about), html("p", "aside", joined(figures, " · ")));
 }
 
-/** @param {Book} book @param {Character[]} group @param {string[]} terms */
-function chosen(book, group, terms) {
-  const { house, archetype, life, order } = castFilter;
-  const found = group.filter((character) =>
+/** @param {Book} book @param {Character[]} people @param {string[]} terms */
+function chosen(book, people, terms) {
+  const { house, group, archetype, life, order } = castFilter;
+  const found = people.filter((character) =>
     (!house || character.house === house) &&
+    (!group || character.standings?.some((held) => held.group === group)) &&
     (!archetype || character.archetypes.includes(archetype)) &&
     (!life || character.alive === (life === "living")) &&
     terms.every((term) => searchText(book, character).includes(term)));
@@ -79,8 +81,9 @@ function passages(character) {
 function searchText(book, character) {
   let text = searchable.get(character);
   if (text === undefined) {
-    const { name, epithet, trade, archetypes } = character;
-    text = folded([name, epithet?.text, trade, book.house(character), ...archetypes.map(spaced), ...passages(character)].join("\n"));
+    const { name, epithet, trade, archetypes, standings = [] } = character;
+    const titles = standings.flatMap((held) => [held.title, book.groups.get(held.group ?? "")?.name]);
+    text = folded([name, epithet?.text, trade, book.house(character), ...titles, ...archetypes.map(spaced), ...passages(character)].join("\n"));
     searchable.set(character, text);
   }
   return text;

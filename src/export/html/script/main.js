@@ -4,6 +4,7 @@ import { Book } from "./book.js";
 import { castView } from "./cast.js";
 import { fill, html, joined, narrowScreen } from "./dom.js";
 import { familyView, lineView } from "./family.js";
+import { groupView, groupsView } from "./groups.js";
 import { threadView, threadsView, timelineView } from "./history.js";
 import { makingView } from "./making.js";
 import { mapView } from "./map.js";
@@ -19,6 +20,7 @@ import { saveCopy, wholeView } from "./whole.js";
 const TABS = [
   { label: "Cast", views: { cast: castView, person: personView, whole: wholeView }, has: () => true },
   { label: "Families", views: { line: lineView, family: familyView }, has: (book) => book.children.size },
+  { label: "Groups", views: { groups: groupsView, group: groupView }, has: (book) => book.groups.size },
   { label: "Map", views: { map: mapView }, has: (book) => book.regarders.size },
   { label: "Threads", views: { threads: threadsView, thread: threadView }, has: (book) => book.cast.threads.length },
   { label: "Timeline", views: { timeline: timelineView }, has: (book) => book.cast.timeline.length },

@@ -1,6 +1,7 @@
 // One character's page.
 
 import { html, joined } from "./dom.js";
+import { groupLink } from "./groups.js";
 import { address, capitalised, list, opening, particulars, secretMark, section, spaced } from "./parts.js";
 import { paragraphsOf } from "./redact.js";
 import { Notes, annals, fullName, kinEntry, linked, nameLink, nameLinks, standing } from "./words.js";
@@ -124,6 +125,10 @@ function margin(book, character) {
   ), particulars([
     ["Life", joined([capitalised(character.dates), character.pronouns], " · ")],
     ["House", book.house(character)],
+    ["Standing", character.standings?.map(({ title, group: id = "", secret }) => {
+      const group = book.groups.get(id);
+      return html("p", "", group ? [groupLink(group), `, ${title}`] : capitalised(title), secretMark(secret));
+    })],
     ["Voice", character.speech && capitalised(spaced(character.speech))],
     ["Parents", nameLinks(book.people(parents))],
     ["Siblings", nameLinks([...siblings])],

@@ -9,6 +9,8 @@ export function redact(data) {
   const characters = cast.characters.map((character) => redactCharacter(character, known));
   const archetypes = new Set(characters.flatMap((character) => character.archetypes));
   const events = Object.entries(cast.evidence).filter(([, event]) => !event.secret);
+  const groups = (cast.groups ?? []).map((group) => ({ ...group, members: group.members.filter((member) => !member.secret) }))
+    .filter((group) => group.members.length);
   return {
     redacted: true,
     cast: {
@@ -18,6 +20,7 @@ export function redact(data) {
       // Secrets help to decide who comes first.
       featured: characters.filter((character) => character.featured).map((character) => character.id),
       houses: cast.houses,
+      groups: groups.map((group) => ({ ...group, events: known(group.events), rivals: group.rivals.filter((id) => groups.some((other) => other.id === id)) })),
       threads: cast.threads.map((thread) => ({ ...thread, events: known(thread.events) }))
         .filter((thread) => thread.events.length && !thread.secret),
       timeline: known(cast.timeline),
@@ -59,6 +62,7 @@ function redactCharacter(character, known) {
     id, name, pronouns, born, died, age, dates, alive, featured, house, trade, parents, spouses, speech, backstory,
     archetypes: character.archetypes.filter(isKnown),
     part_of: character.part_of?.filter(isKnown),
+    standings: character.standings?.filter((held) => !held.secret),
     epithet: told(character.epithet),
     summary: told(character.summary) ?? told(character.public_summary),
     look: told(character.look),

@@ -1,4 +1,4 @@
-// What the page is given: `Data` in ../mod.rs, around the cast of src/story/cast.rs.
+// What the page is given: `Data` in ../mod.rs, around the cast of src/cast.rs.
 
 interface Data {
   cast: Cast;
@@ -19,6 +19,7 @@ interface Cast {
   characters: Character[];
   featured: string[];
   houses: { id: string; name: string }[];
+  groups?: Group[];
   threads: Thread[];
   timeline: number[];
   evidence: Record<number, Evidence>;
@@ -44,6 +45,7 @@ interface Character {
   part_of?: string[];
   house?: string;
   trade?: string;
+  standings?: { kind: string; title: string; group?: string; secret?: boolean }[];
   parents?: string[];
   spouses?: string[];
   epithet?: Sentence;
@@ -95,6 +97,24 @@ interface Relationship {
   tone: Tone;
   reason: Wording;
   events: number[];
+  secret?: boolean;
+}
+
+interface Group {
+  id: string;
+  kind: string;
+  name: string;
+  about: string;
+  members: Member[];
+  rivals: string[];
+  events: number[];
+}
+
+interface Member {
+  character: string;
+  title: string;
+  since: StoryDate;
+  until?: StoryDate;
   secret?: boolean;
 }
 

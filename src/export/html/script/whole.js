@@ -2,6 +2,7 @@
 
 import { titlePage } from "./cast.js";
 import { html } from "./dom.js";
+import { groupLeaf } from "./groups.js";
 import { threadLeaf, timelineView } from "./history.js";
 import { mapView } from "./map.js";
 import { paged } from "./parts.js";
@@ -18,7 +19,7 @@ export function wholeView(book) {
     html("button", { class: "more", click: () => print() }, "Print, or save as PDF"),
     html("div", "chapter", leaves(book.featured, lifeOf)),
     [mapView(book), book.cast.timeline.length > 0 && timelineView(book)].map((view) => view && html("div", "chapter", view.content)),
-    html("div", "chapter short", leaves(book.cast.threads, threadLeaf), leaves(book.data.quests, questLeaf))) };
+    html("div", "chapter short", leaves([...book.groups.values()], groupLeaf), leaves(book.cast.threads, threadLeaf), leaves(book.data.quests, questLeaf))) };
 }
 
 /** Saves this page with `data` in place of its own, since the switch alone leaves the secrets in the file. @param {Data} data */

@@ -301,6 +301,7 @@ fn piece(value: Value<'_>, scope: Scope<'_>) -> Option<Piece> {
         Value::At(place) => Piece::Text(scope.history.theme.whereabouts(place)?.to_owned()),
         Value::Item(item) => Piece::Item(item),
         Value::House(house) => Piece::House(house),
+        Value::Group(group) => Piece::Group(group),
         Value::Landmark(event) => Piece::Landmark(event),
         Value::Relation(who, kind) => Piece::Gendered(who, scope.history.kin_words(scope.own?, who, kind)?),
         Value::Word(word) => Piece::Text(word.to_owned()),

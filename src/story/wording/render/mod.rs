@@ -86,7 +86,7 @@ impl Line {
     }
 }
 
-impl Renderer<'_> {
+impl<'a> Renderer<'a> {
     pub fn passage<'s>(&self, view: View, passage: impl Iterator<Item = &'s Composed> + Clone) -> Vec<Sentence> {
         let mut narrator = Narrator::new(self, view, passage.clone().flat_map(Composed::people).collect());
         passage.map(|composed| narrator.sentences(composed)).collect()
@@ -107,10 +107,14 @@ impl Renderer<'_> {
 
     /// The index of `who`'s pronouns in lists of words for she, he and they.
     pub fn gender(&self, who: CharacterId) -> usize {
-        match self.names.people[who.index()].pronouns {
-            Pronouns::She => 0,
-            Pronouns::He => 1,
-            Pronouns::They => 2,
+        self.names.people[who.index()].pronouns.gender()
+    }
+
+    /// One of the five forms of `who`'s pronouns.
+    pub fn pronoun(&self, who: CharacterId, form: usize) -> &'a str {
+        match &self.names.people[who.index()].pronouns {
+            Pronouns::Own(forms) => &forms[form],
+            usual => english::PRONOUNS[usual.gender()][form],
         }
     }
 }
@@ -199,6 +203,7 @@ impl<'a> Narrator<'a> {
                 Piece::Verbatim(text) => self.exact(text, None),
                 Piece::Settlement => self.exact(&names.settlement, None),
                 Piece::House(house) => self.exact(&names.houses[house.index()], None),
+                Piece::Group(group) => self.words(&names.groups[group.index()]),
                 Piece::Item(item) => self.name_item(*item),
                 Piece::Place(place) => self.words(&names.places[place.index()]),
                 Piece::Landmark(event) => self.words(names.landmarks.get(event).map_or("", String::as_str)),

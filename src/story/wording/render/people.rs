@@ -3,7 +3,7 @@
 use super::pronouns::Mention;
 use super::{Narrator, View, text_of};
 use crate::chronicle::{CharacterId, EventId};
-use crate::english::{self, FIRST_PERSON, POSSESSIVE, PRONOUNS, Subject};
+use crate::english::{self, FIRST_PERSON, POSSESSIVE, Subject};
 use crate::story::wording::piece::{Form, Piece};
 
 impl<'a> Narrator<'a> {
@@ -55,7 +55,7 @@ impl<'a> Narrator<'a> {
                 Some(if self.line.topic.is_some() { "me" } else { "I" })
             }
             Some(case) if speaking => Some(FIRST_PERSON[case]),
-            Some(case) if self.pronoun_is_clear(who, form, relative) => Some(PRONOUNS[gender][case]),
+            Some(case) if self.pronoun_is_clear(who, form, relative) => Some(self.renderer.pronoun(who, case)),
             _ => None,
         };
         match pronoun {
@@ -89,8 +89,8 @@ impl<'a> Narrator<'a> {
         let name = &people[who.index()];
         let shared = self.company.iter().any(|&other| other != who && people[other.index()].given == name.given);
         let known = self.introduced.contains(&who);
-        let assignment = !shared && (form == Form::Given || known && form != Form::Full);
-        self.exact(if assignment { &name.given } else { &name.full }, Some(who));
+        let is_short = !shared && (form == Form::Given || known && form != Form::Full);
+        self.exact(if is_short { &name.given } else { &name.full }, Some(who));
         self.recent.push(who);
         if !known {
             self.introduced.push(who);

@@ -5,7 +5,7 @@ mod people;
 
 use std::sync::Arc;
 
-use crate::chronicle::{Action, CharacterId, EventId, HouseId, ItemId, PlaceId};
+use crate::chronicle::{Action, CharacterId, EventId, GroupId, HouseId, ItemId, PlaceId};
 use crate::sift::Bound;
 use crate::story::history::History;
 use crate::story::wording::piece::Form;
@@ -21,6 +21,7 @@ pub(crate) enum Value<'a> {
     At(PlaceId),
     Item(ItemId),
     House(HouseId),
+    Group(GroupId),
     /// The proper name of an event, such as a famine.
     Landmark(EventId),
     /// The word for what this person is to the story's owner, as this kind of kin.
@@ -51,6 +52,7 @@ impl From<Bound> for Value<'_> {
             Bound::Place(place) => Self::Place(place),
             Bound::Item(item) => Self::Item(item),
             Bound::House(house) => Self::House(house),
+            Bound::Group(group) => Self::Group(group),
             Bound::Event(event) => Self::Event(event),
         }
     }
@@ -196,6 +198,7 @@ impl<'a> Scope<'a> {
             Value::Place(place) | Value::At(place) => Some(labels.place(place)),
             Value::Item(item) => Some(labels.item(item)),
             Value::House(house) => Some(labels.house(house)),
+            Value::Group(group) => Some(labels.group(group)),
             Value::Number(count, _) => Some(count.to_string()),
             Value::Word(word) | Value::Relation(_, word) => Some(word.to_owned()),
             Value::True => None,

@@ -56,8 +56,8 @@ impl<'a> Scope<'a> {
             "house" => life.house.map(Value::House),
             "birth" => life.entry.map(Value::Event),
             "death" => life.death.map(Value::Event),
-            "mother" => note(&mut life.entry.into_iter(), parent(Detail::FEMALE)),
-            "father" => note(&mut life.entry.into_iter(), parent(Detail::MALE)),
+            "mother" => note(&mut life.descent.into_iter(), parent(Detail::FEMALE)),
+            "father" => note(&mut life.descent.into_iter(), parent(Detail::MALE)),
             "spouse" => {
                 note(&mut marriage.iter().map(|marriage| marriage.1), marriage.map(|marriage| person(marriage.0)))
             }
@@ -70,12 +70,18 @@ impl<'a> Scope<'a> {
                     .iter()
                     .filter(|&&child| step == "children" || history.is_alive(child));
                 note(
-                    &mut children.clone().filter_map(|&child| history[child].entry).take(MOST_CITED),
+                    &mut children.clone().filter_map(|&child| history[child].descent).take(MOST_CITED),
                     Some(number(children.count() as i64)),
                 )
             }
             "first:" | "first-got:" => deeds().next().map(Value::Event),
             "last:" | "last-got:" | "from:" | "to:" | "with:" => deeds().next_back().map(Value::Event),
+            "in:" => history
+                .tenures_in(who, argument)
+                .find(|tenure| tenure.end.is_none())
+                .map(|tenure| Value::Event(tenure.start)),
+            "was:" => history.tenures_in(who, argument).next().map(|tenure| Value::Event(tenure.start)),
+            "rank" => history.rank(who).map(Value::Event),
             "here" => note(&mut std::iter::empty(), flag(history.is_here(who))),
             "temper" => life.temper.map(|temper| Value::Word(history.chronicle.vocabulary.detail_name(temper))),
             "voice" => history.voice(who).map(Value::Word),

@@ -118,7 +118,7 @@ fn a_world_that_dies_out_is_a_result() {
 
 fn faults_of(world: serde_json::Value) -> Vec<String> {
     let mut faults = Faults::default();
-    Rules::read(&world, &mut faults);
+    Rules::read(&world, &crate::input::Project::default(), &mut faults, &mut Vec::new());
     faults.found.into_iter().map(|(field, message)| format!("{field}: {message}")).collect()
 }
 

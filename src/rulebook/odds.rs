@@ -1,0 +1,85 @@
+//! Odds that depend on temperament.
+
+use indexmap::IndexMap;
+
+use crate::error::Faults;
+use crate::input::{find_name, unknown};
+
+/// The traits of a profile, in order. A rulebook's own come after these.
+pub(crate) const PROFILE_TRAITS: [&str; 12] = [
+    "wrath",
+    "greed",
+    "envy",
+    "pride",
+    "loyalty",
+    "generosity",
+    "courage",
+    "honesty",
+    "mercy",
+    "passion",
+    "curiosity",
+    "diligence",
+];
+
+/// One trait's pull on some odds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leaning {
+    /// Whose trait it is, as an index into the roles.
+    pub role: usize,
+    pub quality: usize,
+    weight: f32,
+}
+
+impl Leaning {
+    /// The multiplier for someone with this `level` of the trait, from 0 to 1. It is near 1 for an average person, and
+    /// steep, so that deeds gather in a few people.
+    #[inline]
+    pub fn factor(self, level: f32) -> f32 {
+        let level = if self.weight < 0.0 { 1.0 - level } else { level };
+        let excess = (level - 0.15).max(0.0) / 0.4;
+        let (steep, mut left, mut factor) = (excess * excess, self.weight.abs(), 1.0);
+        while left > 1.0 {
+            (factor, left) = (factor * steep, left - 1.0);
+        }
+        factor * (1.0 + left * (steep - 1.0))
+    }
+}
+
+/// A chance, and the traits that change it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Odds {
+    pub base: f32,
+    pub leanings: Vec<Leaning>,
+    /// The most that temperament can multiply it by.
+    pub greatest_factor: f32,
+}
+
+impl Odds {
+    /// A key of `written` is a trait of the first of `roles`, or `role.trait`.
+    pub(super) fn read(
+        base: f32,
+        written: &IndexMap<String, f32>,
+        roles: &[impl AsRef<str>],
+        traits: &[String],
+        faults: &mut Faults,
+    ) -> Self {
+        let mut leanings = Vec::new();
+        for (key, &weight) in written {
+            let (role, name) = key.split_once('.').map_or((None, key.as_str()), |(role, name)| (Some(role), name));
+            let role = role.map_or(Ok(0), |role| find_name(role, roles).ok_or_else(|| unknown("role", role, roles)));
+            let quality = find_name(name, traits).ok_or_else(|| unknown("trait", name, traits));
+            faults.require_range(key, weight, -3.0, 3.0);
+            match (role, quality) {
+                (Ok(role), Ok(quality)) => leanings.push(Leaning { role, quality, weight: weight.clamp(-3.0, 3.0) }),
+                (Err(message), _) | (_, Err(message)) => faults.add(key, message),
+            }
+        }
+        let greatest_factor = leanings.iter().map(|leaning| leaning.factor(0.0).max(leaning.factor(1.0))).product();
+        Self { base, leanings, greatest_factor }
+    }
+
+    /// Whether only the first role's traits count.
+    pub fn is_of_first_role(&self) -> bool {
+        self.leanings.iter().all(|leaning| leaning.role == 0)
+    }
+}
