@@ -19,9 +19,10 @@ const CLASSIC_ARCHETYPES: &[&str] = &["downtrodden", "warrior", "helpless", "bad
 const SOCIETY_ARCHETYPES: &[&str] = &["feud", "blood-avenger", "peacemaker", "benefactor", "killer"];
 
 fn main() {
-    let sections: [(&str, fn()); 5] = [
+    let sections: [(&str, fn()); 6] = [
         ("classic", classic),
         ("society", society),
+        ("rulebooks", rulebooks),
         ("million", million),
         ("threads", threads),
         ("generate", generate),
@@ -43,6 +44,54 @@ fn classic() {
 fn society() {
     let case = |side, years, runs| Case::simulate(society_world(side, years), runs);
     scale(&[case(20, 75, 100), case(63, 75, 10), case(200, 75, 1), case(20, 750, 10)]);
+}
+
+/// The society alone, with made-up rulebooks, and with each genre's.
+fn rulebooks() {
+    let case = |name: &str, rulebooks: Value| {
+        let mut world = society_world(20, 75);
+        world["rulebooks"] = rulebooks;
+        Case { name: name.to_owned(), ..Case::simulate(world, 400) }
+    };
+    scale(&[
+        case("no rulebook", json!([])),
+        case("30 actions", json!([made_up_rulebook(30)])),
+        case("300 actions", json!([made_up_rulebook(300)])),
+        case("noir", json!(["noir"])),
+        case("academy", json!(["academy"])),
+    ]);
+}
+
+/// Each action is about as frequent as one of a genre's, however many there are, so more of them mean more events.
+fn made_up_rulebook(actions: usize) -> Value {
+    let action = |number: usize| {
+        let earlier = format!("other deed-{} self", number.saturating_sub(1));
+        let event = format!("self deed-{number} other");
+        let mut action = match number % 6 {
+            0 => {
+                json!({ "roles": { "other": {} }, "odds": 0.004, "effects": "self wrong other gravity=3", "secret": 0.5 })
+            }
+            1 => {
+                json!({ "after": earlier, "odds": 0.6, "delay": [0, 2], "discovers": true, "effects": "other resent self" })
+            }
+            2 => {
+                json!({ "roles": { "self": { "in": "guild" }, "other": { "is": "rival of self" } }, "odds": 0.012, "effects": "other become watched" })
+            }
+            3 => json!({ "instead_of": earlier, "odds": 0.4, "effects": "self gain 1" }),
+            4 => {
+                json!({ "roles": { "other": { "is": "friend|kin of self" } }, "odds": 0.004, "effects": "other thank self" })
+            }
+            _ => json!({ "after": "other quarrel self", "odds": 0.05, "effects": "self forgive other" }),
+        };
+        (action["event"], action["traits"], action["words"]) =
+            (json!(event), json!({ "pride": 0.5 }), json!({ "did": "met {other}" }));
+        (format!("deed-{number}"), action)
+    };
+    json!({
+        "groups": { "guild": { "count": 2, "size": 10, "ranks": { "junior": "any", "head": 1 }, "rivals": "guild" } },
+        "states": { "watched": { "years": 2 } },
+        "actions": (0..actions).map(action).collect::<serde_json::Map<_, _>>(),
+    })
 }
 
 /// Prints each case's cost, and its ratio to the first's.

@@ -48,6 +48,7 @@ async function someRoutes() {
     ...tabs,
     ...featured.slice(0, 6).flatMap(({ id, parents, relationships }) =>
       [`person/${id}`, parents ? `family/${id}` : [], relationships ? `map/${id}` : []].flat()),
+    ...(cast.groups ?? []).slice(0, 3).map(({ id }) => `group/${id}`),
     ...cast.threads.slice(0, 3).map(({ id }) => `thread/${id}`),
     ...quests.slice(0, 3).map(({ id }) => `quest/${id}`),
     `person/${cast.characters[0].id}`,
@@ -151,4 +152,16 @@ test("the switch hides every secret, from search and from a saved copy too", { s
   await page.goto(`${pathToFileURL(copy)}#/person/${lead.id}`);
   assert.deepEqual(await page.locator(".backstory .words").allTextContents(), textsOf(lead.public_backstory ?? lead.backstory, false));
   assert.equal(await secrets.count(), 0);
+});
+
+const secretGroup = cast.groups?.find((group) => group.members.every((member) => member.secret));
+
+test("a group's page names its members, and a secret one goes with the secrets", { skip: !secretGroup }, async () => {
+  const name = cast.characters.find(({ id }) => id === secretGroup?.members[0].character)?.name ?? "no one";
+  const shown = async () => (await visit([`group/${secretGroup?.id}`, "groups"])).map(({ text }) => text.toLowerCase());
+  const [own, all] = await shown();
+  assert.ok(own.includes(name.toLowerCase()) && all.includes(secretGroup?.name.toLowerCase() ?? "none"));
+  await secrets.uncheck();
+  const [gone, rest] = await shown();
+  assert.ok(gone.includes("no such page") && !rest.includes(secretGroup?.name.toLowerCase() ?? "none"));
 });

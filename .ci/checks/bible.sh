@@ -5,7 +5,7 @@ npm run --silent lint
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-for setting in village revenge; do
+for setting in village academy revenge; do
   run="$work/$setting"
   "$BYGONES" generate "$setting" --seed 1 --budget 200 --out "$run" --quiet >/dev/null
   node .ci/bible/rename.js "$run"

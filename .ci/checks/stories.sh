@@ -18,7 +18,7 @@ for setting in revenge territorial-war; do
   "$BYGONES" generate "$setting" --seed 1 --out "$runs/$setting" --quiet >/dev/null
   "$SHARED/tools/audit-run" "$runs/$setting"
 done
-for setting in village haven badlands station; do
+for setting in village haven badlands station noir academy; do
   "$BYGONES" generate "$setting" --seed 1 --strict --out "$runs/$setting" --quiet >/dev/null
   "$SHARED/tools/audit-run" "$runs/$setting" --prose --stories | tee "$runs/$setting.txt"
 done

@@ -56,6 +56,14 @@ symbols!(Action, ActionOrder:
     ADOPT "adopt", JOIN "join", LEAVE "leave", BECOME "become", CEASE "cease",
 );
 
+impl Action {
+    /// Whether only a rulebook can bring it about.
+    pub fn is_of_a_rulebook(self) -> bool {
+        self.index() >= Self::STANDARD_NAMES.len()
+            || matches!(self, Self::JOIN | Self::LEAVE | Self::BECOME | Self::CEASE)
+    }
+}
+
 symbols!(Detail, DetailOrder:
     FEMALE "female", MALE "male",
     // How someone died, or was thought to have.

@@ -66,6 +66,9 @@ pub(super) fn theme(book: &Rulebook, file: &RulebookFile, faults: &mut Faults) -
         );
         words.say(format!("line.cease.{name}"), format!("{{it.subject}} {ends}."), &format!("{field}.ends"), faults);
         words.say(format!("title.{name}"), spaced(&name), &field, faults);
+        if state.confines {
+            words.actions.insert(format!("become.{name}"), json!({ "weight": 5, "classes": ["confinement"] }));
+        }
     }
     for (name, group) in kept(&file.groups) {
         faults.within(&format!("groups.{name}"), |faults| words.add_group(book, &symbol(name), group, faults));
@@ -107,7 +110,7 @@ impl Words {
             [] => usual.iter().map(|&text| text.to_owned()).collect(),
             texts => texts.to_vec(),
         };
-        let noun = if rule.object_knows { "what {it.subject} had done" } else { "what was done to {it.object}" };
+        let noun = if rule.object_knows { "what {it.subject} had done" } else { "what was done to {it.object.them}" };
         let parts = [
             ("line", "did", wording.did.clone()),
             ("did", "did", wording.did.clone()),
@@ -232,7 +235,7 @@ fn in_theme_roles(text: &str, rule: &Rule, pronouns: bool) -> Result<String, Str
             None => return Err(unknown("role of its event", role, slots.iter().map(|(name, _)| name))),
             Some(slot) => match (rest.strip_prefix("}'s").or(rest.strip_prefix("}’s")), rest.strip_prefix('}')) {
                 (Some(rest), _) if pronouns => format!("it.{slot}.their}}{rest}"),
-                (_, Some(rest)) if pronouns && signs.is_empty() && slot == "object" => {
+                (_, Some(rest)) if pronouns && signs.is_empty() && slot == "object" && is_no_subject(rest) => {
                     format!("it.{slot}.them}}{rest}")
                 }
                 _ => format!("it.{slot}{rest}"),
@@ -241,6 +244,12 @@ fn in_theme_roles(text: &str, rule: &Rule, pronouns: bool) -> Result<String, Str
         whole = format!("{whole}{{{signs}{path}");
     }
     Ok(whole)
+}
+
+/// Whether the word that `rest` follows cannot be the subject of a clause, as it is in "all that Tam had".
+fn is_no_subject(rest: &str) -> bool {
+    const WORDS: &str = "a an the and as at by down for from in into of off on out over through to up with without";
+    rest.split_whitespace().next().is_none_or(|next| next.starts_with(',') || WORDS.split(' ').any(|word| word == next))
 }
 
 fn spaced(name: &str) -> String {

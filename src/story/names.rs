@@ -247,9 +247,11 @@ fn name_people(
         let pronouns = customs.pronouns_by(draws.random()).unwrap_or(pronouns);
         let patronymic = customs.patronymics.as_ref().map(|forms| {
             let parents = history.families.parents(CharacterId::new(index)).iter();
-            let parent = parents
-                .filter(|parent| history[**parent].house == life.house)
-                .find_map(|parent| people.get(parent.index()));
+            let sex = if customs.child_takes == Lineage::Mother { Detail::FEMALE } else { Detail::MALE };
+            let of_house = parents.filter(|parent| history[**parent].house == life.house);
+            let parent = of_house
+                .max_by_key(|parent| history[**parent].sex == Some(sex))
+                .and_then(|parent| people.get(parent.index()));
             let own = |parent: &Name| {
                 own.iter().find(|own| people.get(own.who.index()) == Some(parent)).and_then(|own| own.short.clone())
             };

@@ -22,6 +22,7 @@ mod project;
 mod prose;
 mod quest;
 mod requests;
+mod rulebooks;
 mod samples;
 mod saved_files;
 mod secrets;

@@ -51,7 +51,7 @@ fn init_never_overwrites() {
 
 #[test]
 fn every_built_in_setting_and_its_theme_is_sound() {
-    Scratch::new().run("check village haven badlands station revenge territorial-war");
+    Scratch::new().run("check village haven badlands station noir academy revenge territorial-war");
 }
 
 #[test]

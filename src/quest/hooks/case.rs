@@ -53,7 +53,12 @@ impl<'a> Case<'a> {
         let (giver, Bound::Event(deed)) = (found.who?, found.role("deed")?) else { return None };
         let character = |role: &str| if let Bound::Character(who) = found.role(role)? { Some(who) } else { None };
         let may_be_away = |who| kind.away.iter().any(|role| character(role) == Some(who));
-        if found.characters().any(|who| history.is_alive(who) && !history.is_here(who) && !may_be_away(who)) {
+        let may_be_confined = |who| kind.confined.iter().any(|role| character(role) == Some(who));
+        let is_out_of_reach = |who| {
+            history.is_alive(who) && !history.is_here(who) && !may_be_away(who)
+                || history.confinement(who).is_some() && !may_be_confined(who)
+        };
+        if found.characters().any(is_out_of_reach) {
             return None;
         }
         Some(Self {

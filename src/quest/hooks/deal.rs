@@ -48,8 +48,10 @@ impl<'a> Dealer<'a> {
         renderer: &Renderer<'_>,
         terms: Terms,
     ) {
-        let (sequels, openers): (Vec<_>, Vec<_>) =
+        let (sequels, mut openers): (Vec<_>, Vec<_>) =
             cases.into_iter().partition(|cases| cases.first().is_some_and(|case| case.kind.after.is_some()));
+        // There are more kinds than a pool has room for, and those of a rulebook must not be the ones left out.
+        openers.sort_by_key(|cases| !cases.iter().all(|case| renderer.history[case.deed].action.is_of_a_rulebook()));
         self.sequels.clear();
         for case in sequels.into_iter().flatten() {
             self.sequels.entry((case.kind.after.as_ref(), case.giver, case.deed)).or_default().push(case);

@@ -22,6 +22,7 @@ pub(super) struct QuestKind {
     pub pattern: Arc<Archetype>,
     pub condition: Template,
     pub away: Vec<String>,
+    pub confined: Vec<String>,
     pub regiments: Regiments,
     pub after: Option<String>,
     pub excludes: Vec<String>,
@@ -93,12 +94,13 @@ impl QuestKind {
         roles.push("it");
         let says = parts("says", &written.says, &roles);
         let regiments = faults.within("regiments", |faults| read_regiments(&written.regiments, faults));
-        let WrittenKind { away, after, excludes, .. } = written;
+        let WrittenKind { away, confined, after, excludes, .. } = written;
         Some(Self {
             name: name.to_owned(),
             pattern,
             condition,
             away,
+            confined,
             regiments,
             after,
             excludes,
@@ -136,7 +138,9 @@ fn check(written: &WrittenKind, roles: &[&str], faults: &mut Faults) {
     if !roles.contains(&"deed") {
         faults.add("match", "name the event that the quest is about, by adding `as=deed` to its pattern");
     }
-    let named = written.away.iter().map(|role| ("away", role)).chain(written.cast.keys().map(|role| ("cast", role)));
+    let named =
+        written.away.iter().map(|role| ("away", role)).chain(written.confined.iter().map(|role| ("confined", role)));
+    let named = named.chain(written.cast.keys().map(|role| ("cast", role)));
     for (field, role) in named.filter(|(_, role)| !roles.contains(&role.as_str())) {
         faults.add(field, unknown("role", role, roles));
     }

@@ -18,6 +18,8 @@ pub(crate) struct WrittenKind {
     pub condition: String,
     /// The roles, perhaps `self`, that an exile may fill. Everyone else who is alive must be at home.
     pub away: Vec<String>,
+    /// The roles that someone in a state that confines, such as a prisoner, may fill.
+    pub confined: Vec<String>,
     /// What kind of story it is: `diurnal`, `synthetic` and `nocturnal`, each from 0 to 1, and 0 if left out.
     pub regiments: IndexMap<String, f64>,
     /// The kind that this is a sequel to. It arises only after a quest of that kind about the same deed.

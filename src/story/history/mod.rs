@@ -185,7 +185,8 @@ impl<'a> History<'a> {
             }
         }
         let Some(deed) = event.about else { return };
-        if !event.secret && event.object.or(event.subject) == self[deed].subject {
+        let doer = self[deed].subject;
+        if !event.secret && (event.object.or(event.subject) == doer || doer.is_some() && event.indirect == doer) {
             let chronicle = self.chronicle;
             self.secrets.remove(&deed);
             // What led up to the deed that day comes out with it.
@@ -203,7 +204,12 @@ impl<'a> History<'a> {
     /// Whether telling of this event would give away what is not common knowledge.
     pub fn is_secret(&self, id: EventId) -> bool {
         let event = &self[id];
-        let source = event.about.or(event.cause.filter(|_| event.indirect.is_some()));
+        // What is done on a third person's account, such as a vow, is as secret as its cause. With an accomplice it
+        // is a secret of its own, unless that cause was the accomplice's doing.
+        let is_on_account = |&cause: &EventId| {
+            event.indirect.is_some() && (!self.is_shared(id) || event.indirect == self[cause].subject)
+        };
+        let source = event.about.or(event.cause.filter(is_on_account));
         event.secret && self.secrets.contains_key(&source.filter(|&source| self[source].secret).unwrap_or(id))
     }
 

@@ -31,13 +31,17 @@ impl<'a> History<'a> {
         self[start].detail.map_or("", |detail| self.chronicle.vocabulary.detail_name(detail))
     }
 
-    /// The tenures of `who` in any of `kinds`, which are joined by `+`, the latest first.
+    /// The tenures of `who` in any of `kinds`, which are names or classes joined by `+`, the latest first.
     pub fn tenures_in(&self, who: CharacterId, kinds: &str) -> impl Iterator<Item = &Tenure> {
-        self[who]
-            .tenures
-            .iter()
-            .rev()
-            .filter(move |tenure| kinds.split('+').any(|kind| kind == self.standing_name(tenure.start)))
+        self[who].tenures.iter().rev().filter(move |tenure| {
+            self.is_a(tenure.start, kinds) || kinds.split('+').any(|kind| kind == self.standing_name(tenure.start))
+        })
+    }
+
+    /// What began the state that keeps `who` out of everyday life today, such as prison.
+    pub fn confinement(&self, who: CharacterId) -> Option<EventId> {
+        let tenure = self.tenures_in(who, "confinement").find(|tenure| tenure.end.is_none())?;
+        self.is_alive(who).then_some(tenure.start)
     }
 
     /// What began the tenure in any of `kinds` that `who` held when the event `at` happened.

@@ -50,6 +50,8 @@ pub(super) struct Draft {
     pub fated: Vec<CharacterId>,
     /// The events that its guards took into account.
     pub checked: Vec<EventId>,
+    /// Its owner is confined, which its plot does not explain.
+    pub ends_abruptly: bool,
     /// The wording that it used.
     pub usage: Usage,
 }

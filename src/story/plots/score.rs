@@ -79,6 +79,7 @@ pub(super) fn of_draft(
     let false_start = draft.sentences.first().is_some_and(|first| first.people().all(|who| who != recipe.who));
     -shortfall
         - 1.5 * f64::from(u8::from(false_start))
+        - 8.0 * f64::from(u8::from(draft.ends_abruptly))
         - crowding(renderer, recipe.who, &case.people, sentences)
         - echoes(&draft.sentences, usage)
         - 0.3 * repeated_words(&draft.sentences) as f64

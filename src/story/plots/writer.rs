@@ -10,7 +10,7 @@ use crate::random;
 use crate::story::history::History;
 use crate::story::wording::compose::Composer;
 use crate::story::wording::piece::Composed;
-use crate::story::wording::value::{Scope, Thread, person};
+use crate::story::wording::value::{Scope, Thread, Value, person};
 use crate::theme::Choices;
 
 /// `None` if some line of the plot cannot be said of this case.
@@ -26,6 +26,7 @@ pub(super) fn compose(
         recipe,
         composer,
         fated: Vec::new(),
+        ends_abruptly: false,
         sentences: Vec::new(),
         checked: Vec::new(),
         premise: Vec::new(),
@@ -40,7 +41,7 @@ pub(super) fn compose(
         return writer.finish();
     }
     let goes_without = is_optional(&plot.opens) && random::stream(recipe.seed, "opening", 0).random_bool(0.3);
-    if extent < Extent::Unopened && history.is_here(who) && !goes_without {
+    if extent < Extent::Unopened && history.is_here(who) && history.confinement(who).is_none() && !goes_without {
         // The opening is optional, so a failure to word it is ignored.
         writer.line(case, 1, &plot.opens, Part::Opening);
         let Thread { now, reached, told, fresh, .. } = &mut writer.composer.thread;
@@ -79,9 +80,10 @@ struct Writer<'a> {
     recipe: &'a Recipe<'a>,
     composer: Composer<'a>,
     sentences: Vec<Composed>,
-    /// See `Draft::checked` and `Draft::fated`.
+    /// These three are as in `Draft`.
     checked: Vec<EventId>,
     fated: Vec<CharacterId>,
+    ends_abruptly: bool,
     /// The sentence ids of the latest required line. Later lines depend on them.
     premise: Vec<String>,
     /// The sentence ids of the line that told the deed. The ending depends on them.
@@ -123,17 +125,24 @@ impl Writer<'_> {
         let is_alive = self.history.is_alive(who);
         let (first, lines) = (2 + plot.tells.len(), if is_alive { &plot.ends } else { &plot.ended });
         self.composer.thread.present = is_alive;
+        let checked_before = self.checked.len();
         let ended =
             (first..).zip(lines).try_for_each(|(number, choices)| self.line(case, number, choices, Part::Ending));
         self.composer.thread.present = false;
-        if self.history.is_here(who) {
+        let is_heeded =
+            |start: &EventId| case.checked.contains(start) || self.checked[checked_before..].contains(start);
+        let unheeded = self.history.confinement(who).filter(|start| !is_heeded(start));
+        self.ends_abruptly = unheeded.is_some();
+        if self.history.is_here(who) && unheeded.is_none() {
             ended?;
-        } else if ended.is_none() || lines.is_empty() {
+        } else if ended.is_none() || lines.is_empty() || unheeded.is_some() {
             self.sentences.truncate(start);
             let scope = Scope::new(self.history, Some(who), &case.roles);
-            if let Some(composed) =
-                self.composer.say_phrase(if is_alive { "away" } else { "epitaph" }, person(who), scope)
-            {
+            let (phrase, about) = match unheeded {
+                Some(start) => ("confined", Value::Event(start)),
+                None => (if is_alive { "away" } else { "epitaph" }, person(who)),
+            };
+            if let Some(composed) = self.composer.say_phrase(phrase, about, scope) {
                 self.add(case, first, composed, Part::Ending, false);
             }
         }
@@ -223,6 +232,7 @@ impl Writer<'_> {
             sentences: self.sentences,
             marks: thread.marks,
             fated: self.fated,
+            ends_abruptly: self.ends_abruptly,
             checked: self.checked,
             usage,
         })

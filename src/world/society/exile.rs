@@ -39,7 +39,8 @@ impl World {
     pub(super) fn come_home(&mut self, who: CharacterId, exile: EventId, news: Option<EventId>) {
         if let Some(cell) = self.vacancy_near(self[who].cell) {
             self.move_in(who, cell);
-            self.deed(who, Action::RETURN).because(exile).also(news).emit();
+            let homecoming = self.deed(who, Action::RETURN).because(exile).also(news).emit();
+            self.find_work(who, homecoming);
         }
     }
 }

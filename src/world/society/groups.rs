@@ -105,7 +105,12 @@ impl World {
             }
             let who = self.living[self.random.random_range(0..self.living.len())];
             // After the first members, recruits are mostly young, so that they have time to rise.
-            let eagerness = if self.day > 0 && self.age(who) > rules.ages.start() + 15 { 0.2 } else { 1.0 };
+            let eagerness = match self.age(who) - rules.ages.start() {
+                _ if self.day == 0 => 1.0,
+                ..=15 => 1.0,
+                16..=28 => 0.2,
+                _ => 0.0,
+            };
             if rules.ages.contains(&self.age(who))
                 && self.may_join(who, rules)
                 && self.chance(WILLING * eagerness * self.temperament(&rules.appeal, |_| who))
@@ -176,7 +181,7 @@ impl World {
         }
     }
 
-    fn find_work(&mut self, who: CharacterId, cause: EventId) {
+    pub(super) fn find_work(&mut self, who: CharacterId, cause: EventId) {
         if self.is_free_adult(who) && self.age(who) < 60 && self[who].trade.is_none() && !self.has_job(who) {
             self.take_trade(who, None, Some(cause));
         }
@@ -253,7 +258,9 @@ impl World {
     pub(super) fn demote(&mut self, who: CharacterId, group: GroupId, cause: EventId) {
         if self.level_in(who, group).is_some_and(|level| level > 0) {
             self.give_up_rank(who, group, Some(cause));
-            self.take_rank(who, group, self.kind_of(group).ranks[0], Some(cause), [None; 2]);
+            if self[who].is_home() {
+                self.take_rank(who, group, self.kind_of(group).ranks[0], Some(cause), [None; 2]);
+            }
         }
     }
 
@@ -281,7 +288,10 @@ impl World {
     /// How strong a claim `who` has to a seat at `level`, if they stand below it.
     fn claim(&self, who: CharacterId, group: GroupId, level: usize, before: Option<CharacterId>) -> Option<f32> {
         let own = self.level_in(who, group).filter(|&own| own < level)?;
-        let served = (self.day - self[who].holds(self.kind_of(group).ranks[own])?.day) / YEAR;
+        // Someone who has just lost a seat does not take another at once.
+        let since =
+            self[who].holds(self.kind_of(group).ranks[own]).filter(|held| held.day < self.day || self.day == 0)?.day;
+        let served = (self.day - since) / YEAR;
         let seniority = (served.min(30) as f32 + self.age(who).min(60) as f32 / 6.0) / 40.0;
         let merit = match self.kind_of(group).succession {
             Succession::Heir if before.is_some_and(|before| self.is_family(who, before)) => 1000.0,

@@ -26,11 +26,13 @@ impl World {
         }
     }
 
-    fn apprentice(&mut self, child: CharacterId) {
+    pub(super) fn apprentice(&mut self, child: CharacterId) {
         let parent = self[child].parents.into_iter().flatten().find(|&parent| self[parent].is_home());
         let stays_home = parent.filter(|_| !self.rolls(Chance::LearnFromStranger, child));
         let mentor = stays_home.or_else(|| {
-            self.seek(child, 6, |world, other| world.age(other) >= 30 && world[other].has(Trait::Diligence) > 0.35)
+            self.seek(child, 6, |world, other| {
+                world.age(other) >= (world.age(child) + 16) && world[other].has(Trait::Diligence) > 0.35
+            })
         });
         let mentor = mentor.filter(|&mentor| self[mentor].trade.is_some() && self.is_free_adult(mentor));
         let trade = mentor.and_then(|mentor| self[mentor].trade);

@@ -52,7 +52,12 @@ impl World {
 
     fn settle(&mut self, cell: Cell, female: bool, years: i32, house: Option<HouseId>) -> CharacterId {
         let who = self.arrive(cell, female, years, house);
-        self.take_trade(who, None, None);
+        // With no households there are no children, so it is newcomers who are taught.
+        if self.day > 0 && self.rates.work.is_on() && !self.rates.households.is_on() {
+            self.apprentice(who);
+        } else {
+            self.take_trade(who, None, None);
+        }
         who
     }
 

@@ -139,6 +139,11 @@ impl World {
             } else if self.rolls(Chance::ConfideOwnDeed, who) {
                 self.confide(who, index, how, None);
             }
+        } else if how == wrong.deed && who != wrong.victim {
+            // An accomplice has as much to lose as the doer.
+            if self.rolls_scaled(Chance::Confess, [who, who], conscience) {
+                self.reveal(who, index, how);
+            }
         } else if let Some(bond) = bond {
             if self[wrong.doer].is_alive() && self.rolls(Chance::BetraySecret, who) {
                 self.betray(who, bond, Detail::SECRET, Some(how));

@@ -42,12 +42,15 @@ impl Composer<'_> {
         self.draft.grounds.facts.extend(scope.fact(path, value));
         if let Some(Value::Event(found)) = value {
             self.draft.checked.push(found);
+            let confined = scope.history[found].subject.filter(|&who| scope.history.confinement(who) == Some(found));
+            self.thread.accounted.extend(confined);
         }
         if let Some(fate) = path.steps.iter().position(|(step, _)| matches!(step.as_str(), "alive" | "here" | "death"))
         {
             let whose = Path { role: path.role.clone(), steps: path.steps[..fate].to_vec() };
             if let Some(Value::Person(who, _)) = scope.follow(&whose, &self.thread, &mut Grounds::default())
                 && (path.steps[fate].0 == "here" || !scope.history.is_alive(who))
+                && scope.history.confinement(who).is_none()
             {
                 self.thread.accounted.push(who);
             }

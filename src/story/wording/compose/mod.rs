@@ -254,7 +254,7 @@ impl<'a> Composer<'a> {
         };
         if let Piece::Person(who, _) = piece
             && self.thread.present
-            && !scope.history.is_here(who)
+            && (!scope.history.is_here(who) || Some(who) != scope.own && scope.history.confinement(who).is_some())
             && !self.thread.accounted.contains(&who)
         {
             return None;

@@ -56,9 +56,10 @@ impl World {
         for (index, shape) in shapes.iter().enumerate() {
             let remembered = |id| self.rules.memos.binary_search_by_key(&id, |memo| memo.id).ok();
             let event = if index == 0 { trigger } else { self.rules.memos[remembered(play.events[shape.own?]?)?] };
-            play.fit(shape, &event)?;
             let is_out = self.secret_of(secret_in(&event)).is_some_and(|secret| self.secrets[secret as usize].public);
-            play.secret = play.secret.or((event.secret && !is_out).then_some(event));
+            let event = Memo { secret: event.secret && !is_out, ..event };
+            play.fit(shape, &event)?;
+            play.secret = play.secret.or(event.secret.then_some(event));
         }
         Some(play)
     }
@@ -184,7 +185,7 @@ impl World {
         let draft = object.into_iter().fold(draft, |draft, object| draft.to(object)).also(also.or(discovery));
         let deed = draft.secretly(is_secret).with(|event| (event.about, event.group) = (about, group)).emit();
         if let Some(secret) = hidden_about.and_then(|about| self.secret_of(about)).filter(|_| !is_secret)
-            && self.secrets[secret as usize].wrong.doer == object.unwrap_or(who)
+            && [object.or(Some(who)), indirect].contains(&Some(self.secrets[secret as usize].wrong.doer))
         {
             self.come_out(secret, deed, 1.0);
         }

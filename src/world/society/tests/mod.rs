@@ -1,5 +1,7 @@
 //! Replays many histories from their events alone, and finds none of the faults that other generators show.
 
+mod rulebooks;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use rand::RngExt;
@@ -10,7 +12,7 @@ use crate::chronicle::{Action, CharacterId, Detail, Event, Sink, Vocabulary};
 use crate::error::Faults;
 use crate::input::Project;
 use crate::random;
-use crate::rulebook::YEAR;
+use crate::rulebook::{Rule, YEAR};
 use crate::world::{Census, Profile};
 
 const WRONGS: [Action; 19] = [
@@ -34,7 +36,8 @@ const WRONGS: [Action; 19] = [
     Action::COURT,
     Action::MARRY,
 ];
-const MAY_CONCERN_THE_ABSENT: [Action; 9] = [
+const MAY_CONCERN_THE_ABSENT: [Action; 10] = [
+    Action::BECOME,
     Action::HONOUR,
     Action::INHERIT,
     Action::MOURN,
@@ -65,11 +68,14 @@ const NEED_A_CAUSE: [Action; 17] = [
     Action::FOSTER,
 ];
 
+fn checked(fields: Value) -> Result<Config, String> {
+    let (mut config, mut faults): (Config, _) = (serde_json::from_value(fields).unwrap(), Faults::default());
+    config.check(&Project::default(), &mut faults, &mut Vec::new());
+    if faults.is_empty() { Ok(config) } else { Err(format!("{:?}", faults.found)) }
+}
+
 fn config(fields: Value) -> Config {
-    let (mut config, mut faults, mut errors) =
-        (serde_json::from_value::<Config>(fields).unwrap(), Faults::default(), vec![]);
-    assert!(config.check(&Project::default(), &mut faults, &mut errors), "{:?} {errors:?}", faults.found);
-    config
+    checked(fields).unwrap()
 }
 
 /// A history under two random profiles.
@@ -115,13 +121,23 @@ impl Replay {
         }
         let age = |who| (event.day - self.born[&who]) / YEAR;
         assert!(self.alive.contains(&subject), "the dead act: {event:?}");
-        assert!(!self.away.contains(&subject) || matches!(event.action, Action::DIE | Action::RETURN), "{event:?}");
+        assert!(
+            !self.away.contains(&subject)
+                || matches!(event.action, Action::DIE | Action::RETURN | Action::LEAVE | Action::CEASE),
+            "{event:?}"
+        );
         assert!(age(subject) <= 92);
-        if let Some(object) = event.object.filter(|_| !MAY_CONCERN_THE_ABSENT.contains(&event.action)) {
+        let is_built_in = event.action.index() < Action::STANDARD_NAMES.len();
+        if let Some(object) = event.object.filter(|_| is_built_in && !MAY_CONCERN_THE_ABSENT.contains(&event.action)) {
             assert!(self.alive.contains(&object) && !self.away.contains(&object), "done to the absent: {event:?}");
         }
         if WRONGS.contains(&event.action) {
             assert!(age(subject).min(age(event.object.unwrap())) >= ADULT_AGE, "a child in {event:?}");
+        }
+        let is_known_to_object = |rule: &Rule| rule.action() == Some(event.action) && rule.object_knows;
+        if !is_built_in {
+            let object = event.object.filter(|_| config.rulebook().rules.iter().any(is_known_to_object));
+            self.knowers.extend(object.into_iter().chain(event.indirect).map(|who| (id, who)));
         }
         match event.action {
             Action::BIRTH => {
