@@ -386,7 +386,7 @@ pub struct Group {
 pub struct Member {
     /// Their id.
     pub character: String,
-    /// The last rank that they held, in the theme's words.
+    /// Their rank in the theme's words, or for a former member, the highest that they held.
     pub title: String,
     /// When they joined.
     pub since: Date,

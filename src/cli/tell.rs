@@ -26,6 +26,9 @@ pub(super) struct Args {
     /// Try another telling of this character, by name or id. It lasts
     #[arg(long, value_name = "NAME")]
     reword: Vec<String>,
+    /// Say how far this plot or kind of quest got, if you cannot find it in the run
+    #[arg(long, value_name = "NAME")]
+    why: Option<String>,
     #[command(flatten)]
     telling: TellingArgs,
     /// Which of its actions are births, deaths and marriages
@@ -98,7 +101,10 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
         let polisher = args.server.polisher(&folder.path().join(Kept::FILE), run.seed(), terminal)?;
         polish(&mut run, polisher, terminal)?;
     }
-    told::save_and_show(&mut run, &folder, args.reword.first().map(String::as_str), terminal)
+    let steps = args.why.map(|name| run.why(&name)).transpose()?;
+    told::save_and_show(&mut run, &folder, args.reword.first().map(String::as_str), terminal)?;
+    steps.into_iter().for_each(|steps| terminal.note(format!("\n{}.", steps.join(".\n"))));
+    Ok(())
 }
 
 fn polish(run: &mut Run, mut polisher: Polisher, terminal: &Terminal) -> Result<()> {

@@ -88,7 +88,7 @@ impl Pages<'_> {
     pub fn group(&self, group: &Group) -> String {
         let entry = |member: &Member| {
             let until = member.until.as_ref().map(|until| format!(" to {}", until.text)).unwrap_or_default();
-            let particulars = escape(&format!("{}, from {}{until}", member.title, member.since.text));
+            let particulars = escape(&format!("{}. A member from {}{until}", member.title, member.since.text));
             format!("{}: {particulars}{}", self.person(&member.character), mark(member.secret))
         };
         let members =

@@ -77,7 +77,9 @@ impl Checked {
                 let path = folder.join(path);
                 // A setting's theme has been checked with the words of that setting's rulebooks, which it may need.
                 let is_done = kind == FileKind::Theme && told_with.iter().any(|theme| same_name(theme, &name));
-                self.add(&path, if is_done { Ok(Vec::new()) } else { check_file(project, &path, kind) });
+                // With no `./`, a file has one name however it is reached, and its faults are listed once.
+                let plain = path.strip_prefix(".").unwrap_or(&path);
+                self.add(&path, if is_done { Ok(Vec::new()) } else { check_file(project, plain, kind) });
                 if kind == FileKind::Setting {
                     let setting = Setting::open(project, &path.to_string_lossy()).ok();
                     told_with.extend(setting.and_then(|setting| setting.theme));

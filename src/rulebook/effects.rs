@@ -22,6 +22,7 @@ pub(crate) enum Verb {
     Reconcile,
     Wound,
     Kill,
+    Die,
     Exile,
     Depart,
     Return,
@@ -57,8 +58,10 @@ enum Takes {
     State,
 }
 
-/// Each verb with what follows it, its fields besides `odds`, and the actions that it records.
-const VERBS: [(&str, Verb, Takes, &[&str], &[Action]); 34] = [
+/// A verb with what follows it, its fields besides `odds`, and the actions that it records.
+type Entry = (&'static str, Verb, Takes, &'static [&'static str], &'static [Action]);
+
+const VERBS: [Entry; 35] = [
     ("wrong", Verb::Wrong, Takes::PersonOrNothing, &["gravity"], &[]),
     ("resent", Verb::Resent, Takes::Person, &["strength"], &[]),
     ("quarrel", Verb::Quarrel, Takes::Person, &[], &[]),
@@ -74,6 +77,7 @@ const VERBS: [(&str, Verb, Takes, &[&str], &[Action]); 34] = [
     ("reconcile", Verb::Reconcile, Takes::Person, &[], &[Action::RECONCILE]),
     ("wound", Verb::Wound, Takes::Person, &[], &[Action::WOUND]),
     ("kill", Verb::Kill, Takes::Person, &[], &[Action::KILL, Action::DIE]),
+    ("die", Verb::Die, Takes::Nothing, &[], &[Action::DIE]),
     ("exile", Verb::Exile, Takes::Nothing, &["detail"], &[Action::EXILE]),
     ("depart", Verb::Depart, Takes::Nothing, &[], &[Action::EXILE]),
     ("return", Verb::Return, Takes::Nothing, &[], &[Action::RETURN]),
@@ -97,6 +101,8 @@ const VERBS: [(&str, Verb, Takes, &[&str], &[Action]); 34] = [
 
 const PERILS: [Detail; 6] =
     [Detail::DROWNING, Detail::FIRE, Detail::COLD, Detail::BEAST, Detail::COLLAPSE, Detail::RAID];
+/// Anything graver would be avenged as a killing.
+const GRAVEST_WRONG: u8 = 7;
 const EXILES: [Detail; 2] = [Detail::BANISHED, Detail::FLED];
 
 #[derive(Clone, Copy, Debug)]
@@ -178,6 +184,9 @@ impl Effect {
                 }
                 None => return Err(unknown(&format!("field of `{name}`"), key, fields())),
             }
+        }
+        if verb == Verb::Wrong {
+            effect.amount = effect.amount.min(GRAVEST_WRONG);
         }
         if effect.other == Some(who) && matches!(takes, Takes::Person | Takes::PersonOrNothing) {
             return Err(format!("`{text}` is done by someone to themself; name two different roles"));

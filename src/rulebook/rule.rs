@@ -120,6 +120,9 @@ impl Rule {
             let effect = Effect::parse(text, book, &cast.people, &cast.events);
             effects.extend(effect.map_err(|message| faults.add(&format!("effects[{index}]"), message)));
         }
+        for death in effects.iter_mut().filter(|effect| effect.verb == Verb::Die) {
+            death.detail = book.add_detail(name, "effects", faults);
+        }
         if event.is_none() && matches!(when, When::Unprompted) {
             faults.add("event", "only a reaction can record nothing; give it an event, or an `after`");
         }
@@ -138,6 +141,12 @@ impl Rule {
         let mut plan = roles::plan(book, &conditions, &given, &|role| role == 0 || in_event(role, 2));
         for casting in plan.iter_mut().filter(|casting| is_for_adults && in_event(casting.role, 3)) {
             casting.ages.get_or_insert(ADULT_AGE..=i32::MAX);
+        }
+        if matches!(when, When::InsteadOf(_)) {
+            // The action that it replaces has already found them fit to take part.
+            plan.iter_mut()
+                .filter(|casting| casting.role != 0 && given.contains(&casting.role))
+                .for_each(|casting| casting.must_be_here = false);
         }
         if plan.iter().any(|casting| {
             casting.role == 0 && casting.excuses.iter().any(|mark| matches!(mark, Mark::Away | Mark::Dead))

@@ -1,6 +1,6 @@
 //! Works out what can happen, given the setting's mechanisms and content limits and the rulebooks' `off`.
 
-use super::effects::Effect;
+use super::effects::{Effect, Verb};
 use super::rule::When;
 use super::{Chance, Limit, Rulebook, World};
 use crate::chronicle::Action;
@@ -60,10 +60,18 @@ impl Rulebook {
     /// A rule is barred if its action or a certain effect is off. An effect that has `odds` is only dropped.
     fn bar_rules(&mut self, off: &[Action]) {
         let allows_violence = self.allows(Limit::Violence);
-        let is_off = |effect: &Effect| effect.records().first().is_some_and(|action| off.contains(action));
+        // Putting another to death is a killing, however lawful.
+        let needs = |effect: &Effect| {
+            if effect.verb == Verb::Die && effect.who != 0 {
+                Some(Action::KILL)
+            } else {
+                effect.records().first().copied()
+            }
+        };
+        let is_off = |effect: &Effect| needs(effect).is_some_and(|action| off.contains(&action));
         for rule in &mut self.rules {
             rule.effects.retain(|effect| effect.odds >= 1.0 || !is_off(effect));
-            let needed = rule.effects.iter().filter(|effect| is_off(effect)).map(|effect| effect.records()[0]);
+            let needed = rule.effects.iter().filter(|effect| is_off(effect)).filter_map(needs);
             let needed = rule.action().filter(|action| off.contains(action)).into_iter().chain(needed).next();
             rule.barred = match needed {
                 Some(action) => Some(format!("`{}` is ruled out or switched off", self.vocabulary.action_name(action))),

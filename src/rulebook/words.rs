@@ -24,14 +24,21 @@ pub(super) fn theme(book: &Rulebook, file: &RulebookFile, faults: &mut Faults) -
     let mut words = Words::default();
     for rule in &book.rules {
         if let Some(Some(written)) = file.actions.get(&rule.name) {
-            faults.within(&format!("actions.{}", rule.name), |faults| words.add_action(book, rule, written, faults));
+            faults.within(&format!("actions.{}", rule.name), |faults| {
+                words.add_action(book, rule, written, faults);
+                words.add_death(rule, written, faults);
+            });
         }
     }
     for rule in &book.rules {
         let Some(action) = rule.action().filter(|action| action.index() >= Action::STANDARD_NAMES.len()) else {
             continue;
         };
-        if !words.phrases.contains_key(&format!("line.{}", book.vocabulary.action_name(action))) {
+        let is_worded = |other: &Rule| {
+            other.action() == Some(action)
+                && file.actions[&other.name].as_ref().is_some_and(|written| !written.words.did.is_empty())
+        };
+        if !is_worded(rule) && !book.rules.iter().any(is_worded) {
             let others = book.rules.iter().map(|other| &other.name).filter(|other| **other != rule.name);
             let slip = suggest(&rule.name, others).map(|meant| format!(", or did you mean `{meant}`?"));
             let fix = format!("add \"words\": {{ \"did\": \"...\" }}{}", slip.unwrap_or_default());
@@ -56,7 +63,10 @@ pub(super) fn theme(book: &Rulebook, file: &RulebookFile, faults: &mut Faults) -
     }
     for (name, state) in kept(&file.states) {
         let (field, name) = (format!("states.{name}"), symbol(name));
-        let begins = state.begins.clone().unwrap_or_else(|| format!("became {}", spaced(&name)));
+        let begins = state.begins.clone().unwrap_or_else(|| {
+            let is_lifelong = book.standing(&name).is_some_and(|id| book.is_lifelong(id));
+            format!("{} {}", if is_lifelong { "proved to be" } else { "became" }, spaced(&name))
+        });
         let ends = state.ends.clone().unwrap_or_else(|| format!("was no longer {}", spaced(&name)));
         words.say(
             format!("line.become.{name}"),
@@ -124,7 +134,7 @@ impl Words {
                 let text = match in_theme_roles(text.trim().trim_end_matches('.'), rule, matches!(phrase, "did" | "do"))
                 {
                     Ok(text) if phrase == "line" && has_subject => format!("{{it.subject}} {text}."),
-                    Ok(text) if phrase == "line" => format!("{text}."),
+                    Ok(text) if phrase == "line" => format!("[{{it.name}}: |]{text}."),
                     Ok(text) => text,
                     Err(message) => return faults.add(&field, message),
                 };
@@ -133,6 +143,15 @@ impl Words {
         }
         let meaning = meaning(rule, written, has_subject, has_object, faults);
         self.actions.extend(keys.into_iter().map(|key| (key, meaning.clone())));
+    }
+
+    fn add_death(&mut self, rule: &Rule, written: &WrittenRule, faults: &mut Faults) {
+        if rule.effects.iter().any(|effect| effect.verb == Verb::Die) {
+            let usual = written.words.died.is_empty().then(|| "died".to_owned());
+            for text in written.words.died.iter().cloned().chain(usual) {
+                self.say(format!("died.{}", symbol(&rule.name)), text, "words.died", faults);
+            }
+        }
     }
 
     fn add_group(&mut self, book: &Rulebook, name: &str, written: &WrittenGroup, faults: &mut Faults) {
@@ -176,7 +195,8 @@ fn meaning(rule: &Rule, written: &WrittenRule, has_subject: bool, has_object: bo
     let is_harm = has_object && (has_class("harm") || [Verb::Wrong, Verb::Wound, Verb::Steal].into_iter().any(does));
     let is_thanked = rule.effects.iter().any(|effect| effect.verb == Verb::Thank && effect.other == Some(0));
     let is_kindness = has_object && !is_harm && (has_class("kindness") || is_thanked);
-    let is_fatal = rule.effect_on_object(Verb::Kill).is_some_and(|effect| effect.odds >= 1.0);
+    let is_fatal =
+        rule.effects.iter().any(|effect| matches!(effect.verb, Verb::Kill | Verb::Die) && effect.odds >= 1.0);
     let implied = [
         ("harm", is_harm && !is_fatal),
         ("crime", is_harm && rule.secrecy > 0.0 && !rule.object_knows && !is_fatal),
@@ -231,13 +251,15 @@ fn in_theme_roles(text: &str, rule: &Rule, pronouns: bool) -> Result<String, Str
         let found = slots.iter().find(|(name, _)| same_name(name, role)).map(|&(_, slot)| slot);
         let path = match found {
             _ if whole.ends_with('\\') || ["", "it", "here", "else"].contains(&role) => format!("{role}{rest}"),
+            None if ["detail", "motive"].contains(&role) => format!("it.{role}{rest}"),
             None if PRONOUNS.contains(&role) => format!("it.subject.{role}{rest}"),
             None => return Err(unknown("role of its event", role, slots.iter().map(|(name, _)| name))),
             Some(slot) => match (rest.strip_prefix("}'s").or(rest.strip_prefix("}’s")), rest.strip_prefix('}')) {
                 (Some(rest), _) if pronouns => format!("it.{slot}.their}}{rest}"),
-                (_, Some(rest)) if pronouns && signs.is_empty() && slot == "object" && is_no_subject(rest) => {
-                    format!("it.{slot}.them}}{rest}")
+                (_, Some(rest)) if pronouns && signs.is_empty() && slot == "object" => {
+                    format!("it.{slot}.{}}}{rest}", if opens_clause(&whole) { "they" } else { "them" })
                 }
+
                 _ => format!("it.{slot}{rest}"),
             },
         };
@@ -246,10 +268,10 @@ fn in_theme_roles(text: &str, rule: &Rule, pronouns: bool) -> Result<String, Str
     Ok(whole)
 }
 
-/// Whether the word that `rest` follows cannot be the subject of a clause, as it is in "all that Tam had".
-fn is_no_subject(rest: &str) -> bool {
-    const WORDS: &str = "a an the and as at by down for from in into of off on out over through to up with without";
-    rest.split_whitespace().next().is_none_or(|next| next.starts_with(',') || WORDS.split(' ').any(|word| word == next))
+/// Whether the next word after `text` is the subject of a clause, as it is in "took all that Tam had".
+fn opens_clause(text: &str) -> bool {
+    const OPENERS: &str = "all anything because everything how if that until what whatever when where while who why";
+    text.split_whitespace().next_back().is_some_and(|last| OPENERS.split(' ').any(|word| word == last))
 }
 
 fn spaced(name: &str) -> String {

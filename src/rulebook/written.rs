@@ -297,6 +297,9 @@ pub(super) struct WrittenWords {
     /// What befell its object, who does not know by whom: "was robbed".
     #[schemars(with = "OneOrMore<String>")]
     pub suffered: Vec<String>,
+    /// What befell someone who suffers its effect `die`: "was hanged".
+    #[schemars(with = "OneOrMore<String>")]
+    pub died: Vec<String>,
     /// What it makes `self` to its object, then the reverse: `["blackmailer", "victim"]`.
     pub makes: Option<[String; 2]>,
     /// The feeling that it leaves between them.

@@ -10,6 +10,8 @@ mod progress;
 mod telling;
 mod telling_file;
 mod themes;
+#[cfg(feature = "cli")]
+mod why;
 
 use std::fmt;
 use std::path::PathBuf;

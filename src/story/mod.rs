@@ -30,6 +30,8 @@ pub use edits::Edits;
 pub(crate) use ensemble::GoalMatches;
 pub(crate) use names::AuthoredCharacter;
 pub(crate) use plots::Matter;
+#[cfg(feature = "cli")]
+pub(crate) use plots::count_cases;
 pub(crate) use teller::{Assignment, Memory, Teller};
 
 use crate::sift::Match;

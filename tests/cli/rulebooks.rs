@@ -165,7 +165,7 @@ fn groups_are_counted_by_goals_and_listed_in_every_export() {
     let head = &first["members"][0];
     let captain = crate::town::character(&cast, text(&head["character"]));
     assert!(head["title"] == "captain" && captain["trade"] == "captain" && captain["alive"] == true);
-    assert!(scratch.read("run/vault/Groups/The Gulls.md").contains("captain, from"));
+    assert!(scratch.read("run/vault/Groups/The Gulls.md").contains("captain. A member from"));
     assert!(scratch.read("run/backstories.md").contains("### The Terns"));
     let mut table = csv::Reader::from_path(scratch.path("run/characters.csv")).unwrap();
     let rows: Vec<std::collections::BTreeMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
@@ -236,6 +236,45 @@ fn a_project_from_a_genre_is_sound_and_most_of_its_stories_are_its_own() {
         assert!(own > 20, "{own} of 40 in {genre}");
     }
     assert!(Scratch::new().refuses("init . --from nior").contains("did you mean `noir`?"));
+}
+
+#[test]
+fn a_lawful_death_has_its_own_words_and_no_killer() {
+    let hang = json!({
+        "roles": { "rogue": {} }, "event": "self hang rogue detail=piracy|treason", "odds": 0.002, "effects": "rogue die", "weight": 8,
+        "words": { "did": "had {rogue} hanged for {detail}", "died": "was hanged" },
+    });
+    let scratch = project(&json!({ "actions": { "hang": hang } }), json!({ "mechanisms": { "strife": 0 } }), json!([]));
+    generate(&scratch, "");
+    let (log, stories) = (scratch.read("run/events.jsonl"), scratch.read("run/backstories.md"));
+    assert!(log.contains(r#""detail":"hang""#) && !log.contains(r#""action":"kill""#));
+    assert!(stories.contains(" hanged for piracy.") && !stories.contains("had she") && !stories.contains("had he "));
+    let scratch = project(&json!({ "actions": { "hang": hang } }), json!({ "rule_out": "killing" }), json!([]));
+    assert!(scratch.run("rules mine --runs 1").contains("`kill` is ruled out"));
+}
+
+#[test]
+fn tell_says_how_far_a_plot_or_quest_got() {
+    let scratch = project(&json!({}), json!({}), json!([]));
+    generate(&scratch, "--cast 3");
+    let plot = json!({ "match": "self marry _ as=deed", "if": "{?deed.ago<9}", "tells": ["{?deed.secret}{they} married."], "summary": "{they} married." });
+    scratch
+        .write("own.json", json!({ "version": 2, "extends": "village", "plots": { "elopement": plot } }).to_string());
+    let why = |name: &str| {
+        String::from_utf8(scratch.exits(0, &format!("tell run --theme own.json --why {name}")).stderr).unwrap()
+    };
+    let counts = |name| Vec::from_iter(why(name).split_whitespace().filter_map(|word| word.parse::<usize>().ok()));
+    assert!(
+        matches!(counts("elopement")[..], [fit, allowed, 0, 0] if fit > allowed && allowed > 0),
+        "{}",
+        why("elopement")
+    );
+    assert!(
+        matches!(counts("grave")[..], [fit, _, allowed, kept] if fit >= allowed && allowed >= kept && fit > 0),
+        "{}",
+        why("grave")
+    );
+    assert!(scratch.refuses("tell run --why elopment").contains("did you mean `elopement`?"));
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub(super) fn find<'a>(
 }
 
 impl<'a> Case<'a> {
-    fn new(kind: &'a QuestKind, found: Match, history: &History<'_>) -> Option<Self> {
+    pub fn new(kind: &'a QuestKind, found: Match, history: &History<'_>) -> Option<Self> {
         let (giver, Bound::Event(deed)) = (found.who?, found.role("deed")?) else { return None };
         let character = |role: &str| if let Bound::Character(who) = found.role(role)? { Some(who) } else { None };
         let may_be_away = |who| kind.away.iter().any(|role| character(role) == Some(who));

@@ -48,10 +48,15 @@ impl<'a> Dealer<'a> {
         renderer: &Renderer<'_>,
         terms: Terms,
     ) {
-        let (sequels, mut openers): (Vec<_>, Vec<_>) =
+        let (sequels, openers): (Vec<_>, Vec<_>) =
             cases.into_iter().partition(|cases| cases.first().is_some_and(|case| case.kind.after.is_some()));
-        // There are more kinds than a pool has room for, and those of a rulebook must not be the ones left out.
-        openers.sort_by_key(|cases| !cases.iter().all(|case| renderer.history[case.deed].action.is_of_a_rulebook()));
+        // There are more kinds than a pool has room for, so those of a rulebook come first, and the writer's own, which
+        // are written last, before the general ones.
+        let (mut of_rulebooks, others): (Vec<_>, Vec<_>) = openers
+            .into_iter()
+            .partition(|cases| cases.iter().all(|case| renderer.history[case.deed].action.is_of_a_rulebook()));
+        of_rulebooks.reverse();
+        let openers: Vec<_> = of_rulebooks.into_iter().chain(others).collect();
         self.sequels.clear();
         for case in sequels.into_iter().flatten() {
             self.sequels.entry((case.kind.after.as_ref(), case.giver, case.deed)).or_default().push(case);

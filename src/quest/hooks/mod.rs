@@ -120,6 +120,22 @@ pub(crate) fn grow(
     Ok(link(quests))
 }
 
+/// The name of the kind that `name` means, with how many cases it has, how many of those have their people at hand, and
+/// how many of those pass its `if`.
+#[cfg(feature = "cli")]
+pub(crate) fn count_cases(
+    name: &str,
+    history: &crate::story::history::History<'_>,
+    index: &Index<'_>,
+) -> Result<Option<(String, [usize; 3])>> {
+    let kinds = kind::compile(&history.theme.file, &history.theme.file, &mut Faults::default());
+    let Some(kind) = kinds.iter().find(|kind| crate::input::same_name(&kind.name, name)) else { return Ok(None) };
+    let adults = case::adults(history);
+    let matches = index.all_matches_for(&kind.pattern, &adults)?;
+    let at_hand = matches.iter().filter_map(|found| case::Case::new(kind, found.clone(), history)).count();
+    Ok(Some((kind.name.clone(), [matches.len(), at_hand, case::find(kind, history, index, &adults, 0)?.len()])))
+}
+
 /// Writes in each quest's prerequisites and exclusions.
 fn link(quests: Vec<DealtQuest<'_>>) -> Vec<Quest> {
     let mut by_deed: BTreeMap<_, Vec<_>> = BTreeMap::new();

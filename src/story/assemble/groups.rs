@@ -83,21 +83,25 @@ impl Renderer<'_> {
         groups
     }
 
-    /// A member, with the place among the ranks of the last that they held.
+    /// A member, with the place among the ranks of their title.
     fn member(&self, who: CharacterId, membership: &Tenure) -> (Option<usize>, Member) {
         let (history, start) = (self.history, membership.start);
         let is_within = |tenure: &&Tenure| {
             history[tenure.start].group == history[start].group && membership.end.is_none_or(|end| tenure.start < end)
         };
-        let latest = history[who].tenures.iter().rfind(is_within).map_or(start, |tenure| tenure.start);
         let ranks = history.theme.file.groups.get(history.standing_name(start)).map(|kind| &kind.ranks);
+        let level = |start| ranks.and_then(|ranks| ranks.iter().position(|rank| rank == history.standing_name(start)));
+        let until = membership.end.or(history[who].death);
+        let held =
+            history[who].tenures.iter().filter(is_within).map(|tenure| tenure.start).filter(|&held| held >= start);
+        let latest = held.max_by_key(|&held| until.and(level(held))).unwrap_or(start);
         let member = Member {
             character: history.chronicle.labels.character(who),
             title: self.title(latest),
             since: self.date(history[start].day),
-            until: membership.end.or(history[who].death).map(|end| self.date(history[end].day)),
+            until: until.map(|end| self.date(history[end].day)),
             secret: history.is_secret(start),
         };
-        (ranks.and_then(|ranks| ranks.iter().position(|rank| rank == history.standing_name(latest))), member)
+        (level(latest), member)
     }
 }

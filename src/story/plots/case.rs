@@ -7,7 +7,7 @@ use crate::chronicle::{CharacterId, EventId};
 use crate::english;
 use crate::error::Result;
 use crate::random;
-use crate::sift::{Bound, Match};
+use crate::sift::{Bound, Index, Match};
 use crate::story::history::History;
 use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::value::{Roles, Scope, Value};
@@ -46,10 +46,7 @@ pub(super) fn find<'a>(
     let history = account.renderer.history;
     let mut cases: BTreeMap<_, Vec<_>> = people.iter().map(|&who| (who, Vec::new())).collect();
     for plot in &history.theme.plots {
-        let mut matches = match &plot.pattern {
-            Some(pattern) => account.index.all_matches_for(pattern, people)?,
-            None => people.iter().map(|&who| Match { who: Some(who), roles: Vec::new(), events: Vec::new() }).collect(),
-        };
+        let mut matches = matches(plot, account.index, people)?;
         for of_one in matches.chunk_by_mut(|first, second| first.who == second.who) {
             let Some((who, own)) = of_one[0].who.and_then(|who| Some((who, cases.get_mut(&who)?))) else { continue };
             // A fixed shuffle, so that the few that are kept are spread over the life.
@@ -75,6 +72,13 @@ pub(super) fn find<'a>(
     Ok(cases)
 }
 
+pub(super) fn matches(plot: &Plot, index: &Index<'_>, people: &[CharacterId]) -> Result<Vec<Match>> {
+    match &plot.pattern {
+        Some(pattern) => index.all_matches_for(pattern, people),
+        None => Ok(people.iter().map(|&who| Match { who: Some(who), roles: Vec::new(), events: Vec::new() }).collect()),
+    }
+}
+
 /// The best later plot among `cases` that is about the same people as `first`, and no others.
 pub(super) fn sequel<'a>(first: &Case<'_>, cases: &'a [Case<'a>]) -> Option<&'a Case<'a>> {
     let follows = |case: &&Case<'_>| {
@@ -89,7 +93,7 @@ pub(super) fn sequel<'a>(first: &Case<'_>, cases: &'a [Case<'a>]) -> Option<&'a 
 }
 
 impl<'a> Case<'a> {
-    fn new(plot: &'a Plot, who: CharacterId, found: &Match, history: &History<'_>) -> Option<Self> {
+    pub fn new(plot: &'a Plot, who: CharacterId, found: &Match, history: &History<'_>) -> Option<Self> {
         let roles: Roles = found.roles.iter().map(|(role, bound)| (role.clone(), Value::from(*bound))).collect();
         let (unused, scope) = (Usage::default(), Scope::new(history, Some(who), &roles));
         let mut composer = Composer::new(&unused, random::stream(0, "conditions", 0));

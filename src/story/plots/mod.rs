@@ -53,6 +53,25 @@ impl Account<'_> {
     }
 }
 
+/// How many cases of `plot` there are among `people`, how many pass its `if`, and how many of those can be worded.
+#[cfg(feature = "cli")]
+pub(crate) fn count_cases(
+    plot: &crate::theme::Plot,
+    history: &crate::story::history::History<'_>,
+    index: &Index<'_>,
+    people: &[CharacterId],
+) -> Result<[usize; 3]> {
+    let matches = case::matches(plot, index, people)?;
+    let cases = matches.iter().filter_map(|found| Some((found.who?, Case::new(plot, found.who?, found, history)?)));
+    let unused = Usage::default();
+    let is_worded = |(who, case): (CharacterId, Case<'_>)| {
+        let composer = Composer::new(&unused, random::stream(0, "wording", 0));
+        writer::compose(history, &case, &Recipe::new(who, None, case.is_secret, 1, 0), composer).is_some()
+    };
+    let worded: Vec<_> = cases.map(is_worded).collect();
+    Ok([matches.len(), worded.len(), worded.iter().filter(|&&is_worded| is_worded).count()])
+}
+
 /// What a story is about, for a quest to take up.
 pub(crate) struct Matter {
     pub who: CharacterId,

@@ -47,7 +47,7 @@ export function groupLeaf(book, group) {
   const ranks = [...grouped(group.members.filter((member) => !member.until), (member) => [member.title])];
   /** @param {Member} member */
   const entry = (member) => book.people([member.character]).map((who) => [
-    html("p", "", nameLink(who), " ", html("span", "aside", `since ${member.since.text}`), secretMark(member.secret)),
+    html("p", "", nameLink(who), " ", html("span", "aside", `joined in ${member.since.text}`), secretMark(member.secret)),
     who.summary && html("p", "aside", who.summary.text, secretMark(who.summary.secret)),
   ]);
   /** @param {Member} member */

@@ -138,6 +138,7 @@ impl World {
             (Verb::Cease, _) => self.cease(who, effect.standing, Some(deed)),
             (Verb::Return, Status::Exiled(exile, _) | Status::Gone(exile)) => self.come_home(who, exile, Some(deed)),
             (_, status) if status != Status::Home => {}
+            (Verb::Die, _) => _ = self.die(who, effect.detail, Some(deed), None),
             (Verb::Exile, _) => self.exile(who, effect.detail, deed),
             (Verb::Depart, _) => self.exile(who, Detail::MOVED_ON, deed),
             (Verb::Sicken, _) => self.sicken(who, Some(deed)),

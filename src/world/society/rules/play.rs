@@ -2,7 +2,7 @@
 
 use super::trial::Stop;
 use super::{Memo, World};
-use crate::chronicle::{Action, CharacterId, Detail, EventId};
+use crate::chronicle::{Action, CharacterId, Detail, EventId, GroupId};
 use crate::rulebook::{MOST_EVENTS, MOST_FACTOR, MOST_PEOPLE, Rule, Rulebook, Shape, When, YEAR};
 
 /// Who and what is in each role of a rule.
@@ -177,7 +177,14 @@ impl World {
         let about = if is_secret { hidden_about } else { about };
         let (detail, motive) =
             (self.choose_detail(event), self.fittest_motive(who, object.unwrap_or(who), &rule.motives));
-        let membership = rule.group.and_then(|kind| self[who].holds(self.book.groups[kind].membership));
+        let shared_job = || {
+            let is_shared =
+                |group: &GroupId| object.is_some_and(|object| self.groups_of(&self[object]).any(|own| own == *group));
+            let group = self.groups_of(&self[who]).filter(is_shared).find(|&group| self.kind_of(group).is_job)?;
+            Some(self.rules.groups[group.index()].kind).filter(|_| action.is_of_a_rulebook())
+        };
+        let membership =
+            rule.group.or_else(shared_job).and_then(|kind| self[who].holds(self.book.groups[kind].membership));
         let group = membership
             .filter(|held| is_secret || !self.book.standings[held.standing].is_secret)
             .and_then(|held| held.group);

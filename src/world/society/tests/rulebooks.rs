@@ -77,7 +77,8 @@ fn each_genre_is_coherent_and_uses_every_rule() {
     }
 }
 
-const EFFECTS: [&str; 38] = [
+const EFFECTS: [&str; 39] = [
+    "A die odds=0.05",
     "A wrong B gravity=9",
     "A resent B strength=9",
     "A quarrel B",
