@@ -83,7 +83,8 @@ impl World {
 
     pub(super) fn could_befriend(&self, who: CharacterId, other: CharacterId) -> bool {
         let already = self[who].tie(other, Feeling::Friendship).or(self[other].tie(who, Feeling::Friendship));
-        already.is_none() && !self.is_at_odds(who, other) && !self.is_family(who, other)
+        let are_home = self[who].is_home() && self[other].is_home();
+        are_home && already.is_none() && !self.is_at_odds(who, other) && !self.is_family(who, other)
     }
 
     pub(super) fn befriend(&mut self, who: CharacterId, friend: CharacterId, reason: Option<EventId>) {
