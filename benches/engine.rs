@@ -3,6 +3,7 @@
 //! It runs the binary as a user would, so start-up and scoring are included; set `BYGONES` to measure another build.
 //! Cases take turns, which keeps ratios fair on a busy machine.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
@@ -19,13 +20,14 @@ const CLASSIC_ARCHETYPES: &[&str] = &["downtrodden", "warrior", "helpless", "bad
 const SOCIETY_ARCHETYPES: &[&str] = &["feud", "blood-avenger", "peacemaker", "benefactor", "killer"];
 
 fn main() {
-    let sections: [(&str, fn()); 6] = [
+    let sections: [(&str, fn()); 7] = [
         ("classic", classic),
         ("society", society),
         ("rulebooks", rulebooks),
         ("million", million),
         ("threads", threads),
         ("generate", generate),
+        ("casts", casts),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     for (name, section) in sections {
@@ -136,10 +138,39 @@ fn generate() {
     }
 }
 
-fn spread<T>(samples: &[T; SAMPLES], figure: impl Fn(&T) -> f64) -> String {
-    let mut figures = samples.each_ref().map(figure);
+/// Demanding casts: those in `engine/casts`, and any in the folder `CASTS`. Each is set against independent worlds of
+/// the same profiles, and against `generate village` by this build, or by the one at `BASELINE`.
+fn casts() {
+    const SEEDS: u64 = 20;
+    const INDEPENDENT: u64 = 1000;
+    let folders = [concat!(env!("CARGO_MANIFEST_DIR"), "/benches/engine/casts").into()]
+        .into_iter()
+        .chain(std::env::var_os("CASTS"));
+    let village = Case { binary: std::env::var_os("BASELINE"), ..Case::new("generate village".to_owned(), vec![]) };
+    for path in folders.flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path()) {
+        let setting: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        let (mut runs, mut independent) = (Vec::new(), 0);
+        for seed in 1..=SEEDS {
+            let (folder, files) = (tempfile::tempdir().unwrap(), vec![("setting.json", setting.clone())]);
+            let cost =
+                Case::new("generate setting.json --out run".to_owned(), files.clone()).run_in(folder.path(), seed);
+            let tries = Case::new(format!("simulate setting.json --from run --runs {INDEPENDENT}"), files);
+            independent += tries.run_in(folder.path(), seed).runs().iter().filter(|run| run["met"] == true).count();
+            runs.push((cost.cpu / village.run().cpu, cost.result));
+        }
+        let met = runs.iter().filter(|(_, result)| result["met"] == true).count();
+        println!("{}: met on {met} of {SEEDS} seeds", path.file_stem().unwrap().display());
+        println!("  worlds spent on tuning        {}", spread(&runs, |run| run.1["simulations"].as_f64().unwrap()));
+        println!("  worlds' worth spent in time   {}", spread(&runs, |run| run.1["worlds_tried"].as_f64().unwrap()));
+        println!("  CPU against generate village  {}", spread(&runs, |run| run.0));
+        println!("  independent worlds that met   {independent} of {}", SEEDS * INDEPENDENT);
+    }
+}
+
+fn spread<T>(samples: &[T], figure: impl Fn(&T) -> f64) -> String {
+    let mut figures: Vec<_> = samples.iter().map(figure).collect();
     figures.sort_by(f64::total_cmp);
-    format!("{:.2} ({:.2} to {:.2})", figures[SAMPLES / 2], figures[0], figures[SAMPLES - 1])
+    format!("{:.2} ({:.2} to {:.2})", figures[figures.len() / 2], figures[0], figures[figures.len() - 1])
 }
 
 /// The default world's founders and food for each cell, on a map of any size.
@@ -156,6 +187,8 @@ struct Case {
     name: String,
     command: String,
     files: Vec<(&'static str, Value)>,
+    /// Another build than the one that is being measured.
+    binary: Option<OsString>,
 }
 
 struct Cost {
@@ -168,7 +201,7 @@ struct Cost {
 
 impl Case {
     fn new(command: String, files: Vec<(&'static str, Value)>) -> Self {
-        Self { name: command.clone(), command, files }
+        Self { name: command.clone(), command, files, binary: None }
     }
 
     fn simulate(world: Value, runs: u32) -> Self {
@@ -182,18 +215,28 @@ impl Case {
             ("profiles.json", serde_json::from_str(profiles).unwrap()),
         ];
         let name = format!("{0} {1} x {1}, {2} days", world["rules"].as_str().unwrap(), world["width"], world["days"]);
-        Self { name, command: format!("simulate setting.json --from profiles.json --runs {runs} --threads 1"), files }
+        Self {
+            name,
+            ..Self::new(format!("simulate setting.json --from profiles.json --runs {runs} --threads 1"), files)
+        }
     }
 
     fn run(&self) -> Cost {
-        let folder = tempfile::tempdir().unwrap();
+        self.run_in(tempfile::tempdir().unwrap().path(), 1)
+    }
+
+    fn run_in(&self, folder: &Path, seed: u64) -> Cost {
         for (name, value) in &self.files {
-            fs::write(folder.path().join(name), value.to_string()).unwrap();
+            fs::write(folder.join(name), value.to_string()).unwrap();
         }
-        let output = folder.path().join("output");
-        let binary = std::env::var_os("BYGONES").unwrap_or(env!("CARGO_BIN_EXE_bygones").into());
+        let output = folder.join("output");
+        let binary =
+            self.binary.clone().or(std::env::var_os("BYGONES")).unwrap_or(env!("CARGO_BIN_EXE_bygones").into());
         let mut command = Command::new(Path::new(&binary).canonicalize().unwrap());
-        command.args(self.command.split(' ')).args(["--seed", "1", "--json", "--quiet"]).current_dir(&folder);
+        command
+            .args(self.command.split(' '))
+            .args(["--seed", &seed.to_string(), "--json", "--quiet"])
+            .current_dir(folder);
 
         let (start, cpu_before, mut peak_kb) = (Instant::now(), children_cpu(), None);
         let mut child = command.stdout(File::create(&output).unwrap()).spawn().unwrap();

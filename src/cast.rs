@@ -154,6 +154,9 @@ pub struct Character {
     /// Hidden deeds that they did, or know of.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub secrets: Vec<Secret>,
+    /// The writer's own notes, which must be kept from players.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<String>,
 }
 
 impl Character {
@@ -450,6 +453,9 @@ pub struct Evidence {
     /// It is still not common knowledge.
     #[serde(default, skip_serializing_if = "is_false")]
     pub secret: bool,
+    /// It was staged, for one of the writer's facts.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub authored: bool,
 }
 
 fn is_false(flag: &bool) -> bool {

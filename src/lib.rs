@@ -53,6 +53,7 @@ mod report;
 mod request;
 mod rulebook;
 mod run;
+mod script;
 mod setting;
 mod sift;
 pub mod stats;

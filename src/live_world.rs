@@ -78,7 +78,7 @@ impl World {
     pub fn new(setting: &Setting, profiles: &Profiles, seed: u64) -> Result<Self> {
         setting.world.check_recordable()?;
         let (mut simulator, mut recorder) = (Simulator::new(&setting.world), Recorder::from(Vec::new()));
-        simulator.start(profiles.for_rules(&setting.world)?, seed, &mut recorder);
+        simulator.start(&profiles.for_rules(&setting.world)?, seed, &mut recorder);
         Ok(Self::assemble(setting.clone(), simulator, recorder))
     }
 
@@ -110,7 +110,7 @@ impl World {
             self.scoreboard.sieve.record(EventId::new(index), event);
         }
         self.counted = events.len();
-        let outcome = self.scoreboard.outcome(self.simulator.census());
+        let outcome = self.scoreboard.outcome(&self.simulator);
         let counts = outcome.goals.iter().map(|goal| goal.count).collect();
         Tally { score: outcome.score, met: outcome.all_met(), characters: outcome.census.characters, counts }
     }
@@ -144,7 +144,7 @@ impl World {
         let stored = version::read_stored(&Source::new("world", text), &[])?.ok();
         let stored = stored.filter(|stored: &Stored| stored.checksum == stored.sum()).ok_or_else(damaged)?;
         let setting =
-            Setting::from_document(&Document::from_value("world", stored.setting).upgrade(&[])?, &Project::default())?;
+            Setting::from_stored(&Document::from_value("world", stored.setting).upgrade(&[])?, &Project::default())?;
         let snapshot = serde_json::from_value(stored.state).map_err(|_| damaged())?;
         let simulator = Simulator::restore(&setting.world, snapshot).ok_or_else(damaged)?;
         let events =

@@ -54,13 +54,19 @@ symbols!(Action, ActionOrder:
     COVER "cover", RUN_AWAY "run-away", FETCH "fetch", PROMISE "promise", HONOUR "honour", RENEGE "renege",
     // Customs, groups, ranks and states.
     ADOPT "adopt", JOIN "join", LEAVE "leave", BECOME "become", CEASE "cease",
+    // Only ever authored.
+    FEEL "feel",
 );
 
 impl Action {
     /// Whether only a rulebook can bring it about.
     pub fn is_of_a_rulebook(self) -> bool {
-        self.index() >= Self::STANDARD_NAMES.len()
-            || matches!(self, Self::JOIN | Self::LEAVE | Self::BECOME | Self::CEASE)
+        self.index() >= Self::STANDARD_NAMES.len() || self.is_of_a_standing()
+    }
+
+    /// Whether it begins or ends a membership, a rank or a state.
+    pub fn is_of_a_standing(self) -> bool {
+        matches!(self, Self::JOIN | Self::LEAVE | Self::BECOME | Self::CEASE)
     }
 }
 
@@ -101,4 +107,6 @@ symbols!(Detail, DetailOrder:
     ANGER "anger", HASTE "haste",
     // Leaving for good.
     MOVED_ON "moved-on",
+    // Feelings that are no motive.
+    HATE "hate", TRUST "trust",
 );

@@ -76,6 +76,8 @@ pub(crate) struct Event {
     pub age: u16,
     /// The deed is not common knowledge.
     pub secret: bool,
+    /// It was staged, for one of the writer's facts.
+    pub authored: bool,
 }
 
 impl Event {
@@ -100,6 +102,7 @@ impl Event {
             motive: None,
             age: 0,
             secret: false,
+            authored: false,
         }
     }
 

@@ -1,5 +1,7 @@
 //! What a log's actions are called, and which of them make kin, end a life or go both ways.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use super::{Action, CharacterId, Detail, Event};
@@ -36,8 +38,8 @@ pub(crate) struct Birth {
 /// A log's action and detail names. The standard ones come first, so `Action`'s and `Detail`'s constants always hold.
 #[derive(Clone, Debug)]
 pub(crate) struct Vocabulary {
-    actions: IndexSet<String>,
-    details: IndexSet<String>,
+    actions: Arc<IndexSet<String>>,
+    details: Arc<IndexSet<String>>,
     /// The standard actions that `spell` has already given the log's own spelling.
     spelled: Vec<Action>,
     pub births: Vec<Birth>,
@@ -51,7 +53,7 @@ pub(crate) struct Vocabulary {
 
 impl Vocabulary {
     pub fn standard() -> Self {
-        let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+        let names = |names: &[&str]| Arc::new(names.iter().map(|&name| name.to_owned()).collect());
         Self {
             actions: names(Action::STANDARD_NAMES),
             details: names(Detail::STANDARD_NAMES),
@@ -83,11 +85,11 @@ impl Vocabulary {
 
     /// The action of that name, in any spelling.
     pub fn find_action(&self, name: &str) -> Option<Action> {
-        self.action(name).or_else(|| Some(Action(find_name(name, &self.actions)? as u16)))
+        self.action(name).or_else(|| Some(Action(find_name(name, &*self.actions)? as u16)))
     }
 
     pub fn find_detail(&self, name: &str) -> Option<Detail> {
-        Some(Detail(self.details.get_index_of(name).or_else(|| find_name(name, &self.details))? as u16))
+        Some(Detail(self.details.get_index_of(name).or_else(|| find_name(name, &*self.details))? as u16))
     }
 
     pub fn detail_names(&self) -> impl Iterator<Item = &str> {
@@ -114,7 +116,7 @@ impl Vocabulary {
             && !self.spelled.contains(&action)
         {
             self.spelled.push(action);
-            _ = self.actions.replace_index(action.index(), name.to_owned());
+            _ = Arc::make_mut(&mut self.actions).replace_index(action.index(), name.to_owned());
         }
         action
     }
@@ -136,11 +138,11 @@ impl Vocabulary {
     }
 }
 
-fn intern(names: &mut IndexSet<String>, name: &str) -> Option<u16> {
+fn intern(names: &mut Arc<IndexSet<String>>, name: &str) -> Option<u16> {
     if let Some(index) = names.get_index_of(name) {
         return Some(index as u16);
     }
     let index = u16::try_from(names.len()).ok()?;
-    names.insert(name.to_owned());
+    Arc::make_mut(names).insert(name.to_owned());
     Some(index)
 }

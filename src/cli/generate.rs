@@ -35,7 +35,7 @@ pub(super) struct Args {
     #[arg(long)]
     strict: bool,
     /// Skip the tuning, and use this profiles.json or the one in this folder
-    #[arg(long, value_name = "PROFILES", conflicts_with_all = ["profiles", "budget", "search"])]
+    #[arg(long, value_name = "PROFILES", conflicts_with_all = ["profiles", "search"])]
     from: Option<PathBuf>,
     #[command(flatten)]
     telling: TellingArgs,
@@ -73,6 +73,7 @@ fn show_progress(terminal: &Terminal) -> impl FnMut(Progress) -> ControlFlow<()>
         match stage {
             Stage::Tuning => bar.set_prefix("Tuning"),
             Stage::ChoosingWorld => bar.set_prefix("Choosing a world"),
+            Stage::SeekingAdvice => bar.set_prefix("Trying changes"),
             Stage::Telling => bar.finish_and_clear(),
         }
         bar.set_message(describe_lead(best_score));

@@ -77,6 +77,31 @@ pub(crate) fn is_noticeable(word: &str) -> bool {
     word.len() > 4 && !QUIET_WORDS.split(' ').any(|quiet| quiet == word)
 }
 
+/// A place as the writer gave it, with "at" if it has no preposition of its own.
+pub(crate) fn with_preposition(place: &str) -> String {
+    const PREPOSITIONS: &str = "aboard above across along among at behind below beneath beside by down in inside near off on outside over under up";
+    match place.split_once(' ') {
+        Some((first, rest)) if PREPOSITIONS.split(' ').any(|word| word.eq_ignore_ascii_case(first)) => {
+            format!("{} {rest}", first.to_lowercase())
+        }
+        _ => format!("at {}", with_article(place)),
+    }
+}
+
+pub(crate) fn without_preposition(whereabouts: &str) -> &str {
+    whereabouts.trim().split_once(' ').map_or(whereabouts, |(_, place)| place)
+}
+
+/// A thing as stories name it: "silver locket" and "a silver locket" are "the silver locket". A proper name stays.
+pub(crate) fn with_article(thing: &str) -> String {
+    match thing.split_once(' ') {
+        Some((first, rest)) if ["a", "an", "the"].contains(&first.to_lowercase().as_str()) => format!("the {rest}"),
+        Some(("her" | "his" | "their", _)) => thing.to_owned(),
+        _ if thing.starts_with(char::is_lowercase) => format!("the {thing}"),
+        _ => thing.to_owned(),
+    }
+}
+
 pub(crate) fn half(sibling: &str) -> String {
     format!("half-{sibling}")
 }

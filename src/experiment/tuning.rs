@@ -17,7 +17,7 @@ use crate::report::Better;
 use crate::setting::{ProfileCount, Scorer, Setting};
 use crate::sift::{Among, Archetype, Sieve};
 use crate::tuning::{self, Method, Options, Tuning, Worlds};
-use crate::world::{Profile, Simulator};
+use crate::world::{Genome, Simulator};
 
 /// The fields that the study reads itself. Any other field of a cell overrides a field of the setting.
 const OWN_FIELDS: [&str; 5] = ["setting", "search", "budget", "unseen", "count"];
@@ -102,7 +102,7 @@ fn count_measure(archetype: &Archetype, among: Among) -> Measure {
 
 impl TuningStudy {
     /// The mean number of each of `counted`, in the same worlds as the score's.
-    fn count(&self, profiles: &[Profile], seed: u64) -> Vec<f64> {
+    fn count(&self, genome: &Genome, seed: u64) -> Vec<f64> {
         if self.counted.is_empty() {
             return Vec::new();
         }
@@ -112,7 +112,7 @@ impl TuningStudy {
         let mut totals = vec![0; self.counted.len()];
         for world in 0..self.unseen {
             sieve.clear();
-            let census = simulator.run(profiles, random::derive(seed, SERIES, world), &mut sieve);
+            let census = simulator.run(genome, random::derive(seed, SERIES, world), &mut sieve);
             totals.iter_mut().zip(sieve.count(census.characters).counts()).for_each(|(total, count)| *total += count);
         }
         totals.into_iter().map(|total| total as f64 / self.unseen as f64).collect()
@@ -121,14 +121,17 @@ impl TuningStudy {
 
 impl Study for TuningStudy {
     fn inputs(&self) -> Value {
-        let Setting { world, profiles, budget, goals, characters, .. } = &self.setting;
+        let Setting { world, profiles, budget, goals, characters, authored, .. } = &self.setting;
         let cast = characters.iter().filter_map(|character| character.archetype.as_ref());
         let used = goals.iter().map(|goal| &goal.archetype).chain(cast).chain(&self.counted);
         let archetypes: Vec<&Archetype> = used
             .flat_map(|archetype| archetype.dependencies().into_iter().chain([archetype]))
             .map(Arc::as_ref)
             .collect();
-        json!([world, profiles, budget, goals, characters, archetypes, self.options, self.unseen])
+        let inputs = [json!(world), json!(profiles), json!(budget), json!(goals), json!(characters), json!(archetypes)];
+        // Cells that were stored before a setting could have events keep their keys.
+        let events = (!authored.events.is_empty()).then(|| json!(authored.events));
+        inputs.into_iter().chain([json!(self.options), json!(self.unseen)]).chain(events).collect()
     }
 
     fn measures(&self) -> Vec<Measure> {
@@ -145,7 +148,7 @@ impl Study for TuningStudy {
     }
 
     fn axes(&self) -> (&'static str, &'static str) {
-        ("worlds simulated", "leader's score during the search")
+        ("worlds simulated", "estimated fitness of the best so far")
     }
 
     fn estimate(&self) -> Result<Duration> {
@@ -157,7 +160,7 @@ impl Study for TuningStudy {
         let mut scorer = Scorer::new(&self.setting);
         let mut time = |seed: u32| {
             let start = Instant::now();
-            scorer.score(&tuned.profiles, seed.into());
+            scorer.score(&tuned.genome, seed.into());
             start.elapsed()
         };
         // The quicker of two goes is the less disturbed by other programs.
@@ -168,7 +171,7 @@ impl Study for TuningStudy {
 
     fn run(&self, seed: u64, stop: &AtomicBool) -> Result<Outcome> {
         let tuned = tuning::tune(&self.setting, &self.options, seed, stop)?;
-        let worlds = Worlds::new(&self.setting, stop).sample(&tuned.profiles, seed, SERIES, self.unseen)?;
+        let worlds = Worlds::new(&self.setting, stop).sample(&tuned.genome, seed, SERIES, self.unseen)?;
         let mean =
             |of: &dyn Fn(&crate::setting::Outcome) -> f64| worlds.iter().map(of).sum::<f64>() / self.unseen as f64;
         let general = [
@@ -179,7 +182,7 @@ impl Study for TuningStudy {
             mean(&|world| world.census.characters as f64),
         ];
         let goals = (0..self.setting.goals.len()).map(|goal| mean(&|world| world.goals[goal].count as f64));
-        let values = general.into_iter().chain(goals).chain(self.count(&tuned.profiles, seed));
+        let values = general.into_iter().chain(goals).chain(self.count(&tuned.genome, seed));
         Ok(Outcome {
             measures: self.measures().into_iter().map(|measure| measure.key).zip(values).collect(),
             curve: tuned.history.iter().map(|step| (step.simulations as f64, step.best)).collect(),

@@ -28,7 +28,7 @@ pub(crate) struct Book<'a> {
     pub families: Families,
 }
 
-/// The search's scores once it had simulated this many worlds.
+/// The estimated fitness of the tuning's best profiles, and its population's mean, once it had simulated this many worlds.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct SearchPoint {
     pub worlds: u64,

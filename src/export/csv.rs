@@ -42,6 +42,7 @@ pub(super) fn write_characters(lookup: &Lookup, name: &str) -> Result<File> {
         ("speech", &|who| who.speech.clone().unwrap_or_default()),
         ("standings", &|who| list(&lookup.standings(who, Reader::Writer))),
         ("public_standings", &|who| list(&lookup.standings(who, Reader::Player))),
+        ("notes", &|who| who.notes.clone().unwrap_or_default()),
     ];
     let others = lookup.cast.characters.iter().filter(|character| !character.featured);
     write_table(name, columns, lookup.featured().chain(others))

@@ -2,7 +2,7 @@
 
 use super::book::{Lookup, rewards};
 use super::prose::{self, Reader, one_line};
-use crate::cast::{Character, Group, Member, Rumour, Sentence, Tone, Wording};
+use crate::cast::{Character, Group, Member, Relationship, Rumour, Sentence, Tone, Wording};
 use crate::chronicle::Relation;
 use crate::english::{article, capitalised};
 use crate::quest::Quest;
@@ -37,6 +37,7 @@ impl Pages<'_> {
         if public != full {
             blocks.push(quotation("Without the secrets", public));
         }
+        blocks.extend(character.notes.iter().map(|notes| format!("**Notes:** {}", escape(notes))));
         let lines = [
             ("Look", &character.look),
             ("Manner", &character.manner),
@@ -71,10 +72,11 @@ impl Pages<'_> {
         let [siblings, children] =
             [Relation::Sibling, Relation::Child].map(|kin| self.lookup.relatives(character, kin));
         let kin = [&character.parents, &siblings, &character.spouses, &children];
-        blocks.push(list(
-            "Family",
-            labelled(["Parents", "Siblings", "Married", "Children"], kin.map(|ids| self.people(ids))),
-        ));
+        let is_distant = |tie: &&Relationship| tie.tone == Tone::Kin && kin.iter().all(|ids| !ids.contains(&tie.with));
+        let distant = character.relationships.iter().filter(is_distant);
+        let distant = distant.map(|tie| format!("{}: {}", escape(&capitalised(&tie.kind)), self.person(&tie.with)));
+        let close = labelled(["Parents", "Siblings", "Married", "Children"], kin.map(|ids| self.people(ids)));
+        blocks.push(list("Family", close.chain(distant)));
         let standings = character.standings.iter().map(|held| {
             let group = held.group.as_deref().map(|id| format!(", {}", self.group_link(id))).unwrap_or_default();
             format!("{}{group}{}", escape(&capitalised(&held.title)), mark(held.secret))
@@ -141,7 +143,8 @@ impl Pages<'_> {
     pub fn events(&self, ids: &[usize]) -> String {
         bullets(ids.iter().filter_map(|id| self.lookup.cast.evidence.get(id)).map(|event| {
             let date = escape(&capitalised(&event.date.text));
-            format!("*{date}.* {}{}", self.wording(&event.wording), mark(event.secret))
+            let authored = if event.authored { " *(authored)*" } else { "" };
+            format!("*{date}.* {}{}{authored}", self.wording(&event.wording), mark(event.secret))
         }))
     }
 

@@ -170,7 +170,7 @@ fn check_rulebook(project: &Project, name: &str) -> Result<()> {
     if let Some(book) = world.as_ref().map(society::Config::rulebook) {
         let mut library = ArchetypeLibrary::new(&own_project);
         library.add_rulebook(book);
-        for (document, index, value) in &book.archetypes {
+        for (document, index, value) in book.archetypes.iter() {
             let mut faults = Faults::default();
             faults.within(&format!("archetypes[{index}]"), |faults| {
                 let archetype = library.read(value, "", faults);

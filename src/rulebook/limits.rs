@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::chronicle::Action;
 use crate::input::{parse_number, same_name};
 
-const MAX_RATE: f32 = 5.0;
+pub(crate) const MAX_RATE: f32 = 5.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -52,42 +52,78 @@ pub(crate) enum Limit {
     ChildbirthDeaths,
 }
 
-/// A multiplier on a mechanism's usual frequency.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-pub(crate) struct Rate(#[schemars(with = "RateSchema")] pub f32);
+impl Limit {
+    pub const ALL: [Self; 6] =
+        [Self::Killing, Self::Violence, Self::Maiming, Self::ChildDeaths, Self::Starvation, Self::ChildbirthDeaths];
+}
+
+/// A multiplier on a mechanism's usual frequency, or the lowest and the highest, for the search to tune.
+#[derive(Clone, Copy, Debug, PartialEq, JsonSchema)]
+#[schemars(with = "RateSchema")]
+pub(crate) struct Rate {
+    /// The middle of `range`, if there is one.
+    pub value: f32,
+    pub range: Option<[f32; 2]>,
+}
 
 #[derive(JsonSchema)]
 #[serde(untagged)]
+#[schemars(rename = "Rate")]
 #[expect(dead_code, reason = "only describes what `Rate` accepts")]
 enum RateSchema {
     Multiplier(f32),
     Switch(bool),
+    Range([f32; 2]),
 }
 
 impl Default for Rate {
     fn default() -> Self {
-        Self(1.0)
+        Self { value: 1.0, range: None }
     }
 }
 
 impl Rate {
     pub fn is_on(self) -> bool {
-        self.0 > 0.0
+        self.value > 0.0
+    }
+}
+
+impl Serialize for Rate {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.range {
+            Some(range) => range.serialize(serializer),
+            None => self.value.serialize(serializer),
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for Rate {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let rate = match Value::deserialize(deserializer)? {
-            Value::Bool(on) => Some(f64::from(u8::from(on))),
-            Value::String(word) if ["off", "false", "no"].iter().any(|off| same_name(&word, off)) => Some(0.0),
-            Value::String(word) if ["on", "true", "yes"].iter().any(|on| same_name(&word, on)) => Some(1.0),
-            Value::String(number) => parse_number(&number),
-            other => other.as_f64(),
+        let written = Value::deserialize(deserializer)?;
+        let ends = match written.as_array().map(Vec::as_slice) {
+            Some([low, high]) => [low, high],
+            _ => [&written; 2],
         };
-        let wanted = || serde::de::Error::custom(format!("expected a number from 0 to {MAX_RATE}, true or false"));
-        rate.map(|rate| rate as f32).filter(|rate| (0.0..=MAX_RATE).contains(rate)).map(Self).ok_or_else(wanted)
+        match ends.map(multiplier) {
+            [Some(low), Some(high)] if low <= high => {
+                Ok(Self { value: low.midpoint(high), range: (low < high).then_some([low, high]) })
+            }
+            _ => Err(serde::de::Error::custom(format!(
+                "expected a number from 0 to {MAX_RATE}, true or false, or [lowest, highest]"
+            ))),
+        }
     }
+}
+
+fn multiplier(written: &Value) -> Option<f32> {
+    let rate = match written {
+        Value::Bool(on) => Some(f64::from(u8::from(*on))),
+        Value::String(word) if ["off", "false", "no"].iter().any(|off| same_name(word, off)) => Some(0.0),
+        Value::String(word) if ["on", "true", "yes"].iter().any(|on| same_name(word, on)) => Some(1.0),
+        Value::String(number) => parse_number(number),
+        other => other.as_f64(),
+    };
+    rate.map(|rate| rate as f32).filter(|rate| (0.0..=MAX_RATE).contains(rate))
 }
 
 /// One of the setting's `mechanisms`.
@@ -106,17 +142,41 @@ pub(crate) enum Mechanism {
     Work,
 }
 
-impl Mechanisms {
-    pub(super) fn rate(self, mechanism: Mechanism) -> f32 {
+impl Mechanism {
+    pub const ALL: [Self; 10] = {
+        use Mechanism::{
+            Betrayal, Exile, Heirlooms, Households, Kindness, Reconciliation, Secrets, Shocks, Strife, Work,
+        };
+        [Strife, Heirlooms, Kindness, Betrayal, Secrets, Exile, Reconciliation, Shocks, Households, Work]
+    };
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub(super) fn path(self) -> String {
+        format!("mechanisms.{}", self.name())
+    }
+}
+
+impl std::ops::Index<Mechanism> for Mechanisms {
+    type Output = Rate;
+
+    fn index(&self, mechanism: Mechanism) -> &Rate {
         let Self { strife, heirlooms, kindness, betrayal, secrets, exile, reconciliation, shocks, households, work } =
             self;
         [strife, heirlooms, kindness, betrayal, secrets, exile, reconciliation, shocks, households, work]
             [mechanism as usize]
-            .0
+    }
+}
+
+impl Mechanisms {
+    pub(super) fn rate(&self, mechanism: Mechanism) -> f32 {
+        self[mechanism].value
     }
 
     /// Whether they let the built-in behaviour record `action`. Rules are judged apart.
-    pub(super) fn allow(self, action: Action, adopts: bool) -> bool {
+    pub(super) fn allow(&self, action: Action, adopts: bool) -> bool {
         use Mechanism::{Betrayal, Exile, Heirlooms, Households, Kindness, Reconciliation, Secrets, Strife, Work};
         let on = |mechanism| self.rate(mechanism) > 0.0;
         match action {

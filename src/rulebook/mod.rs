@@ -3,6 +3,8 @@
 
 mod chains;
 mod chances;
+mod deeds;
+mod dials;
 mod effects;
 mod layers;
 mod limits;
@@ -22,16 +24,16 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 pub(crate) use chances::Chance;
+pub(crate) use dials::Dial;
 pub(crate) use effects::{Effect, Verb};
 pub(crate) use layers::Layers;
-use limits::Mechanism;
-pub(crate) use limits::{Limit, Mechanisms};
+pub(crate) use limits::{Limit, MAX_RATE, Mechanism, Mechanisms};
 pub(crate) use odds::{Odds, PROFILE_TRAITS};
 pub(crate) use roles::{Casting, Link, Mark, Question, Source, Test};
 pub(crate) use rule::{Rule, When};
 pub(crate) use shape::{MOST_EVENTS, MOST_PEOPLE, Shape};
 pub(crate) use standings::{GroupKind, StandingId, Succession};
-pub(crate) use written::RulebookFile;
+pub(crate) use written::{OneOrMore, RulebookFile};
 
 use crate::chronicle::{Action, Detail, Vocabulary};
 use crate::error::Faults;
@@ -43,6 +45,7 @@ use written::WrittenOdds;
 /// A society's steps in a year. Day 0 is in spring.
 pub(crate) const YEAR: i32 = 4;
 pub(crate) const ADULT_AGE: i32 = 18;
+pub(crate) const APPRENTICE_AGE: i32 = 14;
 /// The most that temperament multiplies the odds of an unprompted action by, which bounds the tries that fail.
 pub(crate) const MOST_FACTOR: f32 = 4.0;
 /// Of each kind: actions, groups, states and so on.
@@ -58,7 +61,7 @@ pub(crate) struct World<'a> {
 }
 
 /// Unprompted rules, to draw from by their odds.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Lottery {
     pub rules: Vec<usize>,
     /// The running total of the tries that they get each season.
@@ -66,7 +69,7 @@ pub(crate) struct Lottery {
 }
 
 /// Every rulebook of a setting, as one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rulebook {
     pub vocabulary: Vocabulary,
     pub standings: Vec<Standing>,
@@ -79,6 +82,11 @@ pub(crate) struct Rulebook {
     /// By `Chance`.
     pub chances: Vec<Odds>,
     pub rules: Vec<Rule>,
+    /// How often an adult's thoughts turn to courting or children.
+    pub household_rate: f32,
+    pub dials: Vec<Dial>,
+    /// By `Mechanism`, an index into `dials`.
+    mechanism_dials: [Option<usize>; Mechanism::ALL.len()],
     /// What anyone may do, and by standing, what only its holders may.
     pub for_anyone: Lottery,
     pub for_holders: Vec<Lottery>,
@@ -92,9 +100,9 @@ pub(crate) struct Rulebook {
     emitted: Vec<bool>,
     rule_out: Vec<Limit>,
     /// Its plain wording, as a theme. `None` if it has none.
-    pub words: Option<Value>,
+    pub words: Option<Arc<Value>>,
     /// Each with its file, and its place in that file's list. The later hide the earlier.
-    pub archetypes: Vec<(Arc<Document>, usize, Value)>,
+    pub archetypes: Arc<[(Arc<Document>, usize, Value)]>,
 }
 
 impl Rulebook {
@@ -104,7 +112,7 @@ impl Rulebook {
         let book = layers.merged(&mut faults).and_then(|file| Self::from_file(file, world, &mut faults));
         let is_sound = faults.is_empty();
         layers.blame(faults, listed);
-        book.filter(|_| is_sound).map(|book| Self { archetypes: layers.archetypes(), ..book })
+        book.filter(|_| is_sound).map(|book| Self { archetypes: layers.archetypes().into(), ..book })
     }
 
     fn from_file(file: RulebookFile, world: &World<'_>, faults: &mut Faults) -> Option<Self> {
@@ -122,6 +130,9 @@ impl Rulebook {
             trades: Vec::new(),
             chances: Vec::new(),
             rules: Vec::new(),
+            household_rate: world.mechanisms.rate(Mechanism::Households),
+            dials: Vec::new(),
+            mechanism_dials: Default::default(),
             for_anyone: Lottery::default(),
             for_holders: Vec::new(),
             happenings: Vec::new(),
@@ -131,8 +142,9 @@ impl Rulebook {
             emitted: Vec::new(),
             rule_out: [world.rule_out, &file.rule_out].concat(),
             words: None,
-            archetypes: Vec::new(),
+            archetypes: Arc::default(),
         };
+        book.add_mechanism_dials(world);
         book.add_standings(&file, world, faults);
         book.add_chances(&file, world, faults);
         book.name_actions(&file, faults);
@@ -141,7 +153,7 @@ impl Rulebook {
                 faults.within(&format!("actions.{name}"), |faults| Rule::read(name, written, &mut book, world, faults));
             book.rules.extend(rule);
         }
-        book.words = words::theme(&book, &file, faults);
+        book.words = words::theme(&book, &file, faults).map(Arc::new);
         book.index_reactions(faults);
         book.check_chains(faults);
         book.switch_off(&file.off, world, faults);
@@ -157,11 +169,10 @@ impl Rulebook {
                     return faults.add("", unknown("chance", name, Chance::NAMES));
                 };
                 let Some(written) = Document::read_part::<WrittenOdds>(value, faults) else { return };
-                faults.require_range("odds", written.odds, 0.0, 10.0);
-                let base = written.odds * written.mechanism.map_or(1.0, |mechanism| world.mechanisms.rate(mechanism));
-                let read = |faults: &mut Faults| {
-                    Odds::read(base, &written.traits, &["self", "other"], &self.trait_names, faults)
-                };
+                let path = format!("chances.{}", Chance::NAMES[index]);
+                let odds = self.read_odds(path, (&written.odds, 10.0), written.mechanism, world, faults);
+                let read =
+                    |faults: &mut Faults| odds.leaning(&written.traits, &["self", "other"], &self.trait_names, faults);
                 self.chances[index] = faults.within("traits", read);
             });
         }
@@ -225,6 +236,7 @@ impl Rulebook {
     }
 
     fn fill_lotteries(&mut self) {
+        (self.for_anyone, self.happenings) = Default::default();
         self.for_holders = self.standings.iter().map(|_| Lottery::default()).collect();
         let is_open = |(_, rule): &(usize, &Rule)| matches!(rule.when, When::Unprompted) && rule.barred.is_none();
         for (index, rule) in self.rules.iter().enumerate().filter(is_open) {

@@ -52,12 +52,14 @@ pub(crate) struct Odds {
     pub leanings: Vec<Leaning>,
     /// The most that temperament can multiply it by.
     pub greatest_factor: f32,
+    /// Indexes of the dials that multiply `base`: its own, and its mechanism's.
+    pub(super) dials: [Option<usize>; 2],
 }
 
 impl Odds {
-    /// A key of `written` is a trait of the first of `roles`, or `role.trait`.
-    pub(super) fn read(
-        base: f32,
+    /// Adds the pull of traits. A key of `written` is a trait of the first of `roles`, or `role.trait`.
+    pub(super) fn leaning(
+        self,
         written: &IndexMap<String, f32>,
         roles: &[impl AsRef<str>],
         traits: &[String],
@@ -75,7 +77,7 @@ impl Odds {
             }
         }
         let greatest_factor = leanings.iter().map(|leaning| leaning.factor(0.0).max(leaning.factor(1.0))).product();
-        Self { base, leanings, greatest_factor }
+        Self { leanings, greatest_factor, ..self }
     }
 
     /// Whether only the first role's traits count.

@@ -19,7 +19,7 @@ const USUAL_ODDS: f32 = 0.05;
 /// The classes that keep children out of an action.
 const FOR_ADULTS: [&str; 4] = ["harm", "crime", "violence", "romance"];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum When {
     /// Of someone's own accord, or if it has no subject, of nobody's.
     Unprompted,
@@ -28,7 +28,7 @@ pub(crate) enum When {
     InsteadOf(Shape),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rule {
     pub name: String,
     pub when: When,
@@ -51,6 +51,7 @@ pub(crate) struct Rule {
     pub discovers: bool,
     pub is_unaware: bool,
     pub secrecy: f32,
+    pub(super) is_secret_by_chance: bool,
     pub object_knows: bool,
     pub witnesses: f32,
     pub motives: Vec<Detail>,
@@ -155,11 +156,13 @@ impl Rule {
         }
         plan.retain(|_| !is_happening);
         let is_reaction = !matches!(when, When::Unprompted);
-        let base = written.odds.unwrap_or(if is_reaction { 1.0 } else { USUAL_ODDS });
-        faults.require_range("odds", base, 0.0, if is_reaction { 1.0 } else { YEAR as f32 });
-        let base = base * written.mechanism.map_or(1.0, |mechanism| world.mechanisms.rate(mechanism));
-        let odds = faults
-            .within("traits", |faults| Odds::read(base, &written.traits, &cast.people, &book.trait_names, faults));
+        let (usual, most) = if is_reaction { ([1.0], 1.0) } else { ([USUAL_ODDS], YEAR as f32) };
+        let odds = (written.odds.as_deref().unwrap_or(&usual), most);
+        let odds = book.read_odds(format!("actions.{name}"), odds, written.mechanism, world, faults);
+        let odds =
+            faults.within("traits", |faults| odds.leaning(&written.traits, &cast.people, &book.trait_names, faults));
+        let secrecy = if is_happening { 0.0 } else { read_secrecy(written.secret.as_ref(), faults) };
+        let secrets = world.mechanisms.secrets;
         faults.require_range("rest", written.rest, 0.0, 1000.0);
         faults.require_range("witnesses", written.witnesses.unwrap_or(1.0), 0.0, 5.0);
         let gate = roles::standings_needed(&conditions[0].tests).unwrap_or_default();
@@ -178,7 +181,8 @@ impl Rule {
             is_for_everyone: written.everyone,
             discovers: written.discovers,
             is_unaware: written.unaware,
-            secrecy: if is_happening { 0.0 } else { read_secrecy(written.secret.as_ref(), world, faults) },
+            secrecy: if secrecy >= 1.0 && secrets.is_on() { 1.0 } else { secrecy * secrets.value },
+            is_secret_by_chance: secrecy < 1.0,
             object_knows: true,
             witnesses: written.witnesses.unwrap_or(1.0),
             motives: motives.map(|motive| book.add_detail(motive, "motive", faults)).collect(),
@@ -282,15 +286,14 @@ fn read_years(years: &[i32], world: &World<'_>, faults: &mut Faults) -> RangeInc
     }
 }
 
-fn read_secrecy(written: Option<&Value>, world: &World<'_>, faults: &mut Faults) -> f32 {
+fn read_secrecy(written: Option<&Value>, faults: &mut Faults) -> f32 {
     let Some(written) = written else { return 0.0 };
     let odds = match Document::read_part::<f32>(written, &mut Faults::default()).filter(|_| is_number(written)) {
         Some(odds) => odds,
         None => faults.within("secret", |faults| Document::read_part::<bool>(written, faults)).map_or(0.0, f32::from),
     };
     faults.require_range("secret", odds, 0.0, 1.0);
-    let rate = world.mechanisms.secrets;
-    if odds >= 1.0 && rate.is_on() { 1.0 } else { odds * rate.0 }
+    odds
 }
 
 fn is_number(value: &Value) -> bool {

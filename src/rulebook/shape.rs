@@ -38,7 +38,7 @@ const RECORDABLE: [Action; 24] = [
 ];
 
 /// The names of an action's roles: people, of whom `self` is the first, and events.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Cast {
     pub people: Vec<String>,
     pub events: Vec<String>,
@@ -76,7 +76,7 @@ fn add(name: &str, names: &mut Vec<String>, others: &[String], limit: usize) -> 
 }
 
 /// A pattern, with indexes into a `Cast` for its roles.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Shape {
     pub text: String,
     /// Empty for any, as `details` is.

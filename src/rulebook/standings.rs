@@ -16,7 +16,7 @@ const MOST_GROUPS_OF_A_KIND: u32 = 1000;
 pub(crate) type StandingId = usize;
 
 /// A kind of group, a rank or a state: something that a person holds from one event to another.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Standing {
     pub name: String,
     pub detail: Detail,
@@ -33,7 +33,7 @@ pub(crate) struct Standing {
     pub is_harmless: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct GroupKind {
     pub membership: StandingId,
     /// From the lowest.
@@ -68,7 +68,7 @@ pub(crate) struct Intake {
 }
 
 /// A trait that a rulebook adds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct OwnTrait {
     /// Traits of the profile, each with how far this goes with it.
     pub follows: Vec<(usize, f32)>,
@@ -212,8 +212,9 @@ impl Rulebook {
         for key in written.titles.keys().filter(|key| find_name(key, titled()).is_none()) {
             faults.add(&format!("titles.{key}"), unknown("rank", key, titled()));
         }
+        let even = Odds { base: 1.0, ..Odds::default() };
         let appeal =
-            faults.within("traits", |faults| Odds::read(1.0, &written.traits, &["self"], &self.trait_names, faults));
+            faults.within("traits", |faults| even.leaning(&written.traits, &["self"], &self.trait_names, faults));
         self.groups.push(GroupKind {
             membership,
             ranks,
@@ -264,7 +265,7 @@ impl Rulebook {
         self.traits.iter().any(|own| own.marks.contains(&Some(standing)))
     }
 
-    pub(super) fn trade(&self, name: &str) -> Option<Detail> {
+    pub fn trade(&self, name: &str) -> Option<Detail> {
         self.trades.iter().map(|&(trade, _)| trade).find(|&trade| same_name(name, self.vocabulary.detail_name(trade)))
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct RulebookFile {
     /// Actions that never happen, such as `stray`.
     pub(super) off: Vec<String>,
     /// The odds of the built-in behaviour, by name: a number, or `odds` and `traits`.
-    #[schemars(with = "IndexMap<String, NumberOr<WrittenOdds>>")]
+    #[schemars(with = "IndexMap<String, OneOrMore<NumberOr<WrittenOdds>>>")]
     pub(super) chances: IndexMap<String, Value>,
     /// Qualities that people have more or less of, besides the twelve of a profile.
     pub(super) traits: IndexMap<String, Option<WrittenTrait>>,
@@ -53,7 +53,7 @@ enum NumberOr<T> {
 #[derive(JsonSchema)]
 #[serde(untagged)]
 #[expect(dead_code, reason = "only describes what a field accepts")]
-enum OneOrMore<T> {
+pub(crate) enum OneOrMore<T> {
     One(T),
     More(Vec<T>),
 }
@@ -62,8 +62,9 @@ enum OneOrMore<T> {
 #[serde(default)]
 #[schemars(rename = "Chance")]
 pub(super) struct WrittenOdds {
-    /// The chance for an average person.
-    pub odds: f32,
+    /// The chance for an average person, or the lowest and the highest, for the search to tune.
+    #[schemars(with = "OneOrMore<f32>")]
+    pub odds: Vec<f32>,
     /// How much each trait raises it, from -3 to 3. `other.pride` is that of the other person in the matter.
     pub traits: IndexMap<String, f32>,
     /// The setting's mechanism whose rate multiplies it.
@@ -198,9 +199,9 @@ pub(super) struct WrittenRule {
     /// Who may fill each role. One that no pattern binds is sought.
     pub roles: IndexMap<String, WrittenRole>,
     /// The chance each year for an average person who fits, or for a reaction, each time. By default 0.05, and for a
-    /// reaction, 1.
-    #[schemars(with = "Option<NumberOr<String>>")]
-    pub odds: Option<f32>,
+    /// reaction, 1. Give the lowest and the highest for the search to tune it.
+    #[schemars(with = "Option<OneOrMore<NumberOr<String>>>")]
+    pub odds: Option<Vec<f32>>,
     /// How much each trait raises the odds, from -3 to 3: `{ "greed": 1, "officer.honesty": -1 }`.
     pub traits: IndexMap<String, f32>,
     /// The setting's mechanism whose rate multiplies the odds.

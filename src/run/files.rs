@@ -31,7 +31,7 @@ impl Run {
             return Err(Error::in_file(folder.root().display(), format!("not a finished run; {fix}")));
         }
         let telling_file = TellingFile::read(&folder)?;
-        let setting = Setting::from_document(&folder.document(SETTING_FILE)?, &folder)?;
+        let setting = Setting::from_stored(&folder.document(SETTING_FILE)?, &folder)?;
         let chronicle = Log::read(&folder.source(EVENTS_FILE)?, setting.world.vocabulary().clone())?.chronicle;
         if !telling_file.is_of(&chronicle) {
             let message = "not the history that this run was told from; restore it, or generate the run again";

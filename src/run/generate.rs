@@ -2,18 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use super::choice::{self, ChosenWorld, best_world};
 use super::progress::{Progress, Reporter, Stage};
-use super::{EDITS_FILE, GenerateOptions, Making, Run, TellingFile, read_edits};
-use crate::chronicle::Chronicle;
+use super::{EDITS_FILE, GenerateOptions, Making, Run, TellingFile, choice, read_edits};
 use crate::error::{Fault, Result};
 use crate::input::Project;
 use crate::output::File;
-use crate::setting::{Setting, casting};
-use crate::story::{AuthoredCharacter, Edits};
+use crate::setting::Setting;
+use crate::story::Edits;
 use crate::theme::Theme;
-use crate::tuning::{self, Tuned, Tuning, Worlds};
-use crate::world::{Profile, Simulator};
+use crate::tuning::{self, Finder, Found, Tuned, Work, Worlds, remedy};
+use crate::world::{Genome, Simulator};
 
 /// Makes the cast that `setting` asks for. The same seed gives the same run, on any platform and number of threads.
 pub fn generate(setting: &Setting, seed: u64) -> Result<Run> {
@@ -36,8 +34,7 @@ pub struct Generator {
     seed: u64,
     theme: Theme,
     options: GenerateOptions,
-    /// `None` if the profiles are given.
-    tuning: Option<Tuning>,
+    finder: Finder,
     earlier: Option<EarlierRun>,
 }
 
@@ -53,11 +50,11 @@ impl Generator {
     pub fn new(setting: &Setting, seed: u64, mut options: GenerateOptions) -> Result<Self> {
         setting.world.check_recordable()?;
         options.telling.check()?;
-        options.from.iter().try_for_each(|given| given.for_rules(&setting.world).map(drop))?;
+        let given = options.from.as_ref().map(|given| given.for_rules(&setting.world)).transpose()?;
         let theme = Theme::for_setting(setting, options.telling.theme.take())?;
         let search = tuning::Options { search: options.search, profiles: options.profiles, budget: options.budget };
-        let tuning = options.from.is_none().then(|| Tuning::new(setting, &search, seed)).transpose()?;
-        Ok(Self { setting: setting.clone(), seed, theme, options, tuning, earlier: None })
+        let finder = Finder::new(setting, search, given, seed)?;
+        Ok(Self { setting: setting.clone(), seed, theme, options, finder, earlier: None })
     }
 
     /// Makes the run to replace whatever is in `folder`: it takes over the edits and formats there and, if the history
@@ -71,35 +68,36 @@ impl Generator {
     /// Does the work. `on_progress` is called after each world, by one thread at a time. Once it breaks, this soon fails
     /// with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn run(self, on_progress: impl FnMut(Progress) -> ControlFlow<()> + Send) -> Result<Run> {
-        let Self { setting, seed, theme, options, tuning, earlier } = self;
+        let Self { setting, seed, theme, options, finder, earlier } = self;
         let reporter = Reporter::new(Box::new(on_progress));
         let count_world = || reporter.update(|progress| progress.done += 1);
         let worlds = Worlds::new(&setting, &reporter.stop).counted_by(&count_world);
 
-        let tune = |mut tuning: Tuning| {
-            reporter.begin(Stage::Tuning, tuning.planned_worlds())?;
-            tuning.run(&worlds, |tuning| {
-                reporter.update(|progress| progress.best_score = tuning.leading_score());
-                Ok(())
-            })
+        let budget = finder.budget;
+        let found = finder.run(&worlds, &|work| match work {
+            Work::Tuning(worlds) => reporter.begin(Stage::Tuning, worlds),
+            Work::Searching(worlds) => reporter.begin(Stage::ChoosingWorld, worlds),
+            Work::Led(best_score) => reporter.check(|progress| progress.best_score = best_score),
+        })?;
+        let seek_remedy = || {
+            reporter.begin(Stage::SeekingAdvice, remedy::REMEDY_WORLDS)?;
+            remedy::seek(&worlds, &found, seed)
         };
-        let tuned = tuning.map(tune).transpose()?;
-        let found = tuned.iter().flat_map(|tuned| std::iter::once(&tuned.profiles).chain(&tuned.runners_up));
-        let given = options.from.as_ref().map(|given| given.for_rules(&setting.world)).transpose()?;
-        let candidates: Vec<Vec<Profile>> = given.map(<[_]>::to_vec).into_iter().chain(found.cloned()).collect();
-        reporter.begin(Stage::ChoosingWorld, choice::MOST)?;
-        let chosen = best_world(&worlds, &candidates, seed)?;
+        let remedy = remedy::is_worth_seeking(&found, budget).then(seek_remedy).transpose()?;
         reporter.begin(Stage::Telling, 0)?;
-        let chronicle = Simulator::record(&setting.world, chosen.profiles, chosen.seed)?;
+        let (route, mut simulator) = (choice::best_told(&found, &setting, &theme)?, Simulator::new(&setting.world));
+        let chronicle = simulator.record(&setting.world, route)?;
 
         let mut telling_file = TellingFile::new(&chronicle, seed, setting.cast.size);
-        let steps = tuned.iter().flat_map(|tuned| &tuned.history);
+        let steps = found.tuned.iter().flat_map(|tuned| &tuned.history);
         telling_file.progress = steps.map(|step| (step.simulations, step.best, step.mean)).collect();
+        telling_file.remedy = remedy.unwrap_or_default();
         let mut warnings = setting.warnings().to_vec();
-        let uncast = cast_own_characters(&setting, &chronicle, &mut telling_file, &mut warnings)?;
+        let uncast = telling_file.cast_own(&setting, &chronicle, simulator.staged(), &mut warnings)?;
         let mut run = Run::untold(Some(setting.clone()), chronicle, telling_file, theme, Edits::default());
-        run.search_files = search_files(tuned.as_ref(), &chosen, &setting)?;
-        (run.making, run.warnings) = (Some(Making { tuned, worlds_tried: chosen.tried, uncast }), warnings);
+        run.search_files = search_files(found.tuned.as_ref(), &route.genome, &setting)?;
+        let Found { tuned, worlds_tried, .. } = found;
+        (run.making, run.warnings) = (Some(Making { tuned, worlds_tried, uncast }), warnings);
         earlier.into_iter().for_each(|earlier| run.take_over(earlier));
         run.tell(options.telling).map(|()| run)
     }
@@ -125,36 +123,11 @@ impl Run {
     }
 }
 
-/// Gives each of the writer's characters a life in `telling_file`. Returns why any has none.
-fn cast_own_characters(
-    setting: &Setting,
-    chronicle: &Chronicle,
-    telling_file: &mut TellingFile,
-    warnings: &mut Vec<Fault>,
-) -> Result<Vec<String>> {
-    let names: Vec<_> = setting.characters.iter().map(|listed| listed.name.as_str()).collect();
-    let mut uncast = Vec::new();
-    for (listed, life) in setting.characters.iter().zip(casting(setting, chronicle)?) {
-        match life {
-            Ok(who) => {
-                let (name, short, family) = (listed.name.clone(), listed.short.clone(), listed.family.clone());
-                let mut own = AuthoredCharacter { who, name, pronouns: listed.pronouns.clone(), short, family };
-                warnings.extend(own.settle_name(&names).map(Fault::new));
-                telling_file.own.push(own);
-            }
-            Err(reason) => uncast.push(format!("{} was not cast: {reason}", listed.name)),
-        }
-    }
-    Ok(uncast)
-}
-
-fn search_files(tuned: Option<&Tuned>, chosen: &ChosenWorld<'_>, setting: &Setting) -> Result<Vec<File>> {
+fn search_files(tuned: Option<&Tuned>, genome: &Genome, setting: &Setting) -> Result<Vec<File>> {
     match tuned {
-        Some(tuned) if tuned.profiles == chosen.profiles => tuned.files(&setting.world),
+        Some(tuned) if tuned.genome == *genome => tuned.files(&setting.world),
         // A runner-up made the world, and the winner's score is not its own.
-        Some(tuned) => {
-            Tuned { profiles: chosen.profiles.to_vec(), unseen: None, ..tuned.clone() }.files(&setting.world)
-        }
-        None => Ok(vec![tuning::profiles_file(chosen.profiles, &setting.world)]),
+        Some(tuned) => Tuned { genome: genome.clone(), unseen: None, ..tuned.clone() }.files(&setting.world),
+        None => Ok(vec![tuning::profiles_file(genome, &setting.world)]),
     }
 }

@@ -1,5 +1,6 @@
 //! A run: one history, told. It is made by `generate` or opened from its `files`, and can then be told again.
 
+mod authored;
 mod choice;
 mod edits_file;
 mod files;
@@ -208,10 +209,11 @@ impl Run {
         &self.told.goals
     }
 
-    /// Whether every goal is met, and each of the setting's own characters has a life.
+    /// Whether every goal is met, and each of the setting's own characters has a life that fits.
     pub fn meets_setting(&self) -> bool {
         let characters = self.setting.as_ref().map_or(0, |setting| setting.characters.len());
-        self.telling_file.own.len() >= characters && self.goals().iter().all(|goal| goal.met)
+        let is_cast = self.telling_file.own.len() >= characters && self.telling_file.miscast == 0;
+        is_cast && self.goals().iter().all(|goal| goal.met)
     }
 
     /// With the same setting and options, this seed gives the same run in this release.

@@ -17,9 +17,9 @@ pub struct GenerateOptions {
     pub search: Method,
     /// How many profiles to tune.
     pub profiles: Option<ProfileCount>,
-    /// The most worlds that the search may simulate.
+    /// The most worlds that the tuning and the search through time may simulate between them.
     pub budget: Option<u64>,
-    /// Use these profiles, and skip the search.
+    /// Use these profiles, and skip the tuning.
     pub from: Option<Profiles>,
     /// How to tell the world that is found.
     pub telling: TellOptions,

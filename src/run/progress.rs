@@ -20,16 +20,18 @@ pub struct Progress {
     pub best_score: Option<f64>,
 }
 
-/// The stages of generating, in order.
+/// The stages of generating. If the first two do not meet the goals, they may come round once more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
     /// Searching for profiles that meet the goals.
     Tuning,
-    /// Trying the best profiles on many worlds.
+    /// Searching through time for a world of the best profiles that meets the goals.
     ChoosingWorld,
     /// Putting that world into words. It is reported once, as it begins.
     Telling,
+    /// Before telling, if goals were missed: trying changes to the world that might meet them.
+    SeekingAdvice,
 }
 
 type Callback<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + Send + 'a>;
@@ -53,7 +55,12 @@ impl<'a> Reporter<'a> {
     }
 
     pub fn begin(&self, stage: Stage, total: u64) -> Result<()> {
-        self.update(|progress| *progress = Progress { stage, done: 0, total, ..*progress });
+        self.check(|progress| *progress = Progress { stage, done: 0, total, ..*progress })
+    }
+
+    /// Updates the progress, and fails if the caller has asked to stop.
+    pub fn check(&self, change: impl FnOnce(&mut Progress)) -> Result<()> {
+        self.update(change);
         if self.stop.load(Ordering::Relaxed) { Err(Error::interrupted()) } else { Ok(()) }
     }
 }

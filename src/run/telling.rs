@@ -77,7 +77,9 @@ impl Telling<'_> {
         )?;
         let cited: Vec<_> = quests.iter().flat_map(|quest| &quest.events).map(|&id| EventId::new(id)).collect();
         let cast = teller.cast(&portraits, &cited);
-        let verdicts = self.setting.map_or(Ok(Vec::new()), |setting| setting::verdicts(setting, &index))?;
+        let verdicts = self
+            .setting
+            .map_or(Ok(Vec::new()), |setting| setting::verdicts(setting, &index, &self.telling_file.remedy))?;
         let name = |who: CharacterId| cast.characters[who.index()].name.clone();
         let goals = verdicts.into_iter().map(|verdict| verdict.into_result(&name)).collect();
         unapplied.append(&mut teller.unapplied);
@@ -131,6 +133,8 @@ impl Telling<'_> {
             size,
             eligible,
             own: self.telling_file.own.clone(),
+            own_pages: self.setting.map(|setting| self.telling_file.own_pages(setting)).unwrap_or_default(),
+            things: self.telling_file.things.clone(),
             asked: self.asked(index)?,
             public_asked: self.asked(public)?,
             labels,

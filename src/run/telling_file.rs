@@ -8,7 +8,8 @@ use crate::export::Format;
 use crate::input::{Project, version};
 use crate::output::{self, FORMAT_VERSION, File};
 use crate::random;
-use crate::story::{AuthoredCharacter, Edits, Memory};
+use crate::setting::Remedy;
+use crate::story::{AuthoredCharacter, AuthoredThings, Edits, Memory};
 
 pub(crate) const TELLING_FILE: &str = "telling.json";
 const DEFAULT_WORDS: usize = 150;
@@ -25,7 +26,14 @@ pub(crate) struct TellingFile {
     pub formats: Vec<Format>,
     /// The lives on which the writer's own characters were cast.
     pub own: Vec<AuthoredCharacter>,
-    /// The search, as worlds simulated with the best and mean scores by then.
+    /// How many of those were staged, and did not come to be their archetype.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub miscast: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub things: AuthoredThings,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remedy: Remedy,
+    /// The tuning, as worlds simulated with the estimated fitness of the best and the mean by then.
     pub progress: Vec<(u64, f64, f64)>,
     pub memory: Memory,
 }
@@ -40,6 +48,9 @@ impl TellingFile {
             cast,
             formats: vec![Format::Markdown, Format::Html],
             own: Vec::new(),
+            miscast: 0,
+            things: AuthoredThings::default(),
+            remedy: Remedy::default(),
             progress: Vec::new(),
             memory: Memory::default(),
         }
@@ -109,6 +120,10 @@ impl TellingFile {
         self.formats.sort_unstable();
         self.formats.dedup();
     }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Rests on names and ids alone, so it is the same in every release.

@@ -1,6 +1,9 @@
 //! Finds a theme and all that it extends.
 
+use std::borrow::Cow;
 use std::path::Path;
+
+use serde_json::Value;
 
 use crate::error::{Error, Fault, Faults, Result};
 use crate::input::{Collection, Document, Project, Source, same_name, unknown};
@@ -52,7 +55,24 @@ impl Theme {
         instead.map_or_else(|| named_by(setting), Ok)?.with_words_for(&actions, setting)
     }
 
-    /// Gives it the setting's customs, and what it lacks of its rulebooks' words. A theme that stands alone may be older
+    /// The theme by whose plots worlds are compared. It is a built-in that follows from the world alone, so that no choice
+    /// or change of theme can change the history. That may be `loaded` already.
+    pub(super) fn judge_for<'a>(setting: &Setting, loaded: &'a Self) -> Result<Cow<'a, Self>> {
+        let rulebooks = if let Rules::Society(config) = &setting.world { &config.rulebooks[..] } else { &[] };
+        let genres =
+            rulebooks.iter().filter_map(|rulebook| Collection::Themes.find_built_in(rulebook["name"].as_str()?));
+        let fits = |source: Source| {
+            if loaded.built_in.as_ref() == Some(&source.name) {
+                return Some(Cow::Borrowed(loaded));
+            }
+            let theme = Self::load_over(setting.world.rulebook(), source, &Project::default());
+            theme.and_then(|theme| Self::for_setting(setting, Some(theme))).ok().map(Cow::Owned)
+        };
+        let judge = genres.chain(Collection::Themes.find_built_in(usual(setting))).find_map(fits);
+        judge.ok_or_else(|| Error::failed("no built-in theme has words for this world"))
+    }
+
+    /// Gives it the setting's customs and places, and what it lacks of its rulebooks' words. A theme that stands alone may be older
     /// than some of the society's actions too, and is lent plain lines for those.
     pub(super) fn with_words_for(mut self, actions: &[&str], setting: &Setting) -> Result<Self> {
         if let Some((_, words)) = setting.world.rulebook().and_then(words_of).transpose()?
@@ -66,6 +86,7 @@ impl Theme {
             self = self.laid_over(Document::parse_as_written(plain)?.upgrade(MIGRATIONS)?.read()?)?;
         }
         self.customs = setting.world.customs().cloned().unwrap_or_default();
+        self.own_places.clone_from(&setting.authored.places);
         let unworded = self.unworded(actions.iter().copied());
         if let Some(first) = unworded.first() {
             return Err(Error::input(format!(
@@ -87,7 +108,7 @@ impl Theme {
 }
 
 fn words_of(book: &Rulebook) -> Option<Result<(Document, ThemeFile)>> {
-    let document = Document::from_value("the words of the rulebooks", book.words.clone()?);
+    let document = Document::from_value("the words of the rulebooks", Value::clone(book.words.as_ref()?));
     Some(document.read().map(|file| (document, file)))
 }
 
@@ -98,7 +119,8 @@ fn named_by(setting: &Setting) -> Result<Theme> {
     let Some(source) = source else {
         return Err(setting.origin.document.fault("theme", unknown("theme", name, Collection::Themes.names(project))));
     };
-    Theme::load_over(setting.world.rulebook(), source, project)
+    let built_in = source.is_built_in.then(|| source.name.clone());
+    Ok(Theme { built_in, ..Theme::load_over(setting.world.rulebook(), source, project)? })
 }
 
 fn usual(setting: &Setting) -> &'static str {

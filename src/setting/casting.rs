@@ -1,4 +1,5 @@
-//! Finds a different simulated life for each of the writer's own characters.
+//! Finds a different simulated life for each of the writer's own characters. One who was staged has theirs already, and
+//! is judged only on their archetype.
 
 use std::cmp::Reverse;
 
@@ -8,6 +9,7 @@ use crate::chronicle::Relation;
 use crate::chronicle::{Action, CharacterId, Chronicle, Detail};
 use crate::error::Result;
 use crate::sift::{Among, Index, Sieve};
+use crate::world::Staged;
 
 /// One attempt to seat characters tries at most `BASE_TRIES` lives, plus `TRIES_PER_LIFE` for each in the world.
 const BASE_TRIES: usize = 5000;
@@ -18,12 +20,16 @@ type Seats = Vec<Option<CharacterId>>;
 
 /// For each of the setting's characters, their life or the reason that they have none. Eventful lives are
 /// preferred; where not all can be cast, so are those listed first.
-pub(crate) fn casting(setting: &Setting, chronicle: &Chronicle) -> Result<Vec<Result<CharacterId, String>>> {
+pub(crate) fn casting(
+    setting: &Setting,
+    chronicle: &Chronicle,
+    staged: &Staged,
+) -> Result<Vec<Result<CharacterId, String>>> {
     if setting.characters.is_empty() {
         return Ok(Vec::new());
     }
     let index = Index::new(chronicle);
-    let mut audition = Audition::new(&setting.characters, &index)?;
+    let mut audition = Audition::new(&setting.characters, &index, staged)?;
     // Try the scorer's order (by id) as well, so that this never casts fewer than the search was told.
     let as_scored = audition.seat_most();
     let mut events = vec![0_usize; chronicle.characters];
@@ -38,7 +44,7 @@ pub(crate) fn casting(setting: &Setting, chronicle: &Chronicle) -> Result<Vec<Re
 
 /// Makes `sieve` keep the events that `uncast` reads.
 pub(super) fn keep_for_casting(characters: &[Character], sieve: &mut Sieve) {
-    for character in characters {
+    for character in characters.iter().filter(|character| is_in_doubt(character)) {
         sieve.keep([Action::ARRIVE, Action::BIRTH, Action::DIE, Action::MARRY]);
         sieve.keep(
             character
@@ -50,12 +56,18 @@ pub(super) fn keep_for_casting(characters: &[Character], sieve: &mut Sieve) {
     }
 }
 
-/// How many of `characters` find no life.
-pub(super) fn uncast(characters: &[Character], index: &Index<'_>) -> usize {
-    if characters.is_empty() {
+fn is_in_doubt(character: &Character) -> bool {
+    !character.is_staged || character.archetype.is_some()
+}
+
+/// How many of `characters` find no life, or have one that is not their archetype.
+pub(super) fn uncast(characters: &[Character], index: &Index<'_>, staged: &Staged) -> usize {
+    if !characters.iter().any(is_in_doubt) {
         return 0;
     }
-    characters.len() - Audition::new(characters, index).map_or(0, |audition| seated(&audition.seat_most()))
+    let seats =
+        Audition::new(characters, index, staged).map_or(vec![None; characters.len()], |audition| audition.seat_most());
+    characters.iter().zip(seats).filter(|(character, seat)| is_in_doubt(character) && seat.is_none()).count()
 }
 
 fn seated(seats: &Seats) -> usize {
@@ -89,9 +101,11 @@ impl Link {
     /// The lives that this character could have if the other has `life`, in order of id.
     fn partners(&self, life: CharacterId, index: &Index<'_>) -> Vec<CharacterId> {
         match self.tie {
-            Tie::Kin(None) => index.relatives(life, &Relation::ALL),
-            Tie::Kin(Some(kin)) => index.relatives(life, &[if self.outward { kin } else { kin.inverse() }]),
-            Tie::Did(_) => {
+            Tie::Kin(kin) => match kin.relation().flatten() {
+                Some(kin) => index.relatives(life, &[if self.outward { kin } else { kin.inverse() }]),
+                None => index.relatives(life, &Relation::ALL),
+            },
+            _ => {
                 let from = &self.deeds[self.deeds.partition_point(|pair| pair.0 < life)..];
                 from.iter().take_while(|pair| pair.0 == life).map(|pair| pair.1).collect()
             }
@@ -111,7 +125,7 @@ struct Audition<'a> {
 }
 
 impl<'a> Audition<'a> {
-    fn new(characters: &'a [Character], index: &'a Index<'a>) -> Result<Self> {
+    fn new(characters: &'a [Character], index: &'a Index<'a>, staged: &Staged) -> Result<Self> {
         let mut sexes = vec![None; index.everyone().count()];
         let arrivals = index.events_of(Action::ARRIVE).map(|event| (event.subject, event.detail));
         for (who, sex) in arrivals.chain(index.events_of(Action::BIRTH).map(|event| (event.object, event.detail))) {
@@ -122,13 +136,19 @@ impl<'a> Audition<'a> {
         for (part, character) in characters.iter().enumerate() {
             let members = character.archetype.as_ref().map(|archetype| index.members(archetype)).transpose()?;
             let suits = |who: CharacterId| {
-                members.as_ref().is_none_or(|members| members[who.index()])
-                    && character.alive.is_none_or(|alive| alive == index.is_alive(who))
-                    && character.sex.is_none_or(|sex| Some(sex) == sexes[who.index()])
+                let is_theirs = match character.is_staged {
+                    true => staged.lives.get(part) == Some(&Some(who)),
+                    false => {
+                        !staged.lives.contains(&Some(who))
+                            && character.alive.is_none_or(|alive| alive == index.is_alive(who))
+                            && character.sex.is_none_or(|sex| Some(sex) == sexes[who.index()])
+                    }
+                };
+                is_theirs && members.as_ref().is_none_or(|members| members[who.index()])
             };
             fits.push(index.everyone().map(suits).collect::<Vec<_>>());
             fitting.push(index.everyone().filter(|who| fits[part][who.index()]).collect());
-            for &(tie, other) in &character.relations {
+            for &(tie, other) in character.relations.iter().filter(|_| !character.is_staged) {
                 links[part].push(Link::new(other, tie, true, index));
                 links[other].push(Link::new(part, tie, false, index));
             }
@@ -202,8 +222,12 @@ impl<'a> Audition<'a> {
         Ok(match (links.clone().find(|link| !is_possible(link)), links.next()) {
             (Some(link), _) => {
                 let (first, second) = if link.outward { (part, link.other) } else { (link.other, part) };
-                let (first, second, tie) =
-                    (&self.characters[first].name, &self.characters[second].name, link.tie.word(self.index.vocabulary));
+                let (first, second) = (&self.characters[first].name, &self.characters[second].name);
+                let tie = match link.tie {
+                    Tie::Kin(kin) => kin.words[2],
+                    Tie::Did(action) => self.index.vocabulary.action_name(action),
+                    _ => "feel",
+                };
                 format!(
                     "no life that fits {first} has the relation `{tie}` to one that fits {second}; drop it, or ask less of either"
                 )
@@ -224,7 +248,10 @@ impl<'a> Audition<'a> {
         let fix = "leave `alive` or `pronouns` open, or try another seed";
         let Some(archetype) = &character.archetype else { return Ok(format!("nobody is {wanted}; {fix}")) };
         let name = &archetype.name;
-        if self.index.members(archetype)?.contains(&true) {
+        if character.is_staged {
+            let fix = "give them the `deeds` that it needs, or search for longer with a larger --budget";
+            return Ok(format!("their other facts hold, but they did not come to be `{name}`; {fix}"));
+        } else if self.index.members(archetype)?.contains(&true) {
             return Ok(format!("nobody who is `{name}` is also {wanted}; {fix}"));
         }
         let stop = self

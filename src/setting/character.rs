@@ -7,39 +7,40 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::ArchetypeLibrary;
+use super::facts::WrittenDeed;
 use super::needs::{check_needs, never_happens};
 use crate::chronicle::Relation;
-use crate::chronicle::{Action, Detail, Pronouns, Vocabulary};
+use crate::chronicle::{Action, Detail, Pronouns};
 use crate::error::Faults;
 use crate::input::{find_name, same_name, unknown};
+use crate::script::{FEELINGS, Kin};
 use crate::sift::Archetype;
 use crate::world::Rules;
 
 const MAX_CHARACTERS: usize = 200;
+const MOST_DEEDS: usize = 20;
 
-/// The neutral words for kin, then pairs of a female and a male one.
-const KIN: [(&str, Option<Relation>); 13] = [
-    ("parent", Some(Relation::Parent)),
-    ("child", Some(Relation::Child)),
-    ("sibling", Some(Relation::Sibling)),
-    ("spouse", Some(Relation::Spouse)),
-    ("kin", None),
-    ("mother", Some(Relation::Parent)),
-    ("father", Some(Relation::Parent)),
-    ("daughter", Some(Relation::Child)),
-    ("son", Some(Relation::Child)),
-    ("sister", Some(Relation::Sibling)),
-    ("brother", Some(Relation::Sibling)),
-    ("wife", Some(Relation::Spouse)),
-    ("husband", Some(Relation::Spouse)),
+/// The words for what lasts between two people, besides the names of the feelings themselves.
+const LASTING: [(&str, Tie); 12] = [
+    ("hates", Tie::Feels(Detail::HATE)),
+    ("grudge", Tie::Feels(Detail::HATE)),
+    ("enemy", Tie::Feels(Detail::HATE)),
+    ("loves", Tie::Feels(Detail::LOVE)),
+    ("fears", Tie::Feels(Detail::FEAR)),
+    ("envies", Tie::Feels(Detail::ENVY)),
+    ("trusts", Tie::Feels(Detail::TRUST)),
+    ("pities", Tie::Feels(Detail::PITY)),
+    ("grateful", Tie::Feels(Detail::GRATITUDE)),
+    ("friend", Tie::Friend),
+    ("owes", Tie::Owes),
+    ("debt", Tie::Owes),
 ];
-const NEUTRAL_WORDS: usize = 5;
 
-/// A character of your own, who is cast on a simulated life that fits. What you leave out is left open.
+/// A character of your own. What you state of them holds, and the rest of their life is simulated.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Character")]
-pub(super) struct WrittenCharacter {
+pub(crate) struct WrittenCharacter {
     /// Their name, exactly as the stories should give it.
     name: String,
     /// What they are called once introduced. By default the first word, unless the name could be read another way.
@@ -57,26 +58,48 @@ pub(super) struct WrittenCharacter {
     /// Whether they are alive when the history ends.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     alive: Option<bool>,
-    /// What they are to other listed characters (`parent`, `child`, `sibling`, `spouse` or `kin`), or an action
-    /// that they did to them: `{ "Tam": "sibling", "Corin": "kill" }`. Join several that must all hold with commas.
+    /// In years, at the end or at death.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) age: Option<u32>,
+    /// One of the world's trades, such as `milling`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) trade: Option<String>,
+    /// The groups, ranks and states of a rulebook that they end in. `gang 2` is the second group of its kind.
+    #[serde(default, rename = "in", skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "crate::rulebook::OneOrMore<String>")]
+    pub(super) standings: Vec<String>,
+    /// For other listed characters: what this one is to them (`granddaughter`), feels for them (`hates`, `loves`,
+    /// `friend`, `owes`), or did to them (`kill`). Join several with commas: `{ "Hugh": "wife, kill" }`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     relations: IndexMap<String, String>,
+    /// What they did, with when, where and who knows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) deeds: Vec<WrittenDeed>,
+    /// A thing that they have at the end, such as "the silver locket".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) item: Option<String>,
+    /// How they look, in your own words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub looks: Option<String>,
+    /// Anything else, for their page. Players are not shown it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notes: Option<String>,
 }
 
 /// What one character is to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Tie {
-    /// This kind of kin, or with `None`, any.
-    Kin(Option<Relation>),
+    Kin(&'static Kin),
     Did(Action),
+    Feels(Detail),
+    Friend,
+    Owes,
 }
 
 impl Tie {
-    pub fn word(self, vocabulary: &Vocabulary) -> &str {
-        match self {
-            Self::Kin(relation) => relation.map_or("kin", Relation::name),
-            Self::Did(action) => vocabulary.action_name(action),
-        }
+    /// Whether it is a state of mind or of accounts, which must still hold at the end.
+    pub(super) fn lasts(self) -> bool {
+        !matches!(self, Self::Kin(_) | Self::Did(_))
     }
 }
 
@@ -93,7 +116,34 @@ pub(crate) struct Character {
     pub relations: Vec<(Tie, usize)>,
     /// The sex that their pronouns or, without those, a word such as `mother` asks for.
     pub(super) sex: Option<Detail>,
-    written: WrittenCharacter,
+    /// Their facts are staged. Otherwise they are cast on a life that happens to fit.
+    pub is_staged: bool,
+    pub written: WrittenCharacter,
+    /// The other listed characters in their `deeds`.
+    in_deeds: Vec<usize>,
+}
+
+impl Character {
+    /// The first of their fields that no casting could be trusted to meet.
+    pub(super) fn stated_field(&self) -> Option<&'static str> {
+        let WrittenCharacter { age, trade, standings, deeds, item, .. } = &self.written;
+        let is_stated =
+            |(tie, _): &(Tie, usize)| tie.lasts() || matches!(tie, Tie::Kin(kin) if kin.relation().is_none());
+        let fields = [
+            ("age", age.is_some()),
+            ("trade", trade.is_some()),
+            ("in", !standings.is_empty()),
+            ("deeds", !deeds.is_empty()),
+            ("item", item.is_some()),
+            ("relations", self.relations.iter().any(is_stated)),
+        ];
+        fields.into_iter().find(|(_, is_stated)| *is_stated).map(|(field, _)| field)
+    }
+
+    /// The listed characters that their facts name.
+    pub(super) fn others(&self) -> impl Iterator<Item = usize> {
+        self.relations.iter().map(|&(_, other)| other).chain(self.in_deeds.iter().copied())
+    }
 }
 
 impl Serialize for Character {
@@ -129,7 +179,9 @@ fn check_agreement(characters: &[Character], faults: &mut Faults) {
             if tie == Tie::Did(Action::KILL) && characters[other].alive == Some(true) {
                 faults.add(&field, format!("{name} cannot have killed {object}, who is `alive`; change one"));
             }
-            if let Tie::Kin(Some(kin)) = tie {
+            if let Tie::Kin(kin) = tie
+                && let Some(Some(kin)) = kin.relation()
+            {
                 kinships.entry((other, index)).or_insert(kin.inverse());
                 let earlier = *kinships.entry((index, other)).or_insert(kin);
                 if earlier != kin {
@@ -178,22 +230,27 @@ fn check(
             }
         }
     }
-    let words = written.relations.values().flat_map(|words| words.split(','));
+    let mut words = written.relations.values().flat_map(|words| words.split(','));
     let sex = match written.pronouns {
         Some(Pronouns::She) => Some(Detail::FEMALE),
         Some(Pronouns::He) => Some(Detail::MALE),
         Some(_) => None,
         None => words
-            .filter_map(|word| find_name(word, KIN.map(|(word, _)| word))?.checked_sub(NEUTRAL_WORDS))
-            .next()
-            .map(|index| [Detail::FEMALE, Detail::MALE][index % 2]),
+            .find_map(|word| Kin::named(word.trim())?.1)
+            .map(|is_female| if is_female { Detail::FEMALE } else { Detail::MALE }),
     };
     if written.short.as_ref().is_some_and(|short| short.trim().is_empty()) {
         faults.add("short", "is empty; give the name that they go by, or leave this out");
     }
     let [short, family] = [&written.short, &written.family]
         .map(|part| Some(part.as_ref()?.split_whitespace().collect::<Vec<_>>().join(" ")));
+    if written.deeds.len() > MOST_DEEDS {
+        faults.add("deeds", format!("more than the limit of {MOST_DEEDS}; list fewer"));
+    }
+    let in_deeds = written.deeds.iter().flat_map(|deed| deed.to.iter().chain(&deed.with).chain(&deed.known_by));
     Character {
+        in_deeds: in_deeds.filter_map(|other| find_name(other, names())).collect(),
+        is_staged: false,
         name,
         short,
         family,
@@ -209,16 +266,19 @@ fn check(
 fn tie(word: &str, world: Option<&Rules>) -> Result<Tie, String> {
     let standard = Rules::default();
     let vocabulary = world.unwrap_or(&standard).vocabulary();
-    let kin_words = KIN.map(|(word, _)| word);
-    let (tie, action) = match (find_name(word, kin_words), vocabulary.find_action(word)) {
-        (Some(index), _) => (Tie::Kin(KIN[index].1), KIN[index].1.map_or(Action::BIRTH, Relation::action)),
-        (None, Some(action)) => (Tie::Did(action), action),
-        (None, None) => {
-            return Err(unknown(
-                "relation or action",
-                word,
-                kin_words[..NEUTRAL_WORDS].iter().copied().chain(vocabulary.action_names()),
-            ));
+    let feelings = FEELINGS.map(|feeling| (vocabulary.detail_name(feeling), Tie::Feels(feeling)));
+    let lasting = || LASTING.into_iter().chain(feelings);
+    let action = vocabulary.find_action(word).filter(|&action| action != Action::FEEL);
+    let (tie, action) = match (Kin::named(word), action, lasting().find(|(known, _)| same_name(known, word))) {
+        (Some((kin, _)), ..) => (Tie::Kin(kin), kin.relation().flatten().map_or(Action::BIRTH, Relation::action)),
+        (None, Some(action), _) => (Tie::Did(action), action),
+        (None, None, Some((_, tie))) => return Ok(tie),
+        (None, None, None) => {
+            let words = Kin::words()
+                .map(|word| -> &str { word })
+                .chain(lasting().map(|(word, _)| word))
+                .chain(vocabulary.action_names());
+            return Err(unknown("relation or action", word, words.collect::<Vec<_>>()));
         }
     };
     match world.filter(|world| !world.emits(action)) {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::character::WrittenCharacter;
+use super::facts::WrittenEvent;
 use super::goal::WrittenGoal;
 use crate::input::{parse_number, same_name};
 use crate::sift::{Among, Written};
@@ -40,9 +41,12 @@ pub(crate) struct SettingFile {
     pub(super) cast: CastOptions,
     /// What the cast should hold.
     pub(super) goals: Vec<WrittenGoal>,
-    /// Characters of your own, each to be cast on a life that fits.
+    /// Characters of your own, with the facts that must hold of them.
     #[serde(default)]
     pub(super) characters: Vec<WrittenCharacter>,
+    /// What must have happened to the whole town.
+    #[serde(default)]
+    pub(super) events: Vec<WrittenEvent>,
     /// Archetypes of this setting's own, each with a `name`.
     #[serde(default)]
     #[schemars(with = "Vec<Written>")]

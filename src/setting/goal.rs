@@ -132,6 +132,28 @@ impl Goal {
         }
     }
 
+    /// How far `count` is from meeting it. Square roots make a miss as large as it is unlikely: 0 for 1 is about as far
+    /// as 9 for 12.
+    pub fn gap(&self, count: f64, population: f64) -> f64 {
+        let around = |target: f64| {
+            ((target * (1.0 - self.tolerance) - 1e-9).ceil(), (target * (1.0 + self.tolerance) + 1e-9).floor())
+        };
+        let (least, most) = match self.aim {
+            Aim::Share(share) => around(share * population),
+            Aim::Count(target) => around(target.into()),
+            Aim::AtLeast(least) => (least.into(), f64::INFINITY),
+            Aim::AtMost(most) => (0.0, most.into()),
+            Aim::Maximize => (1.0, f64::INFINITY),
+        };
+        let (count, root) = (count.max(0.0), |number: f64| (number + 0.5).sqrt());
+        (root(count) - root(count.max(least).min(most))).powi(2)
+    }
+
+    /// Whether it is only ever met or missed, so that the search steers by its `gap`.
+    pub fn is_a_number(&self) -> bool {
+        !matches!(self.aim, Aim::Share(_) | Aim::Maximize)
+    }
+
     pub(super) fn actual_and_target(&self, count: usize, population: usize) -> (f64, f64) {
         match self.aim {
             Aim::Share(share) => (count as f64 / population.max(1) as f64, share),

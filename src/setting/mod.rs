@@ -2,6 +2,7 @@
 
 mod casting;
 mod character;
+mod facts;
 mod file;
 mod goal;
 mod library;
@@ -18,7 +19,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 
 pub(crate) use casting::casting;
-pub(crate) use character::Character;
+pub(crate) use character::{Character, Tie};
 pub use file::ProfileCount;
 pub(crate) use file::{CastOptions, SettingFile};
 pub(crate) use goal::{Aim, Goal};
@@ -26,7 +27,7 @@ pub(crate) use library::ArchetypeLibrary;
 pub(crate) use needs::unknown_actions;
 pub(crate) use score::{Outcome, Scoreboard, Scorer};
 pub use verdict::GoalResult;
-pub(crate) use verdict::verdicts;
+pub(crate) use verdict::{Remedy, verdicts};
 
 use crate::error::{Error, Fault, Faults, Result};
 use crate::input::{Collection, Document, Project, Source};
@@ -52,6 +53,7 @@ pub struct Setting {
     pub(crate) cast: CastOptions,
     pub(crate) goals: Vec<Goal>,
     pub(crate) characters: Vec<Character>,
+    pub(crate) authored: facts::Authored,
     /// In order of name: the `catalog`, and any other archetype that it, a goal or a character names.
     pub(crate) archetypes: Vec<Arc<Archetype>>,
     pub(crate) origin: Origin,
@@ -106,6 +108,17 @@ impl Setting {
     }
 
     pub(crate) fn from_document(document: &Document, project: &Project) -> Result<Self> {
+        let mut clashes = Faults::default();
+        let setting = Self::read(document, project, &mut clashes)?;
+        document.report(clashes).map(|()| setting)
+    }
+
+    /// Reads one that a run, search or world was stored with. Format 1 let through some facts that cannot all hold.
+    pub(crate) fn from_stored(document: &Document, project: &Project) -> Result<Self> {
+        Self::read(document, project, &mut Faults::default())
+    }
+
+    fn read(document: &Document, project: &Project, clashes: &mut Faults) -> Result<Self> {
         let mut elsewhere = Vec::new();
         let setting = document.read_checked(|mut file: SettingFile, faults| {
             for (field, length, limit) in
@@ -120,7 +133,7 @@ impl Setting {
             file.name.get_or_insert_with(|| default_name(document));
             let origin =
                 Origin { project: project.clone(), document: Arc::new(document.clone()), warnings: Vec::new() };
-            let setting = Self::check(file, origin, &mut library, faults, &mut elsewhere);
+            let setting = Self::check(file, origin, &mut library, [faults, clashes], &mut elsewhere);
             elsewhere.extend(library.finish(faults));
             setting
         });
@@ -136,7 +149,7 @@ impl Setting {
         file: SettingFile,
         mut origin: Origin,
         library: &mut ArchetypeLibrary,
-        faults: &mut Faults,
+        [faults, clashes]: [&mut Faults; 2],
         elsewhere: &mut Vec<Error>,
     ) -> Option<Self> {
         let before = faults.found.len();
@@ -166,10 +179,12 @@ impl Setting {
                 goals.extend(goal);
             });
         }
-        let characters = character::check_characters(&file.characters, sound_world, library, faults);
+        let mut characters = character::check_characters(&file.characters, sound_world, library, faults);
         let mut archetypes;
         (archetypes, origin.warnings) = library.read_the_rest();
-        let world = world?;
+        let mut world = world?;
+        let is_sound = faults.found.len() == before;
+        let authored = is_sound.then(|| facts::stage(&mut characters, file.events, &mut world, [faults, clashes]));
         archetypes.retain(|archetype| can_occur(archetype, &world));
         archetypes.extend(goals.iter().map(|goal| goal.archetype.clone()));
         archetypes.extend(characters.iter().filter_map(|character| character.archetype.clone()));
@@ -188,6 +203,7 @@ impl Setting {
             cast,
             goals,
             characters,
+            authored: authored.unwrap_or_default(),
             archetypes,
             origin,
         })
@@ -220,6 +236,9 @@ impl Serialize for Setting {
         map.serialize_entry("cast", &self.cast)?;
         map.serialize_entry("goals", &self.goals)?;
         map.serialize_entry("characters", &self.characters)?;
+        if !self.authored.events.is_empty() {
+            map.serialize_entry("events", &self.authored.events)?;
+        }
         map.serialize_entry("archetypes", &self.archetypes.iter().map(Arc::as_ref).collect::<Vec<_>>())?;
         map.end()
     }

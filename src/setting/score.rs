@@ -1,14 +1,18 @@
 //! Simulates a world and scores it against a setting, keeping no history.
 
+use std::sync::Arc;
+
 use super::casting::{keep_for_casting, uncast};
 use super::{Aim, Character, Goal, Setting};
 use crate::sift::Sieve;
-use crate::world::{Census, Profile, Simulator};
+use crate::world::{Census, Genome, Simulator};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct GoalOutcome {
     /// Matching characters, or stories.
     pub count: usize,
+    /// How many they are counted among.
+    pub population: usize,
     pub met: bool,
 }
 
@@ -16,6 +20,9 @@ pub(crate) struct GoalOutcome {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outcome {
     pub score: f64,
+    /// What the default search climbs. It counts each goal of a number as met, and then falls with the square of
+    /// each one's miss, so that no goal is worth giving up for the others.
+    pub fitness: f64,
     pub census: Census,
     /// In the order of the setting's goals.
     pub goals: Vec<GoalOutcome>,
@@ -41,11 +48,11 @@ impl Scorer {
         Self { simulator: Simulator::new(&setting.world), scoreboard: Scoreboard::new(setting) }
     }
 
-    /// The outcome of the world that `Simulator::record` gives for the same profiles and seed.
-    pub fn score(&mut self, profiles: &[Profile], seed: u64) -> Outcome {
+    /// The outcome of the world that `Simulator::record` gives for the same genome and seed.
+    pub fn score(&mut self, genome: &Genome, seed: u64) -> Outcome {
         self.scoreboard.sieve.clear();
-        let census = self.simulator.run(profiles, seed, &mut self.scoreboard.sieve);
-        self.scoreboard.outcome(census)
+        self.simulator.run(genome, seed, &mut self.scoreboard.sieve);
+        self.scoreboard.outcome(&self.simulator)
     }
 }
 
@@ -53,8 +60,8 @@ impl Scorer {
 #[derive(Clone)]
 pub(crate) struct Scoreboard {
     pub sieve: Sieve,
-    goals: Vec<Goal>,
-    characters: Vec<Character>,
+    goals: Arc<[Goal]>,
+    characters: Arc<[Character]>,
 }
 
 impl Scoreboard {
@@ -62,26 +69,33 @@ impl Scoreboard {
         let mut sieve =
             Sieve::new(setting.goals.iter().map(|goal| (&goal.archetype, goal.among)), setting.world.vocabulary());
         keep_for_casting(&setting.characters, &mut sieve);
-        Self { sieve, goals: setting.goals.clone(), characters: setting.characters.clone() }
+        Self { sieve, goals: setting.goals[..].into(), characters: setting.characters[..].into() }
     }
 
     /// The outcome if the world ended now.
-    pub fn outcome(&mut self, census: Census) -> Outcome {
+    pub fn outcome(&mut self, simulator: &Simulator) -> Outcome {
+        let census = simulator.census();
         let counted = self.sieve.count(census.characters);
-        let (mut sum, mut weights, mut factor) = (0.0, 0.0, 1.0);
+        let (mut sum, mut sum_if_met, mut gaps, mut weights, mut factor) = (0.0, 0.0, 0.0, 0.0, 1.0);
         let mut goals = Vec::with_capacity(self.goals.len());
         for (goal, count) in self.goals.iter().zip(counted.counts()) {
             let population = counted.population(goal.among);
+            let (score, met) = (goal.score(count, population), goal.is_met(count, population));
             if goal.aim == Aim::Maximize {
-                factor = goal.score(count, population);
+                factor = score;
             } else {
-                sum += goal.weight * goal.score(count, population);
+                let is_steered = goal.is_a_number() && !met;
+                sum += goal.weight * score;
+                sum_if_met += goal.weight * if goal.is_a_number() { 1.0 } else { score };
+                gaps += if is_steered { goal.weight * goal.gap(count as f64, population as f64) } else { 0.0 };
                 weights += goal.weight;
             }
-            goals.push(GoalOutcome { count, met: goal.is_met(count, population) });
+            goals.push(GoalOutcome { count, population, met });
         }
-        let mean = if weights > 0.0 { sum / weights } else { 1.0 };
-        let uncast = uncast(&self.characters, &counted.index);
-        Outcome { score: mean * factor / (1 + uncast) as f64, census, goals, uncast }
+        let mean = |sum: f64, if_none| if weights > 0.0 { sum / weights } else { if_none };
+        let uncast = uncast(&self.characters, &counted.index, simulator.staged());
+        let factor = factor / (1 + uncast) as f64;
+        let fitness = mean(sum_if_met, 1.0) * factor / (1.0 + mean(gaps, 0.0) / 4.0).powi(2);
+        Outcome { score: mean(sum, 1.0) * factor, fitness, census, goals, uncast }
     }
 }

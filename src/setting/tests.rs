@@ -6,7 +6,7 @@ use crate::chronicle::{Chronicle, Vocabulary};
 use crate::error::Result;
 use crate::input::{Collection, Document, Source};
 use crate::sift::Index;
-use crate::world::{ALLELES, Simulator};
+use crate::world::{ALLELES, Route, Simulator};
 
 fn read(text: &str) -> Result<Setting> {
     Setting::from_document(&Document::parse(Source::new("s.json", text))?, &Default::default())
@@ -42,9 +42,10 @@ fn society(goals: Value, characters: Value) -> Setting {
 }
 
 fn cast(characters: Value) -> Vec<String> {
-    let (setting, history) = (society(json!([]), characters), family());
+    let (mut setting, history) = (society(json!([]), characters), family());
+    setting.characters.iter_mut().for_each(|character| character.is_staged = false);
     let words = |part: Result<_, String>| part.map_or_else(|reason| reason, |who| history.labels.character(who));
-    casting(&setting, &history).unwrap().into_iter().map(words).collect()
+    casting(&setting, &history, &Default::default()).unwrap().into_iter().map(words).collect()
 }
 
 #[test]
@@ -116,7 +117,7 @@ fn long_chains_and_wide_diamonds_of_is_end_promptly() {
         archetypes.push(json!({ "name": format!("a{length}"), "alive": "self" }));
         read(&json!({ "goals": [{ "archetype": "a0", "at_least": 1 }], "archetypes": archetypes }).to_string())
     };
-    assert_eq!(verdicts(&chain(15).unwrap(), &Index::new(&family())).unwrap()[0].count, 5);
+    assert_eq!(verdicts(&chain(15).unwrap(), &Index::new(&family()), &Default::default()).unwrap()[0].count, 5);
     assert!(chain(40).unwrap_err().to_string().contains("limit of 16"));
 }
 
@@ -135,9 +136,11 @@ fn the_scorer_agrees_with_the_recorded_history() {
         let mut scorer = Scorer::new(&setting);
         for seed in 0..4 {
             let profiles = [[0.3 + 0.1 * seed as f64; ALLELES], [0.7; ALLELES]];
+            let (route, mut simulator) =
+                (Route::straight(&profiles.to_vec().into(), seed), Simulator::new(&setting.world));
             let (outcome, history) =
-                (scorer.score(&profiles, seed), Simulator::record(&setting.world, &profiles, seed).unwrap());
-            let judged = verdicts(&setting, &Index::new(&history)).unwrap();
+                (scorer.score(&route.genome, seed), simulator.record(&setting.world, &route).unwrap());
+            let judged = verdicts(&setting, &Index::new(&history), &Default::default()).unwrap();
             assert!(
                 outcome
                     .goals
@@ -148,7 +151,7 @@ fn the_scorer_agrees_with_the_recorded_history() {
             );
             assert_eq!(
                 outcome.uncast,
-                casting(&setting, &history).unwrap().iter().filter(|part| part.is_err()).count()
+                casting(&setting, &history, simulator.staged()).unwrap().iter().filter(|part| part.is_err()).count()
             );
         }
     }
@@ -163,7 +166,7 @@ fn an_uncast_character_lowers_the_score_and_a_cast_one_does_not() {
         let setting = setting(
             &json!({ "world": { "days": 200 }, "goals": goals, "characters": characters, "archetypes": [never, founder] }),
         );
-        Scorer::new(&setting).score(&[[0.3; ALLELES], [0.8; ALLELES]], 1)
+        Scorer::new(&setting).score(&vec![[0.3; ALLELES], [0.8; ALLELES]].into(), 1)
     };
     let plain = score(json!([]));
     assert_eq!(plain.score, 0.75 * 15.0);
@@ -180,7 +183,7 @@ fn a_miss_names_the_nearest_character_and_what_to_loosen() {
         { "archetype": "slayer", "share": 0.4 },
     ]);
     let history = family();
-    let judged = verdicts(&society(goals, json!([])), &Index::new(&history)).unwrap();
+    let judged = verdicts(&society(goals, json!([])), &Index::new(&history), &Default::default()).unwrap();
     let words: Vec<_> =
         judged.iter().map(|goal| goal.explain(&|who| history.labels.character(who)).join(" ")).collect();
     assert!(

@@ -1,6 +1,6 @@
 //! Reports how a recorded world did on each goal and, for a miss, who came nearest and what to loosen.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::goal::percent;
 use super::{Aim, Goal, Setting};
@@ -22,9 +22,21 @@ pub(crate) struct Verdict {
     /// Who came nearest to matching. Given when there were too few.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nearest: Option<NearestMiss>,
+    /// The goal that it pulls against, and a change that met both, in sentences.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remedy: Vec<String>,
     /// Advice on how to meet the goal. Given for every miss.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loosen: Option<String>,
+}
+
+/// What trying other worlds showed about goals that were missed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Remedy {
+    /// A missed goal, and one that worlds come nearer to only by going further from it. Each is an index.
+    pub conflicts: Vec<[usize; 2]>,
+    /// What, put in the setting's `world`, met every goal.
+    pub change: Option<String>,
 }
 
 /// The character who got furthest without being the archetype.
@@ -49,22 +61,42 @@ impl Verdict {
             let had = if held.is_empty() { String::new() } else { format!("had {}, but ", held.join(" and ")) };
             format!("Nearest miss: {} {had}was stopped by {stopped_by}.", name(*character))
         });
-        nearest.chain(self.loosen.iter().map(|advice| format!("To meet it, {advice}."))).collect()
+        let opening =
+            if self.remedy.iter().any(|sentence| sentence.starts_with("To meet")) { "Or" } else { "To meet it," };
+        let loosen = self.loosen.iter().map(|advice| format!("{opening} {advice}."));
+        self.remedy.iter().cloned().chain(nearest).chain(loosen).collect()
     }
 }
 
 /// A verdict for each goal, in order.
-pub(crate) fn verdicts(setting: &Setting, index: &Index<'_>) -> Result<Vec<Verdict>> {
-    setting.goals.iter().map(|goal| verdict(goal, index)).collect()
+pub(crate) fn verdicts(setting: &Setting, index: &Index<'_>, remedy: &Remedy) -> Result<Vec<Verdict>> {
+    let judge = |(number, goal)| {
+        let others =
+            remedy.conflicts.iter().filter(|pair| pair[0] == number).filter_map(|pair| setting.goals.get(pair[1]));
+        let conflicts = others.map(|other| {
+            format!(
+                "It conflicts with `{}` ({}): worlds that come nearer to one go further from the other.",
+                other.archetype.name,
+                other.asked()
+            )
+        });
+        let change = remedy
+            .change
+            .iter()
+            .map(|change| format!("To meet every goal, put {change} in `world`: that was tried, and met them."));
+        verdict(goal, index, conflicts.chain(change).collect())
+    };
+    setting.goals.iter().enumerate().map(judge).collect()
 }
 
-fn verdict(goal: &Goal, index: &Index<'_>) -> Result<Verdict> {
+fn verdict(goal: &Goal, index: &Index<'_>, remedy: Vec<String>) -> Result<Verdict> {
     let (count, population) = (index.count(&goal.archetype, goal.among)?, index.among(goal.among).count());
     let (actual, target) = goal.actual_and_target(count, population);
     let got =
         if matches!(goal.aim, Aim::Share(_)) { format!("{count} ({})", percent(actual)) } else { count.to_string() };
     let (archetype, met) = (goal.archetype.name.clone(), goal.is_met(count, population));
-    let mut verdict = Verdict { archetype, asked: goal.asked(), count, got, met, nearest: None, loosen: None };
+    let mut verdict =
+        Verdict { archetype, asked: goal.asked(), count, got, met, nearest: None, remedy: Vec::new(), loosen: None };
     if met {
         return Ok(verdict);
     }
@@ -101,8 +133,8 @@ fn verdict(goal: &Goal, index: &Index<'_>) -> Result<Verdict> {
             held: miss.held,
         });
     }
-    advice.push("search for longer with a larger --budget".to_owned());
-    Ok(Verdict { loosen: Some(advice.join(", or ")), ..verdict })
+    advice.extend(remedy.is_empty().then(|| "search for longer with a larger --budget".to_owned()));
+    Ok(Verdict { loosen: (!advice.is_empty()).then(|| advice.join(", or ")), remedy, ..verdict })
 }
 
 /// What one goal asked, against what the world gave.

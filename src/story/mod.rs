@@ -5,6 +5,7 @@
 //! | `history` | What follows from the events: lives, kin, ties, secrets, and what the town knows |
 //! | `names` | Names everyone and everything |
 //! | `plots`, `beats` | Choose what to tell of a life: one story, or several episodes |
+//! | `authored` | Adds whichever of the writer's facts the story of their own character leaves out |
 //! | `ensemble` | Picks the lives to feature |
 //! | `wording` | Turns templates into sentences |
 //! | `edits` | Applies the writer's changes |
@@ -14,6 +15,7 @@
 //! The unedited cast is always composed first and in the same order, so an edit to one life never rewords another.
 
 mod assemble;
+mod authored;
 mod beats;
 mod edits;
 mod ensemble;
@@ -26,12 +28,13 @@ mod teller;
 mod tests;
 pub(crate) mod wording;
 
+pub(crate) use authored::{AuthoredThings, OwnPage};
 pub use edits::Edits;
 pub(crate) use ensemble::GoalMatches;
 pub(crate) use names::AuthoredCharacter;
-pub(crate) use plots::Matter;
 #[cfg(feature = "cli")]
 pub(crate) use plots::count_cases;
+pub(crate) use plots::{Matter, promise};
 pub(crate) use teller::{Assignment, Memory, Teller};
 
 use crate::sift::Match;

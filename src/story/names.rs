@@ -11,6 +11,7 @@ use crate::customs::Lineage;
 use crate::english;
 use crate::english::capitalised;
 use crate::random::{self, Stream};
+use crate::story::AuthoredThings;
 use crate::story::history::History;
 use crate::theme::template::Template;
 
@@ -158,11 +159,19 @@ impl Taken {
 }
 
 impl Names {
-    pub fn new(history: &History<'_>, seed: u64, own: &[AuthoredCharacter]) -> Self {
+    pub fn new(history: &History<'_>, seed: u64, own: &[AuthoredCharacter], own_things: &AuthoredThings) -> Self {
         let (chronicle, labels) = (history.chronicle, &history.chronicle.labels);
         let counts = chronicle.things();
         let mut taken = Taken::default();
         taken.names.extend(own.iter().map(|own| own.name.clone()));
+        taken.names.extend(
+            own_things
+                .items
+                .iter()
+                .map(|item| &item.1)
+                .chain(own_things.landmarks.iter().map(|event| &event.1))
+                .cloned(),
+        );
         // The writer's characters lend their surnames to their houses, so that their kin share them.
         let mut lent: BTreeMap<HouseId, &str> = BTreeMap::new();
         let mut family_first = Vec::new();
@@ -188,13 +197,14 @@ impl Names {
             (0..count).map(name).collect()
         };
         let mut houses = things("houses", counts.houses, &labels.houses);
-        lent.into_iter().for_each(|(house, surname)| houses[house.index()] = surname.to_owned());
-        let items = things("items", counts.items, &labels.items);
+        lent.iter().for_each(|(house, &surname)| houses[house.index()] = surname.to_owned());
+        let mut items = things("items", counts.items, &labels.items);
+        for (item, name) in &own_things.items {
+            items.get_mut(item.index()).into_iter().for_each(|dealt| dealt.clone_from(name));
+        }
         let place = |index: usize| {
-            let themed = history
-                .theme
-                .whereabouts(PlaceId::new(index))
-                .and_then(|place| Some(place.trim().split_once(' ')?.1.to_owned()));
+            let themed = history.theme.whereabouts(PlaceId::new(index)).filter(|place| place.trim().contains(' '));
+            let themed = themed.map(|place| english::without_preposition(place).to_owned());
             labels.places.get(index).cloned().or(themed).unwrap_or_else(|| format!("district {}", index + 1))
         };
         let places = (0..counts.places).map(place).collect();
@@ -205,6 +215,7 @@ impl Names {
             let deck = decks.entry(action).or_insert_with(|| Deck::new(history, action, seed));
             landmarks.insert(id, deck.deal_new(&mut taken, action, |name| name));
         }
+        landmarks.extend(own_things.landmarks.iter().cloned());
         let mut groups = vec![String::new(); counts.groups];
         for (index, event) in chronicle.events.iter().enumerate() {
             let Some(group) = event.group.filter(|group| groups[group.index()].is_empty()) else { continue };
@@ -216,15 +227,37 @@ impl Names {
         }
         let settlement =
             Deck::new(history, "settlements", seed).deal().unwrap_or_else(|| history.theme.file.name.clone());
-        let people = name_people(history, seed, &houses, &family_first, own, &mut taken);
+        let families = family_names(history, &houses, own, &|house| lent.contains_key(&house));
+        let people = name_people(history, seed, &families, &family_first, own, &mut taken);
         Self { settlement, people, houses, groups, items, places, landmarks }
     }
+}
+
+/// Everyone's family name. It is their house's, unless that `is_lent` by nobody and a parent has one of the writer's.
+fn family_names<'a>(
+    history: &History<'_>,
+    houses: &'a [String],
+    own: &'a [AuthoredCharacter],
+    is_lent: &dyn Fn(HouseId) -> bool,
+) -> Vec<Option<&'a str>> {
+    let mut names: Vec<Option<&str>> = Vec::with_capacity(history.lives.len());
+    for (who, life) in (0..).map(CharacterId::new).zip(&history.lives) {
+        let stated = |parent: &CharacterId| {
+            own.iter().find(|own| own.who == *parent)?.family.as_deref().filter(|name| !name.is_empty())
+        };
+        let inherited =
+            |parent: &CharacterId| *names.get(parent.index()).filter(|_| history[*parent].house == life.house)?;
+        let parents = history.families.parents(who).iter().filter(|_| life.house.is_some_and(|house| !is_lent(house)));
+        let of_parents = parents.clone().find_map(stated).or_else(|| parents.clone().find_map(inherited));
+        names.push(of_parents.or(life.house.map(|house| houses[house.index()].as_str())));
+    }
+    names
 }
 
 fn name_people(
     history: &History<'_>,
     seed: u64,
-    houses: &[String],
+    families: &[Option<&str>],
     family_first: &[HouseId],
     own: &[AuthoredCharacter],
     taken: &mut Taken,
@@ -259,7 +292,7 @@ fn name_people(
                 parent.map(|parent| own(parent).unwrap_or_else(|| parent.given.clone())).or_else(|| elders.deal());
             forms[pronouns.gender()].replace("PARENT", &parent.unwrap_or_default())
         });
-        let surname = patronymic.or_else(|| life.house.map(|house| houses[house.index()].clone()));
+        let surname = patronymic.or_else(|| families[index].map(str::to_owned));
         let is_first = customs.family_name_first || life.house.is_some_and(|house| family_first.contains(&house));
         let first = surname.as_ref().filter(|_| is_first).map(|surname| format!("{surname} "));
         let full = if deck.entries.is_empty() || !history.chronicle.labels.characters.is_empty() {

@@ -61,7 +61,7 @@ fn say(template: &str, pronouns: Pronouns) -> Option<String> {
 fn say_in(plots: Json, template: &str, pronouns: Pronouns) -> Option<String> {
     let (chronicle, theme) = (chronicle(), theme(json!({ "plots": plots, "phrases": { "test": template } })).ok()?);
     let history = History::new(&chronicle, &theme, 30);
-    let mut names = Names::new(&history, 0, &[]);
+    let mut names = Names::new(&history, 0, &[], &Default::default());
     for (who, name, pronouns) in [(FOE, "Corin Vane", Pronouns::He), (MAUD, "Maud Harrow", pronouns)] {
         names.people[who] = crate::story::names::Name::chosen(name, pronouns);
     }
@@ -86,7 +86,7 @@ fn houses_join_two_surnames_before_any_is_numbered() {
     let houses = |count: usize| {
         let mut chronicle = chronicle();
         chronicle.events[0].house = Some(HouseId::new(count - 1));
-        Names::new(&History::new(&chronicle, &theme, 30), 0, &[]).houses
+        Names::new(&History::new(&chronicle, &theme, 30), 0, &[], &Default::default()).houses
     };
     let few = houses(8);
     assert!(

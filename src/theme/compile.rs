@@ -45,6 +45,8 @@ impl Theme {
             file,
             calendar,
             customs: <_>::default(),
+            own_places: Vec::new(),
+            built_in: None,
             names: <_>::default(),
             phrases: <_>::default(),
             beats: Vec::new(),

@@ -137,7 +137,8 @@ fn check_kinds(theme: &Theme, step: &str, kinds: &str, field: &str, faults: &mut
     }
     let ThemeFile { actions, phrases, classes: declared, .. } = &theme.file;
     if ["in:", "was:", "subject-in:", "object-in:"].contains(&step) {
-        let titled = || phrases.keys().filter_map(|name| name.strip_prefix("title.")).chain(declared.iter().map(String::as_str));
+        let titled =
+            || phrases.keys().filter_map(|name| name.strip_prefix("title.")).chain(declared.iter().map(String::as_str));
         let strangers = kinds.split('+').filter(|kind| !titled().any(|known| known == *kind));
         return strangers.for_each(|kind| faults.add(field, unknown("group, rank or state", kind, titled())));
     }

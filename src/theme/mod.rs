@@ -22,8 +22,9 @@ pub(crate) use written::{Calendar, Meaning, Part, ThemeFile};
 
 use crate::chronicle::{Event, PlaceId, Vocabulary};
 use crate::customs::Customs;
+use crate::english::without_preposition;
 use crate::error::Fault;
-use crate::input::find_name;
+use crate::input::{find_name, same_name};
 use crate::sift::Archetype;
 use template::Template;
 
@@ -38,6 +39,10 @@ pub struct Theme {
     pub(crate) calendar: Calendar,
     /// Those of the setting that it tells. They are not saved with it.
     pub(crate) customs: Customs,
+    /// The places of that setting's deeds, which name the first districts.
+    pub(crate) own_places: Vec<String>,
+    /// The name of its file, if it is a built-in that a setting named.
+    pub(crate) built_in: Option<String>,
     pub(crate) names: IndexMap<String, Choices>,
     pub(crate) phrases: FxHashMap<String, Choices>,
     pub(crate) beats: Vec<Beat>,
@@ -122,7 +127,19 @@ impl Theme {
 
     /// A place with its preposition: "at the ford". With more districts than places, some share one.
     pub(crate) fn whereabouts(&self, place: PlaceId) -> Option<&str> {
-        Some(&self.file.places[place.index().checked_rem(self.file.places.len())?])
+        let (places, index) = (&self.file.places, place.index());
+        if self.own_places.is_empty() {
+            return Some(&places[index.checked_rem(places.len())?]);
+        }
+        let is_own = |place: &str| {
+            self.own_places.iter().any(|own| same_name(without_preposition(own), without_preposition(place)))
+        };
+        self.own_places
+            .iter()
+            .chain(places.iter().filter(|place| !is_own(place)))
+            .cycle()
+            .nth(index)
+            .map(String::as_str)
     }
 
     /// Those of `actions` that the theme has no `line` for.

@@ -47,7 +47,7 @@ impl Tuning {
             return Err(damaged());
         }
         let setting = Document::parse(Source::new(&name, saved.setting.to_string()))?;
-        let setting = Setting::from_document(&setting, &Project::default())?;
+        let setting = Setting::from_stored(&setting, &Project::default())?;
         Ok((serde_json::from_value(saved.tuning).map_err(|_| damaged())?, setting))
     }
 }

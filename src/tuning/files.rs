@@ -11,8 +11,9 @@ use super::Tuned;
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, Project, find_name, same_name, unknown};
 use crate::output::{FORMAT_VERSION, File};
+use crate::rulebook::Dial;
 use crate::setting::{ProfileCount, Setting};
-use crate::world::{ALLELES, Profile, Rules};
+use crate::world::{ALLELES, Genome, Profile, Rules};
 
 pub(crate) const PROFILES_FILE: &str = "profiles.json";
 pub(crate) const HISTORY_FILE: &str = "history.csv";
@@ -25,6 +26,8 @@ pub(crate) const SEARCH_FILES: [&str; 3] = [HISTORY_FILE, DECISIONS_FILE, PROFIL
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profiles {
     profiles: Vec<Profile>,
+    /// The tuned value of each rate or odds that the setting gave as a range, by name.
+    rates: IndexMap<String, f64>,
     /// The names of the alleles, which identify the rule set that the profiles are for.
     alleles: &'static [&'static str; ALLELES],
 }
@@ -33,14 +36,22 @@ impl Profiles {
     /// Reads a profiles file, or the one in a run's folder, for the rules of `setting`.
     pub fn open(project: &Project, path: impl AsRef<Path>, setting: &Setting) -> Result<Self> {
         let document = project.document(project.file_or_inside(path.as_ref(), PROFILES_FILE))?;
-        Ok(Self { profiles: parse_profiles(&document, &setting.world)?, alleles: setting.world.allele_names() })
+        let (profiles, rates) = (parse_profiles(&document, &setting.world)?, parse_rates(&document)?);
+        Ok(Self { profiles, rates, alleles: setting.world.allele_names() })
     }
 
-    /// Refuses rats' profiles for people, and the reverse.
-    pub(crate) fn for_rules(&self, rules: &Rules) -> Result<&[Profile]> {
-        let refusal =
-            || Error::input("these profiles are for the other rule set; tune some for this setting's `world`");
-        (self.alleles == rules.allele_names()).then_some(&self.profiles[..]).ok_or_else(refusal)
+    /// Refuses rats' profiles for people, and the reverse. A rate is used only within a range that `rules` give.
+    pub(crate) fn for_rules(&self, rules: &Rules) -> Result<Genome> {
+        if self.alleles != rules.allele_names() {
+            return Err(Error::input(
+                "these profiles are for the other rule set; tune some for this setting's `world`",
+            ));
+        }
+        let value = |dial: &Dial| {
+            let given = self.rates.iter().find(|(name, _)| same_name(name, &dial.name));
+            given.map_or(dial.middle(), |(_, value)| value.clamp(dial.low, dial.high))
+        };
+        Ok(Genome { profiles: self.profiles.clone(), dials: rules.dials().iter().map(value).collect() })
     }
 }
 
@@ -53,7 +64,8 @@ pub(crate) fn check_profiles(document: &Document) -> Result<()> {
         first.into_iter().flat_map(Map::keys).filter(|name| find_name(name, rules.allele_names()).is_some()).count()
     };
     let [classic, society] = Rules::each();
-    parse_profiles(document, if known(&society) > known(&classic) { &society } else { &classic }).map(drop)
+    parse_profiles(document, if known(&society) > known(&classic) { &society } else { &classic })?;
+    parse_rates(document).map(drop)
 }
 
 pub(crate) fn profiles_schema() -> Schema {
@@ -76,12 +88,17 @@ pub(crate) fn profiles_schema() -> Schema {
                 "maxItems": ProfileCount::MAX,
                 "items": { "anyOf": Rules::each().map(profile) },
             },
+            "rates": {
+                "description": "A value for each rate or odds that the setting gives as a range, such as `mechanisms.strife`.",
+                "type": "object",
+                "additionalProperties": { "type": "number" },
+            },
         },
         "required": ["profiles"],
     })
 }
 
-/// Reads a file's `profiles` list. Other top-level fields only describe the tuning, and are ignored.
+/// Reads a file's `profiles` list. Other top-level fields but `rates` only describe the tuning, and are ignored.
 pub(super) fn parse_profiles(document: &Document, rules: &Rules) -> Result<Vec<Profile>> {
     document.read_checked(|fields: Map<String, Value>, faults| {
         let mut lists = fields.iter().filter(|(key, _)| same_name(key, "profiles"));
@@ -98,6 +115,15 @@ pub(super) fn parse_profiles(document: &Document, rules: &Rules) -> Result<Vec<P
             let profile =
                 |(index, named)| faults.within(&format!("[{index}]"), |faults| to_profile(named, rules, faults));
             Some(named.iter().enumerate().map(profile).collect())
+        })
+    })
+}
+
+fn parse_rates(document: &Document) -> Result<IndexMap<String, f64>> {
+    document.read_checked(|fields: Map<String, Value>, faults| {
+        let rates = fields.iter().find(|(key, _)| same_name(key, "rates"));
+        rates.map_or(Some(IndexMap::new()), |(_, rates)| {
+            faults.within("rates", |faults| Document::read_part(rates, faults))
         })
     })
 }
@@ -126,23 +152,24 @@ pub(crate) fn named_profiles(profiles: &[Profile], rules: &Rules) -> Vec<IndexMa
 }
 
 /// `profiles.json` for profiles that were given and not tuned.
-pub(crate) fn profiles_file(profiles: &[Profile], rules: &Rules) -> File {
-    let file = json!({ "version": FORMAT_VERSION, "profiles": named_profiles(profiles, rules) });
-    File::json(PROFILES_FILE, &file)
+pub(crate) fn profiles_file(genome: &Genome, rules: &Rules) -> File {
+    File::json(PROFILES_FILE, &genome_json(genome, rules))
+}
+
+fn genome_json(genome: &Genome, rules: &Rules) -> Value {
+    let mut file = json!({ "version": FORMAT_VERSION, "profiles": named_profiles(&genome.profiles, rules) });
+    for (dial, value) in rules.dials().iter().zip(&genome.dials) {
+        file["rates"][&dial.name] = json!(value);
+    }
+    file
 }
 
 impl Tuned {
     /// What `profiles.json` holds.
     pub fn to_json(&self, rules: &Rules) -> Value {
-        let mut file = json!({
-            "version": FORMAT_VERSION,
-            "profiles": named_profiles(&self.profiles, rules),
-            "search": self.method,
-            "seed": self.seed,
-            "stopped": self.stopped,
-            "simulations": self.simulations,
-            "search_score": self.search_score,
-        });
+        let mut file = genome_json(&self.genome, rules);
+        (file["search"], file["seed"], file["stopped"]) = (json!(self.method), json!(self.seed), json!(self.stopped));
+        (file["simulations"], file["search_score"]) = (json!(self.simulations), json!(self.search_score));
         if let Some(unseen) = self.unseen {
             file["unseen_score"] = json!(unseen);
         }

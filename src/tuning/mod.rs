@@ -1,12 +1,18 @@
 //! The profile problem: which temperaments make a world meet a setting's goals? Joins `setting`'s score to `evolve`.
+//! `finder` goes on from a tuning to the one world that is told, by way of `beam` and `shortlist`.
 
+mod beam;
 mod checkpoint;
 mod choice;
 mod files;
+mod finder;
+mod ledger;
 mod operators;
 mod options;
 mod problem;
+pub(crate) mod remedy;
 mod run;
+mod shortlist;
 mod simulation;
 #[cfg(test)]
 mod tests;
@@ -18,9 +24,11 @@ use std::sync::atomic::AtomicBool;
 pub(crate) use choice::Choice;
 pub use files::Profiles;
 pub(crate) use files::{PROFILES_FILE, SEARCH_FILES, check_profiles, profiles_file, profiles_schema};
+pub(crate) use finder::{Finder, Found, Work};
 pub use options::Method;
 pub(crate) use options::Options;
 pub(crate) use run::Tuning;
+use shortlist::Shortlist;
 pub(crate) use simulation::Simulation;
 pub(crate) use tuned::{Estimate, Tuned};
 pub(crate) use worlds::Worlds;

@@ -57,8 +57,7 @@ pub(super) mod standard {
     pub fn mutate(profiles: &mut [Profile], random: &mut Random) {
         for _ in 0..random.random_range(1..=8) {
             let index = random.random_range(0..ALLELES);
-            let scale = [0.3, 0.8, 1.5][random.random_range(0..3)];
-            let step = scale * (random.random::<f64>() + random.random::<f64>() - 1.0);
+            let step = step(random);
             let Some(chosen) = profiles.choose_mut(random) else { return };
             let value = tidy(chosen[index] + step);
             chosen[index] = value;
@@ -66,6 +65,15 @@ pub(super) mod standard {
                 profiles.iter_mut().for_each(|profile| profile[index] = value);
             }
         }
+    }
+
+    pub fn nudged(allele: f64, random: &mut Random) -> f64 {
+        tidy(allele + step(random))
+    }
+
+    fn step(random: &mut Random) -> f64 {
+        let scale = [0.3, 0.8, 1.5][random.random_range(0..3)];
+        scale * (random.random::<f64>() + random.random::<f64>() - 1.0)
     }
 
     /// Three decimals, so that people can read and edit the result.

@@ -9,9 +9,9 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::evolve::{Limits, Racing, Search, Truncation};
 use crate::setting::{Aim, ProfileCount, Setting};
-use crate::world::{ALLELES, Profile};
+use crate::world::{ALLELES, Genome};
 
-const DEFAULT_BUDGET: u64 = 1500;
+pub(super) const DEFAULT_BUDGET: u64 = 1500;
 const MOST_WORLDS: u64 = 1_000_000_000;
 const PAPER_POPULATION: usize = 30;
 const PAPER_GENERATIONS: u32 = 100;
@@ -100,7 +100,7 @@ impl Plan {
         Ok(Self { method, counts, budget: share.map(|share| share - compared), compared })
     }
 
-    pub fn search(&self, setting: &Setting, seed: u64) -> Search<Vec<Profile>> {
+    pub fn search(&self, setting: &Setting, seed: u64) -> Search<Genome> {
         let limits = self.budget.map_or(Limits::default(), |budget| Limits::default().evaluations(budget));
         if self.method == Method::Paper {
             return Search::new(Truncation::new(PAPER_POPULATION), limits.generations(PAPER_GENERATIONS), seed);

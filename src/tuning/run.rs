@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
+use super::ledger::Ledger;
 use super::options::Plan;
 use super::problem::ProfileProblem;
 use super::tuned::{SearchDecision, Step};
@@ -12,11 +13,11 @@ use crate::error::{Error, Result};
 use crate::evolve::{Search, Stop};
 use crate::random;
 use crate::setting::Setting;
-use crate::world::Profile;
+use crate::world::Genome;
 
 const RUNNERS_UP: usize = 3;
 
-type ProfileSearch = Search<Vec<Profile>>;
+type ProfileSearch = Search<Genome>;
 
 /// A tuning's state. It changes a whole generation at a time, so it can be saved from an observer or after a failure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,12 +26,33 @@ pub(crate) struct Tuning {
     seed: u64,
     /// The searches begun so far, one for each number of profiles in `plan.counts`.
     searches: Vec<ProfileSearch>,
+    /// One for each search.
+    #[serde(default)]
+    ledgers: Vec<Ledger>,
+    /// Genomes for the first generation, besides random ones.
+    #[serde(default)]
+    founders: Vec<Genome>,
 }
 
 impl Tuning {
     /// Checks the options against the setting, and simulates nothing.
     pub fn new(setting: &Setting, options: &Options, seed: u64) -> Result<Self> {
-        Ok(Self { plan: Plan::new(setting, options)?, seed, searches: Vec::new() })
+        Ok(Self {
+            plan: Plan::new(setting, options)?,
+            seed,
+            searches: Vec::new(),
+            ledgers: Vec::new(),
+            founders: Vec::new(),
+        })
+    }
+
+    pub(super) fn with_founders(self, founders: Vec<Genome>) -> Self {
+        Self { founders, ..self }
+    }
+
+    /// About how many worlds its searches simulate.
+    pub(super) fn budget(&self) -> u64 {
+        self.plan.worlds()
     }
 
     /// About how many worlds `run` simulates in all, the unseen ones included.
@@ -50,15 +72,17 @@ impl Tuning {
     /// Goes on to the end, showing `observer` each generation.
     pub fn run(&mut self, worlds: &Worlds<'_>, mut observer: impl FnMut(&Self) -> Result<()>) -> Result<Tuned> {
         for (index, profiles) in self.plan.counts.clone().enumerate() {
-            let problem = ProfileProblem { worlds, method: self.plan.method, profiles };
+            let problem = ProfileProblem::new(worlds, self.plan.method, profiles);
             if index == self.searches.len() {
-                self.searches
-                    .push(self.plan.search(worlds.setting, random::derive(self.seed, "search", profiles as u64)));
+                let search = self.plan.search(worlds.setting, random::derive(self.seed, "search", profiles as u64));
+                self.searches.push(search.with_founders(std::mem::take(&mut self.founders)));
             }
+            self.ledgers.resize_with(self.searches.len(), Ledger::default);
             while self.searches[index].stopped().is_none() {
                 let mut next = self.searches[index].clone();
                 next.run_observed(&problem, |_| ControlFlow::Break(()));
                 worlds.check_stop()?;
+                self.ledgers[index].note(&self.searches[index], &problem.trials.take(), &next);
                 self.searches[index] = next;
                 observer(self)?;
             }
@@ -71,8 +95,8 @@ impl Tuning {
     }
 
     fn conclude(&self, worlds: &Worlds<'_>) -> Result<Tuned> {
-        let scores = |profiles: &[Profile], series, count| -> Result<Vec<f64>> {
-            Ok(worlds.sample(profiles, self.seed, series, count)?.iter().map(|outcome| outcome.score).collect())
+        let scores = |genome: &Genome, series, count| -> Result<Vec<f64>> {
+            Ok(worlds.sample(genome, self.seed, series, count)?.iter().map(|outcome| outcome.score).collect())
         };
         let mut choice = None;
         if self.plan.compared > 0 {
@@ -85,7 +109,9 @@ impl Tuning {
         let mut tuned = tuned.ok_or_else(|| Error::input("the budget is too small to score a profile; raise it"))?;
         tuned.simulations += self.plan.compared * self.searches.len() as u64;
         tuned.choice = choice;
-        tuned.unseen = Some(Estimate::of(&scores(&tuned.profiles, "unseen", self.plan.unseen())?, self.seed));
+        tuned.unseen_worlds = worlds.sample_with_seeds(&tuned.genome, self.seed, "unseen", self.plan.unseen())?;
+        let unseen: Vec<_> = tuned.unseen_worlds.iter().map(|(_, outcome)| outcome.score).collect();
+        tuned.unseen = Some(Estimate::of(&unseen, self.seed));
         Ok(tuned)
     }
 
@@ -99,19 +125,19 @@ impl Tuning {
     fn summary(&self, chosen: &ProfileSearch) -> Option<Tuned> {
         let (winner, others) = chosen.population().split_first()?;
         let (mut history, mut decisions, mut spent) = (Vec::new(), Vec::new(), 0);
-        for (profiles, search) in self.plan.counts.clone().zip(&self.searches) {
-            history.extend(search.history().iter().map(|record| Step {
-                profiles,
-                generation: record.generation,
-                simulations: spent + record.evaluations,
-                best: record.best,
-                mean: record.mean,
+        for (index, (profiles, search)) in self.plan.counts.clone().zip(&self.searches).enumerate() {
+            // A checkpoint of format 1 has no ledger.
+            let ledger = self.ledgers.get(index);
+            history.extend(search.history().iter().map(|record| {
+                let estimates = ledger.and_then(|ledger| ledger.estimates(record.generation as usize));
+                let [best, mean] = estimates.unwrap_or([record.best, record.mean]);
+                Step { profiles, generation: record.generation, simulations: spent + record.evaluations, best, mean }
             }));
             decisions.extend(search.decisions().iter().cloned().map(|decision| SearchDecision { profiles, decision }));
             spent += search.evaluations();
         }
         Some(Tuned {
-            profiles: winner.genome.clone(),
+            genome: winner.genome.clone(),
             runners_up: others.iter().take(RUNNERS_UP).map(|other| other.genome.clone()).collect(),
             method: self.plan.method,
             seed: self.seed,
@@ -120,6 +146,7 @@ impl Tuning {
             winner: winner.id,
             search_score: winner.fitness,
             unseen: None,
+            unseen_worlds: Vec::new(),
             history,
             decisions,
             choice: None,

@@ -21,7 +21,7 @@ pub(crate) struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     pub fn run(worlds: &Worlds<'a>, profiles: &Profiles, seed: u64, count: u64) -> Result<Self> {
-        let outcomes = worlds.sample(profiles.for_rules(&worlds.setting.world)?, seed, "simulated", count)?;
+        let outcomes = worlds.sample(&profiles.for_rules(&worlds.setting.world)?, seed, "simulated", count)?;
         let score = Estimate::of(&outcomes.iter().map(|outcome| outcome.score).collect::<Vec<_>>(), seed);
         let runs = outcomes.iter().map(|outcome| WorldResult::new(outcome, worlds.setting)).collect();
         Ok(Self { version: FORMAT_VERSION, seed, score, runs, outcomes })

@@ -135,3 +135,78 @@ fn any_profiles_survive_their_file_and_no_damage_to_it_gives_alleles_out_of_rang
         assert!(read.as_flattened().iter().all(|allele| (0.0..=1.0).contains(allele)));
     }
 }
+
+fn find(setting: &Setting, budget: u64, seed: u64) -> (super::Found, u64) {
+    let (stop, counted) = (AtomicBool::new(false), AtomicU64::new(0));
+    let count = || _ = counted.fetch_add(1, Ordering::Relaxed);
+    let finder =
+        super::Finder::new(setting, Options { budget: Some(budget), ..Options::default() }, None, seed).unwrap();
+    let found = finder.run(&Worlds::new(setting, &stop).counted_by(&count), &|_| Ok(())).unwrap();
+    (found, counted.into_inner())
+}
+
+#[test]
+fn exact_counts_are_met_in_both_rule_sets_by_a_route_that_replays() {
+    let exactly =
+        |archetype, count, among| json!({ "archetype": archetype, "count": count, "tolerance": 0, "among": among });
+    let people = json!({
+        "world": { "rules": "society", "rulebooks": ["noir"], "mechanisms": { "strife": [0.5, 2] } },
+        "goals": [exactly("killer", 4, "all"), exactly("thief", 5, "living"), exactly("orphan", 3, "present")],
+        "characters": [{ "name": "Odile", "age": 61, "relations": { "Hugh": "wife, kill" } }, { "name": "Hugh" }],
+    });
+    let rats =
+        json!({ "world": { "days": 200 }, "goals": [exactly("avenger", 7, "all"), exactly("survivor", 40, "all")] });
+    for setting in [people, rats].map(|file| Setting::parse(&file.to_string()).unwrap()) {
+        let (found, _) = find(&setting, 600, 1);
+        assert!(found.outcome.all_met() && !found.route.turnings.is_empty(), "{:?}", found.outcome);
+        let history = crate::world::Simulator::new(&setting.world).record(&setting.world, &found.route).unwrap();
+        let verdicts =
+            crate::setting::verdicts(&setting, &crate::sift::Index::new(&history), &Default::default()).unwrap();
+        assert!(verdicts.iter().all(|verdict| verdict.met));
+    }
+}
+
+#[test]
+fn a_search_for_the_impossible_stays_within_any_budget() {
+    for aim in [json!({ "at_least": 100_000 }), json!({ "share": 1 }), json!({ "maximize": true })] {
+        let mut goal = aim;
+        goal["archetype"] = "avenger".into();
+        let setting = Setting::parse(&json!({ "world": { "days": 60 }, "goals": [goal] }).to_string()).unwrap();
+        for budget in [1, 2, 7, 50, 1000] {
+            let (found, counted) = find(&setting, budget, 1);
+            let spent = found.tuned.unwrap().simulations + found.worlds_tried;
+            // Each of two tunings is measured on up to 100 unseen worlds besides.
+            assert!(spent <= budget && counted <= spent + 200, "{spent} of {budget}");
+        }
+    }
+}
+
+#[test]
+fn fitness_prefers_two_near_misses_to_a_goal_given_up() {
+    let goals = json!([{ "archetype": "feud", "at_least": 5 }, { "archetype": "killer", "at_most": 0 }]);
+    let setting = Setting::parse(&json!({ "world": { "rules": "society" }, "goals": goals }).to_string()).unwrap();
+    let killers = |search| {
+        let tuned = tune(&setting, &options(search, ProfileCount::Fixed(1), 600), 1, &AtomicBool::new(false)).unwrap();
+        tuned.unseen_worlds.iter().map(|(_, outcome)| outcome.goals[1].count).sum::<usize>() as f64
+            / tuned.unseen_worlds.len() as f64
+    };
+    // The paper's search climbs the mean score, which all the feuds and any number of killers bring to a half.
+    assert!(killers(Method::Default) < killers(Method::Paper) / 2.0);
+}
+
+#[test]
+fn the_estimate_of_the_best_never_falls_and_does_not_flatter() {
+    let setting = Setting::built_in("village").unwrap();
+    let (mut estimated, mut own, mut unseen) = (0.0, 0.0, 0.0);
+    for seed in 0..4 {
+        let tuned =
+            tune(&setting, &options(Method::Default, ProfileCount::Fixed(2), 300), seed, &AtomicBool::new(false))
+                .unwrap();
+        assert!(tuned.history.iter().map(|step| step.best).is_sorted());
+        estimated += tuned.history[tuned.history.len() - 1].best;
+        own += tuned.search_score;
+        unseen += tuned.unseen_worlds.iter().map(|(_, outcome)| outcome.fitness).sum::<f64>()
+            / tuned.unseen_worlds.len() as f64;
+    }
+    assert!((estimated - unseen).abs() < (own - unseen).abs(), "{estimated} and {own} for {unseen}");
+}

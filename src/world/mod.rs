@@ -1,6 +1,7 @@
 //! Simulates a rule set and sends its events to a sink. Knows nothing of archetypes or prose.
 
 pub(crate) mod classic;
+mod genome;
 mod grid;
 pub(crate) mod society;
 
@@ -9,11 +10,14 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub(crate) use genome::{Genome, Route};
+pub(crate) use society::Staged;
+
 use crate::chronicle::{Action, Chronicle, Event, EventId, Sink, Vocabulary};
 use crate::customs::Customs;
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, Project, find_name, same_name, unknown};
-use crate::rulebook::{self, Rulebook};
+use crate::rulebook::{self, Dial, Rulebook};
 
 pub(crate) const ALLELES: usize = 12;
 /// The most events that are recorded, so that the log stays small enough to be read back.
@@ -70,14 +74,19 @@ impl Rules {
         if let Self::Society(config) = self { Some(config.rulebook()) } else { None }
     }
 
-    /// How often each rule is followed in that many `worlds`. Without `profiles`, people are of average temperament.
-    pub fn try_rules(&self, profiles: Option<&[Profile]>, seed: u64, worlds: usize) -> Result<society::Trial> {
+    /// How often each rule is followed in that many `worlds`. Without a `genome`, people are of average temperament.
+    pub fn try_rules(&self, genome: Option<Genome>, seed: u64, worlds: usize) -> Result<society::Trial> {
         let Self::Society(config) = self else {
             return Err(Error::input(
                 "the classic rules have no rulebooks; name a setting with \"rules\": \"society\"",
             ));
         };
-        Ok(society::trial(config, profiles.unwrap_or(&[[0.5; ALLELES]]), seed, worlds))
+        Ok(society::trial(config, &genome.unwrap_or_else(|| vec![[0.5; ALLELES]].into()), seed, worlds))
+    }
+
+    /// The rates and odds that the search may tune.
+    pub fn dials(&self) -> &[Dial] {
+        self.rulebook().map_or(&[], |book| &book.dials)
     }
 
     pub fn customs(&self) -> Option<&Customs> {
@@ -115,7 +124,7 @@ impl Rules {
     pub fn emits(&self, action: Action) -> bool {
         match self {
             Self::Classic(config) => config.emits(action),
-            Self::Society(config) => config.rulebook().emits(action),
+            Self::Society(config) => config.emits(action),
         }
     }
 
@@ -182,13 +191,27 @@ impl Simulator {
         Self { world, day: 0, last_day: rules.days() }
     }
 
-    /// Founds a world, whose history depends on `profiles` (at least one) and `seed` alone.
-    pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
+    /// Founds a world, whose history depends on `genome` and `seed` alone.
+    pub fn start(&mut self, genome: &Genome, seed: u64, sink: &mut impl Sink) {
         self.day = 0;
         match &mut self.world {
-            AnyWorld::Classic(world) => world.start(profiles, seed, sink),
-            AnyWorld::Society(world) => world.start(profiles, seed, sink),
+            AnyWorld::Classic(world) => world.start(&genome.profiles, seed, sink),
+            AnyWorld::Society(world) => world.start(genome, seed, sink),
         }
+    }
+
+    /// Takes all further draws from a new stream, so that a copy of a world can have another future.
+    pub fn reseed(&mut self, seed: u64) {
+        match &mut self.world {
+            AnyWorld::Classic(world) => world.reseed(seed),
+            AnyWorld::Society(world) => world.reseed(seed),
+        }
+    }
+
+    /// What has become of the writer's facts so far.
+    pub fn staged(&self) -> &Staged {
+        static NOTHING: LazyLock<Staged> = LazyLock::new(Staged::default);
+        if let AnyWorld::Society(world) = &self.world { world.staged() } else { &NOTHING }
     }
 
     /// Lets up to that many `days` pass, stopping at the rules' last. The history is the same in any number of steps.
@@ -228,17 +251,22 @@ impl Simulator {
     }
 
     /// Runs a world from its founding to its last day.
-    pub fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
-        self.start(profiles, seed, sink);
+    pub fn run(&mut self, genome: &Genome, seed: u64, sink: &mut impl Sink) -> Census {
+        self.start(genome, seed, sink);
         self.step(u32::MAX, sink);
         self.census()
     }
 
-    /// Runs a world under `rules`, and keeps every event.
-    pub fn record(rules: &Rules, profiles: &[Profile], seed: u64) -> Result<Chronicle> {
+    /// Runs the world that `route` leads to, and keeps every event.
+    pub fn record(&mut self, rules: &Rules, route: &Route) -> Result<Chronicle> {
         let mut recorder = Recorder::from(Vec::new());
-        let census = Self::new(rules).run(profiles, seed, &mut recorder);
-        Ok(Chronicle::simulated(recorder.events?, census.characters, rules.vocabulary().clone()))
+        self.start(&route.genome, route.seed, &mut recorder);
+        for &(day, seed) in &route.turnings {
+            self.step(day - self.day, &mut recorder);
+            self.reseed(seed);
+        }
+        self.step(u32::MAX, &mut recorder);
+        Ok(Chronicle::simulated(recorder.events?, self.census().characters, rules.vocabulary().clone()))
     }
 }
 

@@ -13,7 +13,7 @@ fn texts(list: &Value) -> Vec<&str> {
 #[test]
 fn a_village_yields_a_sound_pool_of_quests() {
     let scratch = Scratch::new();
-    scratch.command("generate village --budget 4 --seed 3 --out run").output().unwrap();
+    scratch.command("generate village --budget 40 --seed 3 --out run").output().unwrap();
     let (quests, cast) = (scratch.read_json("run/quests.json"), scratch.read_json("run/cast.json"));
     let quests = quests.as_array().unwrap();
     let by_id: BTreeMap<_, _> = quests.iter().map(|quest| (quest["id"].as_str().unwrap(), quest)).collect();

@@ -1,5 +1,6 @@
 //! The binary, driven as users drive it. One test program, because each more costs a link.
 
+mod authored;
 mod claims;
 mod compare;
 mod diagnostics;

@@ -20,7 +20,9 @@ fn the_built_in_themes_have_no_misfits_and_no_file_hides_anothers_words() {
     let mut files = BTreeMap::new();
     for path in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("themes/society")).unwrap() {
         let path = path.unwrap().path();
-        let theme: Value = serde_json::from_str(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        let file = std::fs::read_to_string(&path).unwrap();
+        let uncommented: String = file.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        let theme: Value = serde_json::from_str(&uncommented).unwrap();
         for key in ["plots", "quests", "phrases"].into_iter().filter(|_| !path.ends_with("plain.json")) {
             for name in theme[key].as_object().into_iter().flatten().map(|(name, _)| format!("{key}.{name}")) {
                 assert_eq!(files.insert(name.clone(), path.clone()), None, "{name} is also in {path:?}");

@@ -24,7 +24,7 @@ macro_rules! keys {
 
 keys!(Id "id", Day "day", Action "action", Subject "subject", Object "object", Indirect "indirect", Place "place",
     Item "item", House "house", Against "against", Cause "cause", Also "also", About "about", Secret "secret",
-    Detail "detail", Age "age", Motive "motive", Group "group");
+    Detail "detail", Age "age", Motive "motive", Group "group", Authored "authored");
 
 /// The value of each `Key` in one event.
 #[derive(Default)]

@@ -162,6 +162,7 @@ impl<'a> Reader<'a> {
         event.also = record.take(Key::Also).and_then(|value| self.reference(value));
         event.about = record.take(Key::About).and_then(|value| self.reference(value));
         event.secret = record.take(Key::Secret).is_some_and(|value| self.secret(&value));
+        event.authored = matches!(record.take(Key::Authored), Some(Plain::Truth(true)));
         event.age = record.take(Key::Age).and_then(|age| age.whole()?.try_into().ok()).unwrap_or(0);
         if let Some(name) = record.take(Key::Detail).and_then(|value| value.name().transpose()) {
             event.detail = name.ok().and_then(|name| self.vocabulary.add_detail(&name));

@@ -11,7 +11,7 @@ use crate::chronicle::{Action, Chronicle, EventId, Slot, Vocabulary};
 use crate::error::Result;
 use crate::input::{Document, Source};
 use crate::random::stream;
-use crate::world::{ALLELES, Rules, Simulator};
+use crate::world::{ALLELES, Route, Rules, Simulator};
 
 fn read(text: &str) -> Result<Log> {
     Log::read(&Source::new("log", text), Vocabulary::standard())
@@ -30,7 +30,7 @@ const PLAIN: &str = r#"{"id":0,"day":-3,"action":"greet","subject":"Åsa \"A\"",
 #[test]
 fn simulated_histories_read_back_to_the_same_ids() {
     for rules in [Rules::default(), Rules::Society(Default::default())] {
-        let history = Simulator::record(&rules, &[[0.5; ALLELES]], 3).unwrap();
+        let history = Simulator::new(&rules).record(&rules, &Route::straight(&vec![[0.5; ALLELES]].into(), 3)).unwrap();
         let log = read(&text_of(&history)).unwrap();
         assert!(history.events.len() > 1000 && log.chronicle.events == history.events);
         assert_eq!(log.chronicle.characters, history.characters);

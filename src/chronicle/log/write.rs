@@ -32,6 +32,7 @@ pub(crate) fn write(chronicle: &Chronicle, out: &mut dyn Write) -> io::Result<()
         text.field(",\"detail\":", event.detail.map(|detail| vocabulary.detail_name(detail)))?;
         text.field(",\"motive\":", event.motive.map(|motive| vocabulary.detail_name(motive)))?;
         text.field(",\"age\":", (event.age > 0).then_some(event.age))?;
+        text.field(",\"authored\":", event.authored.then_some(true))?;
         text.0.extend_from_slice(b"}\n");
         if text.0.len() >= BATCH {
             out.write_all(&text.0)?;

@@ -46,7 +46,7 @@ pub(super) struct TuningArgs {
     /// How many profiles to tune; `auto` tries 1 to 5 and keeps the fewest that do as well [default: the setting's]
     #[arg(long, value_name = "N|auto")]
     profiles: Option<ProfileCount>,
-    /// The most worlds that the search may simulate [default: the setting's, or 1500 for each search]
+    /// The most worlds that the search may simulate [default: the setting's, or else 1500 to 3000]
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
     /// How to search [default: default]

@@ -22,7 +22,7 @@ pub(in crate::cli) fn describe_search(tuned: &Tuned) -> String {
     let early = if tuned.stopped == Stop::Target { ", and stopped early at a perfect score" } else { "" };
     let mut text = format!(
         "Tuned {} on {}{early}.\n",
-        count(tuned.profiles.len(), "profile"),
+        count(tuned.genome.profiles.len(), "profile"),
         count(tuned.simulations as usize, "world")
     );
     if let Some(unseen) = &tuned.unseen {
@@ -36,10 +36,13 @@ pub(super) fn describe(tuned: &Tuned, setting: &Setting, folder: &Path) -> Strin
     let names = setting.world.allele_names();
     let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
     text += &format!("{:width$}", "Profile");
-    text.extend((1..=tuned.profiles.len()).map(|number| format!("{number:>7}")));
+    text.extend((1..=tuned.genome.profiles.len()).map(|number| format!("{number:>7}")));
     for (index, name) in names.iter().enumerate() {
         text += &format!("\n{name:width$}");
-        text.extend(tuned.profiles.iter().map(|profile| format!("{:>7.3}", profile[index])));
+        text.extend(tuned.genome.profiles.iter().map(|profile| format!("{:>7.3}", profile[index])));
+    }
+    for (index, (dial, value)) in setting.world.dials().iter().zip(&tuned.genome.dials).enumerate() {
+        text += &format!("{}{}: {value}", if index == 0 { "\n\n" } else { "\n" }, dial.name);
     }
     format!("{text}\n\nWrote profiles.json, history.csv and decisions.json in {}", folder.display())
 }
@@ -64,7 +67,7 @@ fn describe_decisions(tuned: &Tuned) -> String {
     let decisions: Vec<_> = tuned
         .decisions
         .iter()
-        .filter(|taken| taken.profiles == tuned.profiles.len())
+        .filter(|taken| taken.profiles == tuned.genome.profiles.len())
         .map(|taken| &taken.decision)
         .collect();
     let taken = |test| decisions.iter().filter(move |decision| decision.test == test);

@@ -58,6 +58,7 @@ impl Renderer<'_> {
                     characters,
                     causes,
                     secret: history.is_secret(id),
+                    authored: event.authored,
                 },
             );
         }

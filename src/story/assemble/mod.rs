@@ -11,13 +11,13 @@ use crate::cast::{Cast, Character, Date, Rumour, Secret, Thing};
 use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId};
 use crate::output::FORMAT_VERSION;
 use crate::random;
-use crate::story::Label;
 use crate::story::history::History;
 use crate::story::portrait::Portrait;
 use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::piece::Composed;
 use crate::story::wording::render::{Renderer, View};
 use crate::story::wording::value::{Scope, Value, number};
+use crate::story::{Label, OwnPage};
 
 /// The least weight of an event in a character's `record`.
 const RECORD_WEIGHT: f64 = 3.0;
@@ -43,7 +43,7 @@ impl Renderer<'_> {
         &self,
         public: &Self,
         featured: &[(CharacterId, Portrait)],
-        labels: &[Label],
+        (labels, own_pages): (&[Label], &[OwnPage]),
         cited: &[EventId],
     ) -> Cast {
         let (history, names) = (self.history, self.names);
@@ -63,6 +63,7 @@ impl Renderer<'_> {
             }
         }
         featured.iter().for_each(|(who, portrait)| self.feature(public, &mut characters[who.index()], *who, portrait));
+        own_pages.iter().for_each(|page| page.fill_in(&mut characters[page.who.index()], public));
         // An attack that ends in a killing is one secret, not two.
         let is_lead_up = |id: EventId| {
             history
@@ -100,7 +101,12 @@ impl Renderer<'_> {
             houses: things(&names.houses, &|index| ids.house(HouseId::new(index))),
             groups: self.groups(),
             threads: self.threads(labels),
-            timeline: events.filter(|&id| history.weight(id) >= TIMELINE_WEIGHT).map(EventId::index).collect(),
+            timeline: events
+                .filter(|&id| {
+                    history.weight(id) >= TIMELINE_WEIGHT || history[id].authored && history[id].subject.is_none()
+                })
+                .map(EventId::index)
+                .collect(),
             evidence: BTreeMap::new(),
         };
         cast.evidence = self.evidence(public, &cast, cited);

@@ -6,6 +6,7 @@
 mod case;
 mod draft;
 mod page;
+mod promise;
 mod score;
 mod writer;
 
@@ -15,12 +16,14 @@ use crate::chronicle::{CharacterId, EventId};
 use crate::error::Result;
 use crate::random;
 use crate::sift::Index;
-use crate::story::GoalMatches;
 use crate::story::portrait::Portrait;
 use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::render::Renderer;
+use crate::story::{AuthoredThings, GoalMatches};
 use case::Case;
 use draft::{Draft, Recipe};
+pub(crate) use promise::promise;
+pub(super) use writer::ground;
 
 /// How many of a life's best plots are drafted, how many drafts each gets, and how many more the winner gets.
 const PLOTS_DRAFTED: usize = 4;
@@ -28,6 +31,11 @@ const DRAFTS_A_PLOT: u64 = 2;
 const FURTHER_DRAFTS: u64 = 5;
 /// Score bonuses: for a plot that shows a goal being met, and for each of its sentences that the writer has edited.
 const ASKED_FOR: f64 = 7.0;
+/// The bonus for a plot that tells one of the writer's facts, for each unit of that event's weight.
+const AUTHORED: f64 = 1.5;
+const LEAST_AUTHORED_WEIGHT: f64 = 5.0;
+/// The penalty for one that would stage a deed that the writer has put in their own words.
+const WORDED: f64 = 100.0;
 const PINNED: f64 = 1e6;
 /// A secret story becomes the main one unless the public story outscores it by this much.
 const SECRET_APPEAL: f64 = 1.0;
@@ -38,6 +46,7 @@ pub(crate) struct Account<'a> {
     pub index: &'a Index<'a>,
     /// The matches of each goal in this version of the history.
     pub asked: &'a [GoalMatches],
+    pub authored: &'a AuthoredThings,
 }
 
 impl Account<'_> {
@@ -245,8 +254,14 @@ impl Candidates<'_> {
         if self.account.goals_met(who, &case.events).any(is_wanted) {
             worth += ASKED_FOR;
         }
+        let history = self.account.renderer.history;
+        let authored = || case.events.iter().copied().filter(|&id| self.account.authored.concerns(who, id, history));
+        worth += match authored().any(|id| self.account.authored.sentence(id).is_some()) {
+            true => -WORDED,
+            false => AUTHORED * authored().map(|id| history.weight(id).max(LEAST_AUTHORED_WEIGHT)).fold(0.0, f64::max),
+        };
         if !pinned.is_empty() {
-            let id = case.id(self.account.renderer.history, who, self.is_true);
+            let id = case.id(history, who, self.is_true);
             worth += PINNED
                 * pinned.iter().filter(|pin| pin.rsplit_once('.').is_some_and(|(of, _)| of == id)).count() as f64;
         }

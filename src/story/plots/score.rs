@@ -112,9 +112,13 @@ fn crowding(renderer: &Renderer<'_>, who: CharacterId, people: &[CharacterId], s
     let is_named_in_full = |other: CharacterId| {
         sentences.iter().any(|sentence| sentence.wording.text.contains(&renderer.names.people[other.index()].full))
     };
-    let seeming_kin = others_in_it().filter(|&other| surname(other) == surname(who) && is_named_in_full(other)).count();
+    let has_a_namesake = |one: CharacterId| {
+        let is_named = |other| other == who || other < one && is_named_in_full(other);
+        people.iter().chain([&who]).any(|&other| other != one && surname(other) == surname(one) && is_named(other))
+    };
+    let seeming_kin = others_in_it().filter(|&other| is_named_in_full(other) && has_a_namesake(other)).count();
     let excess = |count: usize, bound| count.saturating_sub(bound) as f64;
-    2.0 * (namesakes + sound_alike + seeming_kin) as f64
+    2.0 * (namesakes + sound_alike + 2 * seeming_kin) as f64
         + 1.5 * excess(others.len(), COMFORTABLE)
         + excess(figures, COMFORTABLE)
         + 1.5 * repeats as f64

@@ -205,6 +205,12 @@ impl Writer<'_> {
         if line.events.is_empty() {
             line.events = case.events.clone();
         }
+        if part == Part::Past || self.recipe.extent == Extent::Summary {
+            line.told = [&line.events[..], &case.events].concat();
+        } else if part == Part::Ending {
+            let (death, confinement) = (history[who].death, history.confinement(who));
+            line.told = death.filter(|death| line.events.contains(death)).into_iter().chain(confinement).collect();
+        }
         line.events.extend(self.composer.checked.iter().filter(|&&id| self.recipe.is_secret || !history.is_secret(id)));
         let mut ids: Vec<String> = Vec::new();
         for (mut composed, letter) in line.sentences().into_iter().zip(0..) {
@@ -240,7 +246,7 @@ impl Writer<'_> {
 }
 
 /// Makes a sentence cite an event for each person in it, preferring `events`. A public one cites no secret event.
-pub(super) fn ground(
+pub(in crate::story) fn ground(
     history: &History<'_>,
     mut composed: Composed,
     own: CharacterId,

@@ -27,6 +27,7 @@ impl Teller<'_> {
             renderer: Renderer { history, names: &self.original, trades: &self.trades },
             index,
             asked,
+            authored: &assignment.things,
         };
         let (known, truth) = (
             account(public, indexes[1], &assignment.public_asked[..]),

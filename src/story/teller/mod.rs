@@ -23,7 +23,7 @@ use crate::story::portrait::Portrait;
 use crate::story::wording::piece::{Composed, Piece};
 use crate::story::wording::render::{Renderer, View};
 use crate::story::wording::value::person;
-use crate::story::{GoalMatches, Label};
+use crate::story::{AuthoredThings, GoalMatches, Label, OwnPage};
 
 /// The featured lives, the best first.
 type Portraits = Vec<(CharacterId, Portrait)>;
@@ -38,6 +38,8 @@ pub(crate) struct Assignment {
     pub eligible: Vec<CharacterId>,
     /// The writer's own characters, who are always featured.
     pub own: Vec<AuthoredCharacter>,
+    pub own_pages: Vec<OwnPage>,
+    pub things: AuthoredThings,
     /// What the goals ask for in the true history, and in the public one.
     pub asked: Vec<GoalMatches>,
     pub public_asked: Vec<GoalMatches>,
@@ -102,7 +104,7 @@ impl<'a> Teller<'a> {
         assignment: &'a Assignment,
         edits: &'a Edits,
     ) -> Self {
-        let original = Names::new(history, assignment.seed, &assignment.own);
+        let original = Names::new(history, assignment.seed, &assignment.own, &assignment.things);
         let mut unapplied = Vec::new();
         let (names, featuring) = edits.apply_to_names(history, &original, &mut unapplied);
         let renderer = Renderer { history, names: &names, trades: &[] };
@@ -154,6 +156,11 @@ impl<'a> Teller<'a> {
             (portraits, self.matters) = self.by_plots(indexes, memory)?;
         } else {
             portraits = self.by_beats(indexes[0], memory)?;
+        }
+        for page in &self.assignment.own_pages {
+            if let Some((_, portrait)) = portraits.iter_mut().find(|(who, _)| *who == page.who) {
+                page.complete(portrait, &self.assignment.things, [self.history, self.public], &self.original);
+            }
         }
         portraits.retain(|(who, portrait)| self.featuring.get(who) != Some(&false) && !portrait.backstory.is_empty());
         let mut previous = std::mem::take(&mut memory.sentences);
@@ -231,7 +238,8 @@ impl<'a> Teller<'a> {
 
     /// Puts it all into words. `cited` are further events to give evidence for.
     pub fn cast(&self, portraits: &[(CharacterId, Portrait)], cited: &[EventId]) -> Cast {
-        let mut cast = self.renderer().assemble(&self.public_renderer(), portraits, &self.assignment.labels, cited);
+        let Assignment { labels, own_pages, .. } = self.assignment;
+        let mut cast = self.renderer().assemble(&self.public_renderer(), portraits, (labels, own_pages), cited);
         for sentence in cast.characters.iter_mut().flat_map(|character| character.sentences_mut()) {
             if let Some(edit) = self.edits.sentences.get(&sentence.id) {
                 (sentence.edited, sentence.locked) = (edit.text.is_some(), edit.lock);

@@ -69,6 +69,9 @@ pub(crate) struct Composed {
     /// The event that it is the first to tell. If a sentence in `leans_on` is cut, this is told plainly instead.
     #[serde(skip)]
     pub news: Option<EventId>,
+    /// The events that its words pass through, and those of its plot.
+    #[serde(skip)]
+    pub told: Vec<EventId>,
 }
 
 impl Composed {
@@ -103,6 +106,11 @@ impl Composed {
         }
         all.extend(so_far.contains(char::is_alphanumeric).then_some(pieces));
         all.into_iter().map(|pieces| Self { pieces, ..self.clone() }).collect()
+    }
+
+    /// Whether it is known to say that `event` happened. An event that is only cited may be no more than its evidence.
+    pub fn tells(&self, event: EventId) -> bool {
+        self.told.contains(&event)
     }
 
     pub fn people(&self) -> impl Iterator<Item = CharacterId> {

@@ -112,6 +112,11 @@ impl World {
         with_colony!(&mut self.colony, |colony| colony.advance_to(self.cpu, last_day, sink));
     }
 
+    /// Takes all further draws from a new stream.
+    pub fn reseed(&mut self, seed: u64) {
+        with_colony!(&mut self.colony, |colony| colony.random = crate::random::stream(seed, "classic", 0));
+    }
+
     pub fn census(&self) -> Census {
         with_colony!(&self.colony, |colony| colony.census())
     }

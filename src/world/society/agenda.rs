@@ -48,7 +48,7 @@ pub(super) type Agenda = BinaryHeap<Reverse<(i32, Step, Matter)>>;
 
 impl World {
     /// Schedules `step` for a random time in `years` from now. It is dropped if `who` is then dead, away or under age.
-    pub(super) fn after(
+    pub(super) fn schedule(
         &mut self,
         years: Range<i32>,
         step: Step,

@@ -10,7 +10,7 @@ impl World {
     /// May schedule an apology by `who` for `wrong`, which must be public.
     pub(super) fn expect_remorse(&mut self, who: CharacterId, wronged: CharacterId, wrong: EventId) {
         if self.rolls(Chance::Remorse, who) {
-            self.after(1..12, Step::Remorse, who, wronged, wrong);
+            self.schedule(1..12, Step::Remorse, who, wronged, wrong);
         }
     }
 
@@ -32,7 +32,11 @@ impl World {
     /// `who` apologises to `other`, if they still have a grudge or are estranged.
     pub(super) fn apologise(&mut self, Matter { who, other, since }: Matter, is_first_try: bool) {
         let is_open = self.is_at_odds(who, other) || self.is_estranged(who, other);
-        if !is_open || !self.is_free_adult(other) || !self.emits(Action::APOLOGISE) {
+        if !is_open
+            || self.must_stay_at_odds(who, other)
+            || !self.is_free_adult(other)
+            || !self.emits(Action::APOLOGISE)
+        {
             return;
         }
         let motive = match self.is_family(who, other) {
@@ -48,14 +52,14 @@ impl World {
         self.deed(other, Action::REBUFF).to(who).because(apology).also(since).motive(motive).emit();
         self.estrange(who, other, since);
         if is_first_try && self.rolls(Chance::SecondApology, who) {
-            self.after(2..9, Step::SecondApology, who, other, since);
+            self.schedule(2..9, Step::SecondApology, who, other, since);
         }
     }
 
     /// Whether `who` gives up a grudge that they could have acted on.
     pub(super) fn relents(&mut self, who: CharacterId, grudge: Tie) -> bool {
         let is_live = grudge.heat > BITTER && self.is_free_adult(grudge.other) && !self.is_hidden(grudge.since);
-        let relents = is_live && self.rolls(Chance::Relent, who);
+        let relents = is_live && !self.must_stay_at_odds(who, grudge.other) && self.rolls(Chance::Relent, who);
         if relents {
             let motive = self.why_hold_back(who, grudge.other);
             self.deed(who, Action::RELENT).to(grudge.other).because(grudge.since).motive(motive).emit();
@@ -72,7 +76,11 @@ impl World {
             *judge != other && self.is_free_adult(*judge) && self.age(*judge) >= 28 && !self.is_family(*judge, other)
         };
         let Some(judge) = friend.or_else(|| self.heir(who, is_sibling)).filter(can_judge) else { return };
-        if !self.is_free_adult(other) || !self.is_at_odds(who, other) || !self.rolls(Chance::Hearing, judge) {
+        if !self.is_free_adult(other)
+            || !self.is_at_odds(who, other)
+            || self.must_stay_at_odds(who, other)
+            || !self.rolls(Chance::Hearing, judge)
+        {
             return;
         }
         let motive = self.strongest_motive(judge, &[(Trait::Honesty, Detail::HONESTY), (Trait::Loyalty, Detail::LOVE)]);
@@ -91,7 +99,10 @@ impl World {
     /// `dying` sends for the person from whom they are estranged, who either visits or refuses.
     pub(super) fn call_to_deathbed(&mut self, dying: CharacterId) {
         let Some((other, rift)) = self[dying].estranged.take() else { return };
-        if !self.is_free_adult(other) || !self.rolls(Chance::DeathbedCall, dying) {
+        if !self.is_free_adult(other)
+            || self.must_stay_at_odds(dying, other)
+            || !self.rolls(Chance::DeathbedCall, dying)
+        {
             return;
         }
         if self.rolls(Chance::DeathbedVisit, other) {

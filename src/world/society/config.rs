@@ -6,10 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::chronicle::Action;
 use crate::customs::Customs;
 use crate::error::{Error, Faults};
 use crate::input::Project;
 use crate::rulebook::{self, Layers, Limit, Mechanisms, Rulebook, RulebookFile, YEAR};
+use crate::script::{Script, Theatre};
 
 /// How long a place that is already old is lived in before its history begins, so that its people have parents.
 const PREHISTORY: i32 = 45 * YEAR;
@@ -36,7 +38,8 @@ pub(crate) struct Config {
     /// The length of the history in seasons, which replaces `years`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days: Option<u32>,
-    /// How often each kind of thing happens: 1 is usual, 0 or false is never, 5 is the most.
+    /// How often each kind of thing happens: 1 is usual, 0 or false is never, 5 is the most. With
+    /// `[lowest, highest]`, the search tunes it.
     pub mechanisms: Mechanisms,
     /// What must never happen, whatever the goals ask.
     pub rule_out: Vec<Limit>,
@@ -59,9 +62,12 @@ enum NamedOrWritten {
     Written(Box<RulebookFile>),
 }
 
-/// The rulebook that follows from the other fields, so it has no part in whether two configs are equal.
+/// What follows from the rest of the setting, and so has no part in whether two configs are equal.
 #[derive(Clone, Debug, Default)]
-struct Compiled(Option<Arc<Rulebook>>);
+struct Compiled {
+    rulebook: Option<Arc<Rulebook>>,
+    script: Option<Arc<Script>>,
+}
 
 impl PartialEq for Compiled {
     fn eq(&self, _: &Self) -> bool {
@@ -112,9 +118,26 @@ impl Config {
         static USUAL: LazyLock<Arc<Rulebook>> = LazyLock::new(|| {
             let mut config = Config::default();
             config.check(&Project::default(), &mut Faults::default(), &mut Vec::new());
-            config.compiled.0.expect("the built-in rulebook is sound")
+            config.compiled.rulebook.expect("the built-in rulebook is sound")
         });
-        self.compiled.0.as_ref().unwrap_or_else(|| &USUAL)
+        self.compiled.rulebook.as_ref().unwrap_or_else(|| &USUAL)
+    }
+
+    /// The writer's facts, if there are any to stage.
+    pub fn script(&self) -> Option<&Script> {
+        self.compiled.script.as_deref()
+    }
+
+    pub fn set_script(&mut self, script: Script) {
+        self.compiled.script = Some(script.into());
+    }
+
+    pub fn theatre(&self) -> Theatre<'_> {
+        Theatre { book: self.rulebook(), first_day: self.first_day(), last_day: self.days() as i32 }
+    }
+
+    pub fn emits(&self, action: Action) -> bool {
+        self.rulebook().emits(action) || self.script().is_some_and(|script| script.records(action))
     }
 
     /// A world with these rulebooks, and room for groups of any size, for judging them apart from any setting.
@@ -144,12 +167,12 @@ impl Config {
                 adopts: self.customs.adoption > 0.0,
             };
             if layers.errors.is_empty() && faults.found.len() == before {
-                self.compiled.0 = Rulebook::compile(&mut layers, &world, faults).map(Arc::new);
+                self.compiled.rulebook = Rulebook::compile(&mut layers, &world, faults).map(Arc::new);
             }
             self.rulebooks = layers.written_out();
             elsewhere.append(&mut layers.errors);
         });
-        self.compiled.0.is_some()
+        self.compiled.rulebook.is_some()
     }
 
     fn check_numbers(&self, faults: &mut Faults) {

@@ -19,7 +19,7 @@ impl World {
         let is_humbler = self[child].has(Trait::Pride) + 0.15 < self[parent].has(Trait::Pride);
         let (first, second) = if is_humbler { (child, parent) } else { (parent, child) };
         if self.rolls(Chance::MendFamilyRift, first) {
-            self.after(4..14, Step::Remorse, first, second, cause);
+            self.schedule(4..14, Step::Remorse, first, second, cause);
         }
     }
 
@@ -34,10 +34,10 @@ impl World {
         let trade = self[who].trade;
         let invitation = self.deed(who, Action::INVITE).detail(trade).emit();
 
-        if self[who].spouse.is_none() && self.rolls(Chance::LeaveForFortune, who) {
+        if self[who].spouse.is_none() && !self.must_stay(who) && self.rolls(Chance::LeaveForFortune, who) {
             let draft = self.deed(who, Action::EXILE).concerning(dear).detail(Detail::FORTUNE).because(invitation);
             let leaving = draft.motive(Detail::AMBITION).emit();
-            return self.move_out(who, super::person::Status::Exiled(leaving, self.day));
+            return self.leave_town(who, false, leaving);
         }
         let motive = match self[who].has(Trait::Courage) {
             ..0.33 => Detail::FEAR,
@@ -61,7 +61,7 @@ impl World {
         if self.rolls_scaled(Chance::PardonProdigal, [parent, parent], patience) {
             let waiver = self.deed(parent, Action::WAIVE).to(who).because(waste).motive(Detail::LOVE).emit();
             if pardon.is_none() {
-                self.after(2..8, Step::Reckoning, who, parent, waiver);
+                self.schedule(2..8, Step::Reckoning, who, parent, waiver);
             }
         } else {
             let breach = self.deed(parent, Action::DISOWN).to(who).because(waste).motive(Detail::ANGER).emit();
@@ -98,7 +98,7 @@ impl World {
         } else {
             self.estrange(elder, heir, legacy);
             self.expect_remorse(heir, elder, legacy);
-            self.after(4..14, Step::Dotage, elder, parent, legacy);
+            self.schedule(4..14, Step::Dotage, elder, parent, legacy);
         }
     }
 

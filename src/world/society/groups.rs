@@ -78,7 +78,10 @@ impl World {
             let rules = &book.groups[self.rules.groups[group.index()].kind];
             if rules.intake.is_none() {
                 let members = self.rules.groups[group.index()].members.iter().copied();
-                for who in members.filter(|&who| self.age(who) > *rules.ages.end()).collect::<Vec<_>>() {
+                for who in members
+                    .filter(|&who| self.age(who) > *rules.ages.end() && !self.keeps(who, rules.membership))
+                    .collect::<Vec<_>>()
+                {
                     self.leave_group(who, group, None);
                 }
                 self.recruit(group, rules);
@@ -94,6 +97,7 @@ impl World {
             && !person.is_confined
             && person.holds(rules.membership).is_none()
             && !(rules.is_job && self.has_job(who))
+            && !self.is_barred_from(who, rules)
             && rules.tests.iter().all(|test| self.passes(test, &mut Play::of(who)))
     }
 
@@ -233,17 +237,21 @@ impl World {
     }
 
     /// Gives a member a rank. If its seats are full, the newest holder falls to the lowest.
-    pub(super) fn seat(&mut self, who: CharacterId, rank: StandingId, cause: EventId) {
+    pub(super) fn seat(&mut self, who: CharacterId, rank: StandingId, cause: Option<EventId>) {
         let membership = self.book.standings[rank].group.map(|kind| self.book.groups[kind].membership);
         let group = membership.and_then(|membership| self[who].holds(membership)?.group);
         let Some(group) = group.filter(|_| self[who].holds(rank).is_none()) else { return };
-        let ousted = self.seated(group, rank).last().filter(|_| self.is_full(group, rank));
+        let ousted = self
+            .seated(group, rank)
+            .filter(|&holder| !self.keeps(holder, rank))
+            .last()
+            .filter(|_| self.is_full(group, rank));
         match ousted {
             Some(dead) if !self[dead].is_alive() => _ = self.release(dead, rank),
             Some(ousted) => self.demote(ousted, group, cause),
             None => {}
         }
-        self.take_rank(who, group, rank, Some(cause), [ousted, None]);
+        self.take_rank(who, group, rank, cause, [ousted, None]);
     }
 
     /// One rank up, if there is a seat.
@@ -255,11 +263,11 @@ impl World {
     }
 
     /// To the lowest rank.
-    pub(super) fn demote(&mut self, who: CharacterId, group: GroupId, cause: EventId) {
+    pub(super) fn demote(&mut self, who: CharacterId, group: GroupId, cause: Option<EventId>) {
         if self.level_in(who, group).is_some_and(|level| level > 0) {
-            self.give_up_rank(who, group, Some(cause));
+            self.give_up_rank(who, group, cause);
             if self[who].is_home() {
-                self.take_rank(who, group, self.kind_of(group).ranks[0], Some(cause), [None; 2]);
+                self.take_rank(who, group, self.kind_of(group).ranks[0], cause, [None; 2]);
             }
         }
     }
@@ -287,7 +295,8 @@ impl World {
 
     /// How strong a claim `who` has to a seat at `level`, if they stand below it.
     fn claim(&self, who: CharacterId, group: GroupId, level: usize, before: Option<CharacterId>) -> Option<f32> {
-        let own = self.level_in(who, group).filter(|&own| own < level)?;
+        let is_staged = self.has_a_staged_rank(who, Some(self.rules.groups[group.index()].kind));
+        let own = self.level_in(who, group).filter(|&own| own < level && !is_staged)?;
         // Someone who has just lost a seat does not take another at once.
         let since =
             self[who].holds(self.kind_of(group).ranks[own]).filter(|held| held.day < self.day || self.day == 0)?.day;
@@ -317,7 +326,13 @@ impl World {
 
     /// Someone whose term in an intake is over leaves for good, unless something keeps them.
     pub(super) fn depart(&mut self, who: CharacterId, leaving: EventId, stays: bool) {
-        if !stays && self[who].is_home() && !self[who].is_confined && self[who].spouse.is_none() && !self.has_job(who) {
+        if !stays
+            && !self.must_stay(who)
+            && self[who].is_home()
+            && !self[who].is_confined
+            && self[who].spouse.is_none()
+            && !self.has_job(who)
+        {
             self.exile(who, Detail::MOVED_ON, leaving);
         } else {
             self.find_work(who, leaving);

@@ -24,7 +24,7 @@ impl World {
         }
     }
 
-    fn create(&mut self, who: CharacterId, action: Action) {
+    pub(super) fn create(&mut self, who: CharacterId, action: Action) {
         let item = ItemId::new(self.heirlooms.len());
         self.heirlooms.push(Heirloom { holder: Some(who), stolen: None });
         self[who].heirloom = Some(item);
@@ -45,9 +45,18 @@ impl World {
         }
     }
 
-    /// An heirloom that `who` holds and that nobody else has a claim to.
+    /// Moves `item` as the deed `event` of `who` says: a theft from `other`, a recovery from them or a gift to them.
+    pub(super) fn move_item(&mut self, item: ItemId, action: Action, [who, other]: [CharacterId; 2], event: EventId) {
+        self.hand_over(item, Some(if action == Action::GIVE { other } else { who }));
+        if action == Action::STEAL {
+            self.heirlooms[item.index()].stolen = Some((event, other));
+            self[other].claim = Some(item);
+        }
+    }
+
+    /// An heirloom that `who` holds, may part with, and that nobody else has a claim to.
     fn rightful_heirloom(&self, who: CharacterId) -> Option<ItemId> {
-        self[who].heirloom.filter(|item| self.heirlooms[item.index()].stolen.is_none())
+        self[who].heirloom.filter(|item| self.heirlooms[item.index()].stolen.is_none() && !self.is_keeping_an_item(who))
     }
 
     /// The theft of `item`, if it is still secret. Events that pass the item on must then be secret too.
@@ -56,11 +65,12 @@ impl World {
     }
 
     fn has_empty_hands(&self, who: CharacterId) -> bool {
-        self[who].heirloom.is_none() && self[who].claim.is_none()
+        self[who].heirloom.is_none() && self[who].claim.is_none() && !self.is_keeping_an_item(who)
     }
 
     pub(super) fn covet(&mut self, who: CharacterId) {
-        if let Some(item) = self[who].claim {
+        if self.is_keeping_an_item(who) {
+        } else if let Some(item) = self[who].claim {
             self.press_claim(who, item);
         } else if let Some(item) = self[who].heirloom {
             self.give_back(who, item);
@@ -121,7 +131,9 @@ impl World {
         let Heirloom { holder: Some(holder), stolen: Some((theft, _)) } = self.heirlooms[item.index()] else { return };
         let knows =
             !self.is_hidden(theft) || self.secret_of(theft).is_some_and(|secret| self[who].learned(secret).is_some());
-        if knows && self.is_free_adult(holder) && self.rolls(Chance::Recover, who) {
+        let is_staged =
+            self.is_keeping_an_item(holder) || self.secret_of(theft).is_some_and(|secret| self.is_sealed(secret));
+        if knows && !is_staged && self.is_free_adult(holder) && self.rolls(Chance::Recover, who) {
             if let Some(secret) = self.secret_of(theft).filter(|_| self.is_hidden(theft)) {
                 self.reveal(who, secret, self[who].learned(secret).unwrap_or(theft));
             }
@@ -148,8 +160,9 @@ impl World {
 
     /// May mark a wedding or a peace with the gift of an heirloom.
     pub(super) fn give_token(&mut self, giver: CharacterId, to: CharacterId, occasion: EventId, is_certain: bool) {
-        let owed =
-            self[giver].heirloom.filter(|&item| self[to].claim == Some(item) && self.hidden_theft(item).is_none());
+        let owed = self[giver].heirloom.filter(|&item| {
+            self[to].claim == Some(item) && self.hidden_theft(item).is_none() && !self.is_keeping_an_item(giver)
+        });
         let spare = self.rightful_heirloom(giver).filter(|_| self.has_empty_hands(to));
         if let Some(item) =
             owed.or(spare).filter(|_| is_certain || owed.is_some() || self.rolls(Chance::GiveToken, giver))
@@ -160,7 +173,7 @@ impl World {
     }
 
     pub(super) fn lose_heirloom(&mut self, who: CharacterId, cause: EventId) {
-        if let Some(item) = self[who].heirloom {
+        if let Some(item) = self[who].heirloom.filter(|_| !self.is_keeping_an_item(who)) {
             let theft = self.hidden_theft(item);
             let draft = self.deed(who, Action::LOSE).item(item).because(cause);
             draft.part_of(theft).emit();
@@ -170,8 +183,12 @@ impl World {
 
     pub(super) fn pass_on_heirlooms(&mut self, dead: CharacterId, death: EventId) {
         if let Some(item) = self[dead].heirloom {
-            // What an exile carried away does not come back.
-            let at_home = self.place_of_recent(death).is_some();
+            // What an exile carried away does not come back, and nor does what would give away the writer's secret.
+            let is_sealed = self
+                .hidden_theft(item)
+                .and_then(|theft| self.secret_of(theft))
+                .is_some_and(|secret| self.is_sealed(secret));
+            let at_home = self.place_of_recent(death).is_some() && !is_sealed;
             let heir =
                 self.heir(dead, |heir| at_home && (self.has_empty_hands(heir) || self[heir].claim == Some(item)));
             let theft = self.hidden_theft(item);

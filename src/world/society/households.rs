@@ -6,10 +6,9 @@ use super::agenda::Step;
 use super::person::{Feeling, Trait};
 use super::{ADULT_AGE, World};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
-use crate::rulebook::{Chance, YEAR};
+use crate::rulebook::{APPRENTICE_AGE, Chance, YEAR};
 
 const MISCHIEF_AGE: i32 = 11;
-pub(super) const APPRENTICE_AGE: i32 = 14;
 /// The most years between lovers. It is less than a foster parent's or mentor's lead, so they never court the child.
 pub(super) const WIDEST_AGE_GAP: i32 = 9;
 
@@ -20,7 +19,7 @@ impl World {
             self.be_young(child);
         } else if seasons == APPRENTICE_AGE * YEAR + 1 {
             self.mature(child);
-            if self.rates.work.is_on() && !self.has_job(child) {
+            if self.rates.work.is_on() && !self.has_job(child) && self[child].trade.is_none() {
                 self.apprentice(child);
             }
         }
@@ -34,7 +33,10 @@ impl World {
                 world.age(other) >= (world.age(child) + 16) && world[other].has(Trait::Diligence) > 0.35
             })
         });
-        let mentor = mentor.filter(|&mentor| self[mentor].trade.is_some() && self.is_free_adult(mentor));
+        let stated = self.staged_life(child).and_then(|life| life.trade);
+        let can_teach =
+            |mentor: CharacterId| self[mentor].trade.is_some_and(|trade| stated.is_none_or(|own| own == trade));
+        let mentor = mentor.filter(|&mentor| can_teach(mentor) && self.is_free_adult(mentor));
         let trade = mentor.and_then(|mentor| self[mentor].trade);
         let teaching = mentor.map(|mentor| {
             let teaching = self.deed(mentor, Action::TEACH).to(child).detail(trade).emit();
@@ -56,14 +58,16 @@ impl World {
         if self.rates.work.is_on() && total > 0.0 {
             let draw = self.random.random::<f32>() * total;
             let drawn = self.book.trades.iter().find(|&&(_, total)| draw < total).map(|&(trade, _)| trade);
-            let Some(trade) = taught.or(drawn) else { return };
+            let stated = self.staged_life(who).and_then(|life| life.trade);
+            let Some(trade) = stated.or(taught).or(drawn) else { return };
             self[who].trade = Some(trade);
-            self.deed(who, Action::TAKE_TRADE).detail(trade).because(teaching).emit();
+            let draft = self.deed(who, Action::TAKE_TRADE).detail(trade).because(teaching);
+            draft.with(|event| event.authored = stated.is_some()).emit();
         }
     }
 
     pub(super) fn keep_house(&mut self, who: CharacterId) {
-        if !self.chance(self.rates.households.0) {
+        if !self.chance(self.book.household_rate) {
             return;
         }
         if let Some(spouse) = self.spouse(who) {
@@ -78,7 +82,7 @@ impl World {
     }
 
     pub(super) fn is_free_to_court(&self, who: CharacterId) -> bool {
-        self[who].spouse.is_none() && self.day >= self[who].rests_until && self.age(who) < 58
+        self[who].spouse.is_none() && self.day >= self[who].rests_until && self.age(who) < 58 && !self.is_promised(who)
     }
 
     pub(super) fn courts_own_sex(&mut self, who: CharacterId) -> bool {
@@ -100,6 +104,7 @@ impl World {
                 && (world.age(other) - world.age(suitor)).abs() <= WIDEST_AGE_GAP
                 && !world.shares_blood(suitor, other)
                 && !world.is_at_odds(suitor, other)
+                && !world.are_kept_apart(suitor, other)
         }) else {
             return;
         };
@@ -111,16 +116,21 @@ impl World {
         let hidden = feud.is_some() && self.rates.secrets.is_on();
         let draft = self.deed(suitor, Action::COURT).to(beloved).because(fondness.map(|tie| tie.since));
         let courtship = draft.also(feud).secretly(hidden).emit();
-        self.feel(suitor, Feeling::Love, beloved, 6, courtship);
-        self.feel(beloved, Feeling::Love, suitor, 6, courtship);
+        self.fall_in_love(suitor, beloved, courtship);
         if !hidden {
             self.forbid(suitor, beloved, courtship);
         }
     }
 
+    pub(super) fn fall_in_love(&mut self, first: CharacterId, second: CharacterId, courtship: EventId) {
+        self.feel(first, Feeling::Love, second, 6, courtship);
+        self.feel(second, Feeling::Love, first, 6, courtship);
+    }
+
     fn press_suit(&mut self, who: CharacterId, beloved: CharacterId, courtship: EventId) {
         if !self[beloved].is_alive() || self[beloved].spouse.is_some() || self.is_at_odds(who, beloved) {
             self[who].forget(beloved, Feeling::Love);
+        } else if self.are_kept_apart(who, beloved) {
         } else if !self.is_free_adult(beloved) {
             // The faithful wait for an exile; the rest move on.
             if !self.rolls(Chance::WaitForExile, who) {
@@ -161,7 +171,7 @@ impl World {
         self[suitor].forget(who, Feeling::Love);
         let spurning =
             self.deed(who, Action::SPURN).to(suitor).concerning(rival).because(wedding).also(love.since).emit();
-        self.after(4..14, Step::OldFlame, suitor, who, spurning);
+        self.schedule(4..14, Step::OldFlame, suitor, who, spurning);
         self[suitor].rests_until = self.day + (10.0 * self[suitor].has(Trait::Loyalty)) as i32 * YEAR;
         if self.rolls(Chance::ResentRival, suitor) {
             self.feel(suitor, Feeling::Grudge, rival, 4, spurning);
@@ -186,7 +196,7 @@ impl World {
         while let Some(child) = next {
             next = self.next_elder(child, dead);
             let alone = self[child].parents.into_iter().flatten().all(|parent| !self[parent].is_alive());
-            if alone && self[child].is_alive() && self.age(child) < ADULT_AGE {
+            if alone && self[child].is_home() && self.age(child) < ADULT_AGE {
                 let orphaning = self.deed(child, Action::ORPHAN).concerning(dead).because(death).emit();
                 self.foster(child, orphaning);
             }

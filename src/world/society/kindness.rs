@@ -9,7 +9,7 @@ use crate::rulebook::Chance;
 impl World {
     pub(super) fn owe(&mut self, who: CharacterId, lender: CharacterId, loan: EventId) {
         self.feel(who, Feeling::Debt, lender, 4, loan);
-        self.after(3..9, Step::DebtFallsDue, lender, who, loan);
+        self.schedule(3..9, Step::DebtFallsDue, lender, who, loan);
     }
 
     /// Returns whether `giver` fed `hungry`.

@@ -2,18 +2,17 @@
 
 use rand::RngExt;
 
-use super::households::APPRENTICE_AGE;
 use super::person::{Person, Status, Trait};
 use super::{ADULT_AGE, World};
 use crate::chronicle::{Action, CharacterId, Detail, EventId, HouseId};
 use crate::customs::Lineage;
-use crate::rulebook::{Chance, Limit, YEAR};
+use crate::rulebook::{APPRENTICE_AGE, Chance, Limit, YEAR};
 use crate::world::grid::Cell;
 
 /// How much of a trait comes from the profile; the rest is the person's own.
 pub(super) const HERITABLE: f32 = 0.45;
-const LAST_CHILDBEARING_AGE: i32 = 42;
-const MOST_CHILDREN: usize = 6;
+pub(super) const LAST_CHILDBEARING_AGE: i32 = 42;
+pub(super) const MOST_CHILDREN: usize = 6;
 
 impl World {
     pub(super) fn found(&mut self) {
@@ -40,7 +39,7 @@ impl World {
         let capacity = self.config.capacity() as f32;
         let mut expected = capacity * 0.0005 + (capacity * 0.78 - self.at_home as f32).max(0.0) * 0.02;
         // Whoever comes on day 0 is taken for a founder.
-        while self.day != 0 && self.chance(expected) {
+        while self.day != 0 && self.day > self.config.first_day() && self.chance(expected) {
             expected -= 1.0;
             let (female, age) = (self.chance(0.5), self.random.random_range(ADULT_AGE..32));
             if let Some(cell) = self.any_vacancy() {
@@ -62,12 +61,18 @@ impl World {
     }
 
     pub(super) fn arrive(&mut self, cell: Cell, female: bool, years: i32, house: Option<HouseId>) -> CharacterId {
-        let house = house.unwrap_or_else(|| {
-            self.houses.push(0);
-            HouseId::new(self.houses.len() - 1)
-        });
         let age = years * YEAR + self.random.random_range(0..YEAR);
-        let who = self.add_person(cell, female, self.day - age, house);
+        self.arrive_born(cell, female, self.day - age, house)
+    }
+
+    pub(super) fn add_house(&mut self) -> HouseId {
+        self.houses.push(0);
+        HouseId::new(self.houses.len() - 1)
+    }
+
+    pub(super) fn arrive_born(&mut self, cell: Cell, female: bool, born: i32, house: Option<HouseId>) -> CharacterId {
+        let (house, age) = (house.unwrap_or_else(|| self.add_house()), self.day - born);
+        let who = self.add_person(cell, female, born, house);
         self.deed(who, Action::ARRIVE).detail(sex(female)).with(|event| event.age = age as u16).emit();
         if age > APPRENTICE_AGE * YEAR {
             self.mature(who);
@@ -77,7 +82,7 @@ impl World {
 
     fn add_person(&mut self, cell: Cell, female: bool, born: i32, house: HouseId) -> CharacterId {
         // Everyone in a house has the same profile, so that families differ in temperament.
-        let profile = self.profiles[house.index() % self.profiles.len()];
+        let profile = self.genome.profile_of(house.index());
         let traits = profile.map(|allele| {
             ((HERITABLE * allele as f32 + (1.0 - HERITABLE) * self.random.random::<f32>()) * 255.0) as u8
         });
@@ -109,6 +114,7 @@ impl World {
             is_confined: false,
             same_sex: None,
             extra: None,
+            part: None,
         });
         self.draw_own_traits(who);
         self.living.push(who);
@@ -119,7 +125,7 @@ impl World {
 
     /// The couple of whom `first` is the mother, if either is, may bear a child or adopt one.
     pub(super) fn have_child(&mut self, first: CharacterId) {
-        let Some((second, wedding)) = self[first].spouse else { return };
+        let Some(second) = self.spouse(first).filter(|_| !self.is_expecting(first)) else { return };
         let (capacity, adoption) = (self.config.capacity() as f32, self.config.customs.adoption);
         let room = ((capacity * 1.1 - self.at_home as f32) / (capacity * 0.25)).min(1.0);
         let (children, same_sex) = (self.children(first).count(), self[first].female == self[second].female);
@@ -139,34 +145,54 @@ impl World {
         let Some(cell) = self.vacancy_near(self[first].cell) else { return };
         let (female, house) = (self.chance(0.5), self.house_of_child(first, second));
         let is_adopted = same_sex || adoption > 0.0 && self.chance(adoption);
+        let (_, birth) = self.add_child([first, second], cell, female, house, is_adopted);
+        if !is_adopted
+            && self.book.allows(Limit::ChildbirthDeaths)
+            && !self.is_spared(first)
+            && self.rolls(Chance::DieInChildbirth, first)
+        {
+            self.die(first, Detail::CHILDBIRTH, Some(birth), None);
+        }
+    }
+
+    /// Returns the child, and their birth or adoption.
+    pub(super) fn add_child(
+        &mut self,
+        [first, second]: [CharacterId; 2],
+        cell: Cell,
+        female: bool,
+        house: HouseId,
+        is_adopted: bool,
+    ) -> (CharacterId, EventId) {
         let child = match is_adopted {
-            true => self.arrive(cell, female, 0, Some(house)),
+            true => self.arrive_born(cell, female, self.day, Some(house)),
             false => self.add_person(cell, female, self.day, house),
         };
         self[child].parents = [Some(first), Some(second)];
         self[child].elder_sibling = [first, second].map(|parent| self[parent].youngest.replace(child));
         self[first].rests_until = self.day + YEAR + 2;
+        let wedding = self[first].spouse.map(|(_, wedding)| wedding);
         let draft =
             self.deed(first, if is_adopted { Action::ADOPT } else { Action::BIRTH }).to(child).concerning(second);
         let draft = draft.because(wedding).detail(sex(female));
         let birth = draft.with(|event| (event.house, event.against) = (Some(house), None)).emit();
         if !is_adopted {
             self.inherit_own_traits(child, [first, second]);
-            if self.book.allows(Limit::ChildbirthDeaths) && self.rolls(Chance::DieInChildbirth, first) {
-                self.die(first, Detail::CHILDBIRTH, Some(birth), None);
-            }
         }
+        (child, birth)
     }
 
-    fn house_of_child(&self, first: CharacterId, second: CharacterId) -> HouseId {
+    pub(super) fn house_of_child(&self, first: CharacterId, second: CharacterId) -> HouseId {
         let elder = self[first].youngest.filter(|&child| self[child].parents[1] == Some(second));
         let size = |parent: CharacterId| self.houses[self[parent].house.index()];
+        let is_chosen = [first, second].map(|parent| self.bears_a_chosen_name(parent));
         let parent = match self.config.customs.child_takes {
+            Lineage::SmallerHouse if is_chosen[0] != is_chosen[1] => [second, first][usize::from(is_chosen[0])],
             Lineage::SmallerHouse if size(first) < size(second) => first,
             Lineage::SmallerHouse | Lineage::Father => second,
             Lineage::Mother => first,
         };
-        self[elder.unwrap_or(parent)].house
+        self[elder.filter(|&elder| self[elder].part.is_none() || !is_chosen.contains(&true)).unwrap_or(parent)].house
     }
 
     /// Rolls for age, sickness and accident. Returns whether `who` died.
@@ -183,7 +209,9 @@ impl World {
         };
         let in_peril = if (5..66).contains(&age) { 0.0016 } else { 0.0 };
         let roll = self.random.random::<f32>();
-        if roll >= wearing_out + falling_ill + in_peril {
+        if roll >= wearing_out + falling_ill + in_peril
+            || self.is_spared(who) && (roll < wearing_out || !self[who].is_home())
+        {
             return false;
         } else if !self[who].is_home() {
             if roll < wearing_out + falling_ill / 2.0 {
@@ -217,7 +245,7 @@ impl World {
     }
 
     pub(super) fn may_die(&self, who: CharacterId) -> bool {
-        self.age(who) >= ADULT_AGE || self.book.allows(Limit::ChildDeaths)
+        (self.age(who) >= ADULT_AGE || self.book.allows(Limit::ChildDeaths)) && !self.is_spared(who)
     }
 
     pub(super) fn die(

@@ -32,7 +32,7 @@ impl World {
             self[child].forget(beloved, Feeling::Love);
             self[beloved].forget(child, Feeling::Love);
             self[child].rests_until = self.day + (14.0 * self[child].has(Trait::Passion)) as i32 * YEAR;
-            self.after(6..14, Step::OldFlame, child, beloved, parting);
+            self.schedule(6..14, Step::OldFlame, child, beloved, parting);
         }
     }
 
@@ -45,7 +45,7 @@ impl World {
             self.feel(who, Feeling::Love, other, 8, courtship);
             self.feel(other, Feeling::Love, who, 8, courtship);
         } else {
-            self.after(2..5, Step::OldFlame, who, other, since);
+            self.schedule(2..5, Step::OldFlame, who, other, since);
         }
     }
 
@@ -55,7 +55,9 @@ impl World {
     }
 
     pub(super) fn stray(&mut self, who: CharacterId) {
-        let Some(spouse) = self.spouse_at_home(who).filter(|_| self.age(who) < 56) else { return };
+        let Some(spouse) = self.spouse_at_home(who).filter(|_| self.age(who) < 56 && !self.is_busy(who)) else {
+            return;
+        };
 
         if !self.rolls(Chance::Stray, who) {
             return;
@@ -76,7 +78,7 @@ impl World {
             let motive = self.strongest_motive(who, &motives);
             let affair =
                 self.deed(who, Action::STRAY).to(spouse).concerning(lover).motive(motive).secretly(true).emit();
-            self.after(0..5, Step::Suspicion, spouse, who, affair);
+            self.schedule(0..5, Step::Suspicion, spouse, who, affair);
         }
     }
 
@@ -102,7 +104,7 @@ impl World {
         (self[who].rests_until, self[other].rests_until) = (i32::MAX, i32::MAX);
         self.estrange(who, other, parting);
         if self.rolls(Chance::RegretAffair, other) {
-            self.after(2..10, Step::Remorse, other, who, parting);
+            self.schedule(2..10, Step::Remorse, other, who, parting);
         }
     }
 
@@ -117,13 +119,12 @@ impl World {
         let motive = self.strongest_motive(carer, &[(Trait::Passion, Detail::LOVE), (Trait::Loyalty, Detail::DUTY)]);
         let care = self.deed(carer, Action::TEND).to(who).because(illness).motive(motive).emit();
         self[who].rests_until = self[who].rests_until.max(self.day + 2 * YEAR);
-        self.after(2..6, Step::IllnessEnds, who, carer, care);
+        self.schedule(2..6, Step::IllnessEnds, who, carer, care);
     }
 
     pub(super) fn end_long_illness(&mut self, Matter { who, other, since }: Matter) {
-        if self.is_free_adult(other)
-            && self.rolls(if self.age(who) < 55 { Chance::Rally } else { Chance::RallyWhenOld }, who)
-        {
+        let chance = if self.age(who) < 55 { Chance::Rally } else { Chance::RallyWhenOld };
+        if self.is_spared(who) || self.is_free_adult(other) && self.rolls(chance, who) {
             self.deed(who, Action::RALLY).concerning(other).because(since).emit();
         } else {
             self.die(who, Detail::SICKNESS, Some(since), None);

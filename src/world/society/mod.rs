@@ -1,7 +1,7 @@
 //! The society rule set: people who live a season at a time and act on what they remember.
 //!
 //! Each built-in mechanism is a file that adds methods to `World`, and `rules` runs the actions of the rulebooks.
-//! Nothing is scripted: every deed is a draw whose odds
+//! But for the writer's own facts, which `stage` brings about, every deed is a draw whose odds
 //! come from need, temperament and memory. A turn touches only a person's neighbours, kin and ties, so its cost
 //! does not grow with the population. Nobody under eighteen courts, or does or suffers any wrong.
 
@@ -9,6 +9,7 @@ mod agenda;
 mod amends;
 mod betrayal;
 mod config;
+mod deeds;
 mod exile;
 mod family;
 mod groups;
@@ -27,6 +28,7 @@ mod scarcity;
 mod secrets;
 mod silence;
 mod snapshot;
+mod stage;
 mod states;
 mod strife;
 mod temperament;
@@ -44,10 +46,11 @@ use rand::{Rng, RngExt, seq::SliceRandom};
 pub(crate) use config::Config;
 pub(crate) use rules::{Frequency, Trial, trial};
 pub(crate) use snapshot::Snapshot;
+pub(crate) use stage::Staged;
 
 use super::grid::bits::prefetch;
 use super::grid::{Cell, Grid, Layer};
-use super::{Census, Profile};
+use super::{Census, Genome};
 use crate::chronicle::{Action, CharacterId, Event, EventId, HouseId, PlaceId, Sink};
 use crate::random::{self, Stream};
 use crate::rulebook::{ADULT_AGE, Chance, Mechanisms, Odds, Rulebook, YEAR};
@@ -57,6 +60,7 @@ use person::{Feeling, Person, Status, Tie};
 const NEIGHBOURHOOD: u32 = 6;
 /// The map is divided into this many named places across and down.
 const DISTRICTS: (u32, u32) = (4, 3);
+pub(crate) const PLACES: usize = (DISTRICTS.0 * DISTRICTS.1) as usize;
 /// In how many of 65,536 seasons an adult may come to a turning point.
 const TURNING_POINTS: u32 = 3600;
 /// How many turns ahead a person is fetched from memory.
@@ -67,9 +71,10 @@ const FEW_PEOPLE: usize = 500;
 /// The whole state of a society. Index it by `CharacterId` for a `Person`.
 #[derive(Clone)]
 pub(crate) struct World {
-    config: Config,
+    config: Arc<Config>,
     /// A copy of `config.mechanisms`.
     rates: Mechanisms,
+    /// That of `config`, with the dials of `genome` set.
     book: Arc<Rulebook>,
     grid: Grid,
     /// The cells on which someone lives. `vacant` holds all the others.
@@ -77,7 +82,7 @@ pub(crate) struct World {
     vacant: Layer,
     /// Who lives on each taken cell.
     residents: Vec<CharacterId>,
-    profiles: Vec<Profile>,
+    genome: Genome,
     random: Stream,
     day: i32,
     /// Turns taken so far by everyone.
@@ -95,6 +100,7 @@ pub(crate) struct World {
     /// The state of the feud between each pair of houses that has had one, keyed with the lower id first.
     standings: BTreeMap<(HouseId, HouseId), reconciliation::Standing>,
     rules: rules::State,
+    stage: stage::Stage,
     /// Where rules stop, if that is being asked.
     stops: Option<Vec<rules::Progress>>,
     /// Room for those who might fill a role.
@@ -124,14 +130,14 @@ impl World {
     pub fn new(config: &Config) -> Self {
         let grid = Grid::new(config.width, config.height);
         Self {
-            config: config.clone(),
+            config: Arc::new(config.clone()),
             rates: config.mechanisms,
             book: config.rulebook().clone(),
             taken: Layer::new(&grid),
             vacant: Layer::new(&grid),
             grid,
             residents: vec![CharacterId::new(0); config.width as usize * config.height as usize],
-            profiles: Vec::new(),
+            genome: Genome::default(),
             random: random::stream(0, "society", 0),
             day: 0,
             agent_days: 0,
@@ -143,6 +149,7 @@ impl World {
             secrets: Vec::new(),
             standings: BTreeMap::new(),
             rules: rules::State::default(),
+            stage: stage::Stage::default(),
             stops: None,
             candidates: Vec::new(),
             agenda: agenda::Agenda::default(),
@@ -152,11 +159,14 @@ impl World {
     }
 
     /// Discards any earlier world, and founds a new one.
-    pub fn start(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) {
-        self.reset(profiles, seed);
-        self.found();
-        self.advance_to(0, sink);
+    pub fn start(&mut self, genome: &Genome, seed: u64, sink: &mut impl Sink) {
+        self.reset(genome, seed);
+        self.open_stage();
         let book = self.book.clone();
+        self.follow_cues(&book);
+        self.live_until(self.config.first_day(), sink);
+        self.found();
+        self.live_until(0, sink);
         self.found_groups(&book);
         self.react(&book);
         self.flush(sink);
@@ -164,12 +174,25 @@ impl World {
 
     /// Lives through each season up to `last_day`.
     pub fn advance_to(&mut self, last_day: u32, sink: &mut impl Sink) {
+        self.live_until(last_day as i32, sink);
+    }
+
+    fn live_until(&mut self, last_day: i32, sink: &mut impl Sink) {
         let book = self.book.clone();
-        while self.day < last_day as i32 {
+        while self.day < last_day {
             self.day += 1;
             self.agent_days += self.season(&book);
             self.flush(sink);
         }
+    }
+
+    /// Takes all further draws from a new stream.
+    pub fn reseed(&mut self, seed: u64) {
+        self.random = random::stream(seed, "society", 0);
+    }
+
+    pub fn staged(&self) -> &Staged {
+        &self.stage.staged
     }
 
     pub fn census(&self) -> Census {
@@ -184,9 +207,12 @@ impl World {
     }
 
     /// Worlds are reused, so any field that is not cleared here leaks into the next.
-    fn reset(&mut self, profiles: &[Profile], seed: u64) {
-        profiles.clone_into(&mut self.profiles);
-        self.random = random::stream(seed, "society", 0);
+    fn reset(&mut self, genome: &Genome, seed: u64) {
+        if genome.dials != self.genome.dials {
+            self.book = Arc::new(self.config.rulebook().with_dials(&genome.dials));
+        }
+        self.genome.clone_from(genome);
+        self.reseed(seed);
         (self.day, self.agent_days, self.at_home, self.flushed) = (self.config.first_day(), 0, 0, 0);
         self.rules.reset(&self.book);
         self.houses.clear();
@@ -212,6 +238,7 @@ impl World {
             self.living.shuffle(&mut self.random);
         }
         let turns = self.living.len();
+        self.follow_cues(book);
         self.open_season(book);
         self.run_due_steps();
         self.react(book);
@@ -227,6 +254,7 @@ impl World {
         }
         self.welcome_incomers();
         self.react(book);
+        self.close_stage(book);
         turns as u64
     }
 

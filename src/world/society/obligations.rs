@@ -15,7 +15,7 @@ impl World {
         if self.rolls_scaled(Chance::RememberKindness, [who, who], weight) {
             self[helper].beholden = Some(who);
             let until_old = (OLD_AGE - self.age(helper)).clamp(8, 30);
-            self.after(until_old..until_old + 8, Step::Requital, who, helper, kindness);
+            self.schedule(until_old..until_old + 8, Step::Requital, who, helper, kindness);
         }
     }
 
@@ -98,7 +98,7 @@ impl World {
                 self[who].forget(other, Feeling::Gratitude);
             }
         } else if self.age(other) < OLD_AGE || self[other].spouse.is_some() {
-            self.after(4..9, Step::Requital, who, other, since);
+            self.schedule(4..9, Step::Requital, who, other, since);
         } else if self.is_free_adult(other)
             && !self.is_at_odds(who, other)
             && self[other].pass(TurningPoint::Sheltered)
@@ -110,7 +110,8 @@ impl World {
 
     /// If `other` has not repaid the loan `since`, the lender `who` may waive it or seize their goods.
     pub(super) fn call_in_debt(&mut self, Matter { who, other, since }: Matter) {
-        if !self.is_free_adult(other) || self[other].tie(who, Feeling::Debt).is_none_or(|debt| debt.since != since) {
+        let is_owed = self[other].tie(who, Feeling::Debt).is_some_and(|debt| debt.since == since);
+        if !is_owed || !self.is_free_adult(other) || self.must_feel(other, Feeling::Debt, who) {
             return;
         }
         if self.rolls(Chance::WaiveDebt, who) {

@@ -128,6 +128,9 @@ pub(crate) struct Person {
     pub(super) same_sex: Option<bool>,
     #[serde(default)]
     pub(super) extra: Option<Box<Extra>>,
+    /// Which part of the script is theirs.
+    #[serde(default)]
+    pub(super) part: Option<u16>,
 }
 
 /// What only rulebooks give a person.

@@ -49,6 +49,7 @@ impl World {
                     && world.is_free_adult(grudge.other)
                     && !world.is_hidden(grudge.since)
                     && !world.was_settled(who, grudge)
+                    && !world.must_stay_at_odds(who, grudge.other)
             })
         };
         let Some(wronged) = self.seek(mediator, 6, |world, other| open_grudge(world, other).is_some()) else { return };
@@ -72,6 +73,7 @@ impl World {
     /// A kindness from an enemy may end the enmity.
     pub(super) fn soften(&mut self, who: CharacterId, helper: CharacterId, kindness: EventId) {
         if let Some(grudge) = self[who].tie(helper, Feeling::Grudge).or(self[helper].tie(who, Feeling::Grudge))
+            && !self.must_stay_at_odds(who, helper)
             && self.rolls(Chance::PeaceByKindness, who)
         {
             self.reconcile([who, helper], None, Detail::KINDNESS, kindness, grudge.since);

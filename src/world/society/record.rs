@@ -23,6 +23,11 @@ impl World {
         Draft { event, world: self }
     }
 
+    /// An event of this season, which can still be changed.
+    pub(super) fn recent_mut(&mut self, id: EventId) -> Option<&mut Event> {
+        self.pending.get_mut(id.index().checked_sub(self.flushed)?)
+    }
+
     /// Where an event of this season happened.
     pub(super) fn place_of_recent(&self, id: EventId) -> Option<PlaceId> {
         self.pending.get(id.index().checked_sub(self.flushed)?)?.place

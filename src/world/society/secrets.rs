@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use super::agenda::Step;
-use super::person::{BITTER, Feeling, MORTAL};
+use super::person::{BITTER, Feeling, MORTAL, Tie};
 use crate::chronicle::{Action, CharacterId, Detail, EventId};
 use crate::rulebook::Chance;
 
@@ -28,6 +28,9 @@ pub(super) struct Secret {
     /// It left no sign, so nobody is blamed for it.
     #[serde(default)]
     is_unsuspected: bool,
+    /// The writer has said who knows of it.
+    #[serde(default)]
+    pub is_sealed: bool,
 }
 
 /// An accusation of someone other than the doer.
@@ -51,7 +54,8 @@ impl World {
     /// chance that it is seen.
     pub(super) fn hide(&mut self, wrong: Wrong, is_mystery: bool, witnesses: f32) {
         let secret = self.secrets.len() as u32;
-        self.secrets.push(Secret { wrong, public: false, scapegoat: None, is_unsuspected: !is_mystery });
+        let is_sealed = self.is_sealing();
+        self.secrets.push(Secret { wrong, public: false, scapegoat: None, is_unsuspected: !is_mystery, is_sealed });
         self.carry(wrong.doer, secret, wrong.deed);
         if is_mystery && self[wrong.victim].is_home() {
             self.deed(wrong.victim, Action::MISS).about(wrong.deed).emit();
@@ -61,7 +65,7 @@ impl World {
         }
         if let Some(passer_by) = self
             .neighbour(wrong.doer)
-            .filter(|&other| other != wrong.victim && self.age(other) >= 7 && !self[other].is_confined)
+            .filter(|&other| !is_sealed && other != wrong.victim && self.age(other) >= 7 && !self[other].is_confined)
             && self.rolls_scaled(Chance::Witness, [passer_by, passer_by], witnesses)
         {
             let place = self.place_of_recent(wrong.deed);
@@ -77,6 +81,13 @@ impl World {
 
     pub(super) fn secret_of(&self, deed: EventId) -> Option<u32> {
         self.secrets.binary_search_by_key(&deed, |secret| secret.wrong.deed).ok().map(|index| index as u32)
+    }
+
+    /// The secret that `deed` is. Where a rule's hidden deed leads straight to a killing, that is the secret.
+    pub(super) fn secret_behind(&self, deed: EventId) -> EventId {
+        let next = self.secrets.get(self.secrets.partition_point(|secret| secret.wrong.deed < deed));
+        let is_its_killing = |wrong: &Wrong| wrong.heat > MORTAL && wrong.deed.index() == deed.index() + 1;
+        next.map(|secret| secret.wrong).filter(is_its_killing).map_or(deed, |wrong| wrong.deed)
     }
 
     /// The victim or, if they are dead, their next of kin.
@@ -112,7 +123,7 @@ impl World {
         if who == wrong.victim || self.is_family(who, wrong.victim) {
             self.adopt_grudge(who, wrong, how);
         }
-        self.after(0..3, Step::WeighSecret, who, wrong.doer, wrong.deed);
+        self.schedule(0..3, Step::WeighSecret, who, wrong.doer, wrong.deed);
     }
 
     pub(super) fn carry_secrets(&mut self, who: CharacterId) {
@@ -120,8 +131,8 @@ impl World {
             self.look_for_culprit(who, mystery);
         }
         let Some((index, how)) = self.choose(&{ self[who].secrets }).or(self[who].secrets[0]) else { return };
-        let Secret { wrong, public, scapegoat, is_unsuspected } = self.secrets[index as usize];
-        if public || !self.is_free_adult(who) {
+        let Secret { wrong, public, scapegoat, is_unsuspected, .. } = self.secrets[index as usize];
+        if public || !self.is_free_adult(who) || self.is_sealed(index) {
             return;
         }
         // People are likelier to confess or tell when an innocent has been blamed.
@@ -163,7 +174,7 @@ impl World {
         let Secret { wrong, public, scapegoat, .. } = self.secrets[index as usize];
         if public || self[who].learned(index).is_some() {
             self[who].mystery = None;
-        } else if self.rolls(Chance::Discover, who) {
+        } else if !self.is_sealed(index) && self.rolls(Chance::Discover, who) {
             let discovery =
                 self.deed(who, Action::WITNESS).about(wrong.deed).detail(Detail::DISCOVERY).secretly(true).emit();
             self.learn(who, index, discovery);
@@ -181,7 +192,14 @@ impl World {
         let plausible = |&suspect: &CharacterId| {
             suspect != wrong.doer && suspect != wrong.victim && self.age(suspect) + 8 >= self.age(wrong.doer)
         };
-        let Some(suspect) = suspect.filter(plausible) else { return };
+        if let Some(suspect) = suspect.filter(plausible) {
+            self.blame(who, suspect, index, grudge);
+        }
+    }
+
+    /// `who` accuses the innocent `suspect` of the secret `index`, out of any `grudge` that they bear them.
+    pub(super) fn blame(&mut self, who: CharacterId, suspect: CharacterId, index: u32, grudge: Option<Tie>) {
+        let wrong = self.secrets[index as usize].wrong;
         let cause = grudge.map_or(wrong.deed, |grudge| grudge.since);
         let motive = if grudge.is_some() { Detail::SPITE } else { Detail::HASTE };
         let draft = self.deed(who, Action::ACCUSE).to(suspect).about(wrong.deed).because(cause);
@@ -215,7 +233,7 @@ impl World {
     pub(super) fn unburden_on_deathbed(&mut self, who: CharacterId) {
         let Some((index, how)) = self[who].secrets[0] else { return };
         let Secret { wrong, public, .. } = self.secrets[index as usize];
-        if public || wrong.heat < BITTER {
+        if public || wrong.heat < BITTER || self.is_sealed(index) {
         } else if wrong.doer == who && self.rolls(Chance::DeathbedConfession, who) {
             self.confess(who, index, Some(Detail::DEATHBED), None);
         } else if self.rolls(Chance::DeathbedConfidence, who) {

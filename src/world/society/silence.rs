@@ -19,13 +19,14 @@ impl World {
         let is_friend = self[who].tie(doer, Feeling::Friendship).or(self[who].tie(doer, Feeling::Gratitude)).is_some();
         let is_close = is_friend || self.is_family(who, doer);
 
-        if !is_wronged && !is_close && self.rolls(Chance::Extort, who) {
+        let is_sealed = self.is_sealed(index);
+        if !is_sealed && !is_wronged && !is_close && self.rolls(Chance::Extort, who) {
             let motive = self.why_take(who, doer);
             self.deed(who, Action::EXTORT).to(doer).because(how).motive(motive).hidden_with(deed).emit();
             self[doer].stores /= 2;
-        } else if self.rolls(if is_wronged { Chance::VictimConfronts } else { Chance::Confront }, who) {
+        } else if !is_sealed && self.rolls(if is_wronged { Chance::VictimConfronts } else { Chance::Confront }, who) {
             self.confront(who, index, how);
-        } else if self.rolls(Chance::Conceal, who) {
+        } else if is_sealed && !is_wronged || self.rolls(Chance::Conceal, who) {
             let motive = match is_close {
                 true => Detail::LOVE,
                 false if wrong.heat > BITTER && self[who].has(Trait::Courage) < 0.5 => Detail::FEAR,

@@ -7,14 +7,22 @@ use super::heirlooms::Heirloom;
 use super::person::Person;
 use super::reconciliation::Standing;
 use super::secrets::Secret;
+use super::stage::Stage;
 use super::{Config, World};
 use crate::chronicle::{CharacterId, HouseId};
 use crate::random::Stream;
-use crate::world::Profile;
+use crate::script::Schedule;
+use crate::world::{Genome, Profile};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     profiles: Vec<Profile>,
+    #[serde(default)]
+    dials: Vec<f64>,
+    #[serde(default)]
+    schedule: Option<Schedule>,
+    #[serde(default)]
+    stage: Stage,
     random: Stream,
     day: i32,
     agent_days: u64,
@@ -45,7 +53,8 @@ impl World {
             book: _,
             stops: _,
             candidates: _,
-            profiles,
+            genome,
+            stage,
             random,
             day,
             agent_days,
@@ -61,7 +70,10 @@ impl World {
         } = self.clone();
         let (standings, events) = (Vec::from_iter(standings), flushed);
         Snapshot {
-            profiles,
+            profiles: genome.profiles,
+            dials: genome.dials,
+            schedule: stage.schedule.as_deref().cloned(),
+            stage,
             random,
             day,
             agent_days,
@@ -80,6 +92,9 @@ impl World {
     pub fn restore(config: &Config, snapshot: Snapshot) -> Self {
         let Snapshot {
             profiles,
+            dials,
+            schedule,
+            mut stage,
             random,
             day,
             agent_days,
@@ -94,7 +109,8 @@ impl World {
             events,
         } = snapshot;
         let mut empty = Self::new(config);
-        empty.reset(&profiles, 0);
+        empty.reset(&Genome { profiles, dials }, 0);
+        stage.schedule = schedule.map(Into::into);
         let (standings, flushed) = (standings.into_iter().collect(), events);
         let mut world = Self {
             random,
@@ -109,6 +125,7 @@ impl World {
             rules,
             agenda,
             flushed,
+            stage,
             ..empty
         };
         world.rules.fit(&world.book, flushed);

@@ -9,7 +9,7 @@ use super::person::Held;
 use super::record::Draft;
 use super::rules::Due;
 use crate::chronicle::{Action, CharacterId, EventId};
-use crate::rulebook::StandingId;
+use crate::rulebook::{StandingId, YEAR};
 
 impl World {
     /// Does nothing if `who` is in that state already. `term` replaces the state's own.
@@ -30,7 +30,7 @@ impl World {
             self[who].is_confined = true;
             let seats = self[who].standings().iter().filter(|held| self.book.standings[held.standing].seats.is_some());
             for group in seats.filter_map(|held| held.group).collect::<Vec<_>>() {
-                self.demote(who, group, cause.unwrap_or(event));
+                self.demote(who, group, cause.or(Some(event)));
             }
         }
     }
@@ -90,6 +90,9 @@ impl World {
     /// The term of the standing that began with `since` is up, unless it has ended already.
     pub(super) fn end_term(&mut self, who: CharacterId, standing: StandingId, since: EventId) {
         let Some(held) = self[who].holds(standing).filter(|held| held.since == since) else { return };
+        if self.keeps(who, standing) {
+            return self.rules.due.push(Reverse((self.day + YEAR, Due::End(who, standing, since))));
+        }
         let Some(group) = held.group else { return self.cease(who, standing, None) };
         let Some(intake) = self.kind_of(group).intake else { return self.leave_group(who, group, None) };
         if let Some(leaving) = self.quit(who, group, None) {

@@ -32,7 +32,7 @@ impl World {
             let heat = 1 + (4.0 * self[who].has(Trait::Wrath)) as u8;
             self.feel(who, Feeling::Grudge, other, heat, quarrel);
         }
-        self.after(0..2, Step::Hearing, first, second, quarrel);
+        self.schedule(0..2, Step::Hearing, first, second, quarrel);
     }
 
     pub(super) fn nurse_grudge(&mut self, who: CharacterId) {
@@ -87,7 +87,7 @@ impl World {
         // Striking first counts for a lot, so the weaker can win.
         let (ours, theirs) = (self.might(who) * 2.2, self.might(foe));
         if !self.chance(ours / (ours + theirs)) {
-            if self.rolls(Chance::KillInDefence, foe) {
+            if !self.is_spared(who) && self.rolls(Chance::KillInDefence, foe) {
                 self.kill(foe, who, attack, None, place, None);
             } else {
                 self.wound(foe, who, attack, None, place, None);
@@ -100,13 +100,13 @@ impl World {
         } else {
             (Chance::KillInAnger, grudge.heat.into())
         };
-        if grudge.heat > BITTER + 1 && self.rolls(Chance::Spare, who) {
+        if grudge.heat > BITTER + 1 && !self.must_stay_at_odds(who, foe) && self.rolls(Chance::Spare, who) {
             let motive = self.why_hold_back(who, foe);
             let draft = self.deed(who, Action::SPARE).to(foe).because(grudge.since).also(attack);
             let sparing = draft.motive(motive).at(place).emit();
             self.feel(foe, Feeling::Gratitude, who, 6, sparing);
             self.soften(foe, who, sparing);
-        } else if self.rolls_scaled(murder, [who, foe], heat) {
+        } else if !self.is_spared(foe) && self.rolls_scaled(murder, [who, foe], heat) {
             self.kill(who, foe, grudge.since, Some(attack), place, None);
         } else {
             self.wound(who, foe, grudge.since, Some(attack), place, None);

@@ -30,7 +30,7 @@ const TEMPERAMENTS: [(Trait, Detail, Option<Detail>); 12] = [
 impl World {
     /// Records the trait that stands out most. What a whole house shares stands out less.
     pub(super) fn mature(&mut self, who: CharacterId) {
-        let profile = self.profiles[self[who].house.index() % self.profiles.len()];
+        let profile = self.genome.profile_of(self[who].house.index());
         let marked = TEMPERAMENTS.into_iter().filter_map(|(quality, much, little)| {
             let shared = HERITABLE * (profile[quality as usize] as f32 - 0.5);
             let excess = self[who].has(quality) - 0.5 - 0.7 * shared;

@@ -26,7 +26,7 @@ impl World {
         let trade = self[who].trade;
         let draft = self.deed(who, Action::VENTURE).detail(trade).because(failure).motive(motive);
         let venture = backer.into_iter().fold(draft, |draft, backer| draft.to(backer)).emit();
-        self.after(1..5, Step::VentureEnds, who, backer.unwrap_or(who), venture);
+        self.schedule(1..5, Step::VentureEnds, who, backer.unwrap_or(who), venture);
     }
 
     /// The venture `since` prospers or fails. `other` is the backer, or `who` again if there was none.
@@ -47,7 +47,7 @@ impl World {
         self[who].stores = 0;
         if bond.is_none() {
             if self.rolls(Chance::VentureAgain, who) {
-                self.after(2..8, Step::SecondVenture, who, who, failure);
+                self.schedule(2..8, Step::SecondVenture, who, who, failure);
             } else {
                 self.find_aid(who, failure);
             }
@@ -78,7 +78,7 @@ impl World {
             let rivalry =
                 self.deed(who, Action::COMPETE).to(rival).detail(trade).because(teaching).motive(motive).emit();
             self.end_friendship(who, rival);
-            self.after(2..7, Step::RivalryEnds, who, rival, rivalry);
+            self.schedule(2..7, Step::RivalryEnds, who, rival, rivalry);
         }
     }
 
@@ -139,7 +139,7 @@ impl World {
         let ruin = self.deed(who, Action::RUIN).detail(how).emit();
         self[who].stores = 0;
         if !self.find_aid(who, ruin) {
-            self.after(1..6, Step::Rebuilding, who, who, ruin);
+            self.schedule(1..6, Step::Rebuilding, who, who, ruin);
         }
     }
 

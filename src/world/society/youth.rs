@@ -53,7 +53,7 @@ impl World {
     fn make_promise(&mut self, child: CharacterId) {
         if let Some(playmate) = self.playmate(child) {
             let promise = self.deed(child, Action::PROMISE).to(playmate).emit();
-            self.after(ADULT_AGE - 6..26, Step::PromiseFallsDue, child, playmate, promise);
+            self.schedule(ADULT_AGE - 6..26, Step::PromiseFallsDue, child, playmate, promise);
         }
     }
 
@@ -71,7 +71,7 @@ impl World {
                 _ => Detail::AMBITION,
             };
             self.deed(who, Action::RENEGE).to(other).because(since).motive(motive).emit();
-            self.after(5..18, Step::PromiseRemembered, who, other, since);
+            self.schedule(5..18, Step::PromiseRemembered, who, other, since);
         }
     }
 

@@ -31,9 +31,9 @@ function progressChart(progress) {
   const last = progress[progress.length - 1];
   const series = /** @type {const} */ (["mean", "best"]).map((className) =>
     ({ className, points: progress.map((step) => ({ x: step.worlds, y: step[className] })) }));
-  const account = `After ${counted(last.worlds, "simulated world")}, the best score was ${last.best.toFixed(2)} and the mean ${last.mean.toFixed(2)}.`;
+  const account = `After ${counted(last.worlds, "simulated world")}, the best profiles had an estimated fitness of ${last.best.toFixed(2)}, and the population a mean of ${last.mean.toFixed(2)}.`;
   return html("figure", "",
-    html("p", "legend aside", html("span", "key-best", "Best score"), html("span", "key-mean", "Mean score")),
+    html("p", "legend aside", html("span", "key-best", "Best so far"), html("span", "key-mean", "Population")),
     lineChart(account, series, ticksTo(last.worlds).map((worlds) => [worlds, worlds.toLocaleString("en")]), 260),
     html("figcaption", "aside", account));
 }

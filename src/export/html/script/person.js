@@ -32,6 +32,7 @@ export function lifeOf(book, character) {
       told && html("div", "backstory", paragraphsOf(backstory).map((paragraph) => storyParagraph(paragraph, notes))),
       told && copyButton(backstory),
       section("What people believe", believed && paragraphsOf(believed).map((paragraph) => storyParagraph(paragraph, notes))),
+      section("Your notes", character.notes?.split(/\n+/).map((line) => html("p", "", line))),
       section("In person", lines([character.look, character.manner])),
       section(character.alive ? "Wants" : "Wanted", lines([character.want], character.public_want)),
       section("Fears", lines([character.fear], character.public_fear)),

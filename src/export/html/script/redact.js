@@ -24,7 +24,7 @@ export function redact(data) {
       threads: cast.threads.map((thread) => ({ ...thread, events: known(thread.events) }))
         .filter((thread) => thread.events.length && !thread.secret),
       timeline: known(cast.timeline),
-      evidence: Object.fromEntries(events.map(([id, event]) => [id, { ...event, causes: known(event.causes ?? []) }])),
+      evidence: Object.fromEntries(events.map(([id, event]) => [id, { ...event, authored: false, causes: known(event.causes ?? []) }])),
     },
     quests: data.quests.filter((quest) => open.has(quest.id)).map((quest) => ({
       ...quest,

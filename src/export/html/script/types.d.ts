@@ -65,6 +65,7 @@ interface Character {
   record?: number[];
   relationships?: Relationship[];
   secrets?: { event: number; known_by: string[] }[];
+  notes?: string;
 }
 
 interface Wording {
@@ -132,6 +133,7 @@ interface Evidence extends Wording {
   characters: string[];
   causes?: number[];
   secret?: boolean;
+  authored?: boolean;
 }
 
 type Regiment = "diurnal" | "synthetic" | "nocturnal";

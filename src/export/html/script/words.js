@@ -65,7 +65,8 @@ export function annals(book, events) {
     } }, "why");
     return html("li", classes("event", { secret: event.secret, "same-date": sameDate, grave: isGrave(event) }),
       html("span", "date", capitalised(event.date.text)),
-      html("div", "deed", linked(book, event), secretMark(event.secret), causes.length > 0 && [" ", why, reasons]));
+      html("div", "deed", linked(book, event), secretMark(event.secret), event.authored && [" ", html("i", "aside", "authored")],
+        causes.length > 0 && [" ", why, reasons]));
   });
 }
 

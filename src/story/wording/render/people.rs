@@ -18,6 +18,8 @@ impl<'a> Narrator<'a> {
         let opens = leads || english::opens_clause(&self.line.pending) || is_first && self.line.pending.ends_with(", ");
         let acts =
             !possessive && (has_verb && !english::takes_object(&self.line.pending) || opens && next.starts_with(' '));
+        // In "Tam, behind the counter, looked up", an aside comes before the verb.
+        let acts = acts || has_plots && leads && next.starts_with(',');
         let form = match form {
             Form::Either if if has_plots { acts } else { leads || english::starts_with_verb(&next) } => Form::They,
             Form::Either if has_plots && possessive => Form::Named,

@@ -69,7 +69,7 @@ impl Narrator<'_> {
         let is_subject = subject.is_some_and(|mention| mention.who == who && mention.sentence + 1 >= self.count);
         match (is_own, rival_follows) {
             (false, _) => false,
-            (true, false) => is_subject || subject.is_none_or(|mention| mention.sentence < last_sentence),
+            (true, false) => is_subject || rival.sentence < last_sentence,
             // "She lent Edith money. She waited" keeps its subject, but a pronoun further in could be either.
             (true, true) => is_subject && form != Form::Them && (is_here || self.line.is_unstarted()),
         }

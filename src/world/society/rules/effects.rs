@@ -30,7 +30,11 @@ impl World {
             };
             let is_grown = |who: CharacterId| self.age(who) >= ADULT_AGE;
             let is_allowed = is_grown(who) && other.is_none_or(is_grown) || rule.may_reach_children(effect, &self.book);
-            if is_allowed && self[who].is_alive() && (effect.odds >= 1.0 || self.chance(effect.odds)) {
+            if is_allowed
+                && self[who].is_alive()
+                && !self.would_undo_a_fact(effect, play)
+                && (effect.odds >= 1.0 || self.chance(effect.odds))
+            {
                 match other {
                     Some(other) if effect.is_between_two() => self.affect_pair(effect, who, other, occasion),
                     _ => self.affect_one(effect, who, other, play, occasion),
@@ -151,6 +155,7 @@ impl World {
             (Verb::Risk, _) => {
                 let is_own_doing = effect.who == 0 && effect.detail != Detail::RAID;
                 if !self.find_rescuer(who, effect.detail, Some(trigger))
+                    && !self.is_spared(who)
                     && (is_own_doing || self.book.allows(Limit::Killing))
                 {
                     self.die(who, effect.detail, Some(deed), Some(trigger));
@@ -173,12 +178,12 @@ impl World {
                 .into_iter()
                 .for_each(|group| self.join_group(who, group, Some(deed))),
             (Verb::Become, _) if self.book.standings[effect.standing].level.is_some() => {
-                self.seat(who, effect.standing, deed)
+                self.seat(who, effect.standing, Some(deed))
             }
             (Verb::Become, _) => self.enter_state(who, effect.standing, Some(deed), other, effect.term),
             (Verb::Leave, _) if let Some(group) = group => self.leave_group(who, group, Some(deed)),
             (Verb::Rise, _) if let Some(group) = group => self.promote(who, group, deed),
-            (Verb::Fall, _) if let Some(group) = group => self.demote(who, group, deed),
+            (Verb::Fall, _) if let Some(group) = group => self.demote(who, group, Some(deed)),
             _ => {}
         }
     }

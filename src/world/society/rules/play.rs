@@ -4,6 +4,7 @@ use super::trial::Stop;
 use super::{Memo, World};
 use crate::chronicle::{Action, CharacterId, Detail, EventId, GroupId};
 use crate::rulebook::{MOST_EVENTS, MOST_FACTOR, MOST_PEOPLE, Rule, Rulebook, Shape, When, YEAR};
+use crate::world::society::deeds::Deed;
 
 /// Who and what is in each role of a rule.
 #[derive(Clone, Copy, Default)]
@@ -109,14 +110,17 @@ impl World {
             Stop::Kin
         } else if unknown.is_some() && !(rule.discovers && who.is_some()) {
             Stop::Secret
-        } else if self.rules.allowance == 0 || !is_drawn && !self.comes_up(rule, play) {
+        } else if self.rules.allowance == 0
+            || !is_drawn && !self.comes_up(rule, play)
+            || self.is_against_the_script(rule, play, play.secret.as_ref().map(secret_in))
+        {
             Stop::Odds(1)
         } else {
             self.rules.allowance -= 1;
             if self.is_replaced(book, rule, play) {
                 self.note(index, Stop::Replaced);
             } else {
-                self.perform(index, rule, play, unknown);
+                self.perform(index, rule, play, unknown, None);
             }
             return true;
         };
@@ -149,14 +153,24 @@ impl World {
         })
     }
 
-    /// `unknown` is a secret that `self` finds out first.
-    fn perform(&mut self, index: usize, rule: &Rule, play: &Play, unknown: Option<Memo>) {
+    /// Follows a rule for a given deed, whatever its conditions and odds.
+    pub(in crate::world::society) fn perform_by_rule(&mut self, index: usize, deed: &Deed) {
+        let (book, mut play) = (self.book.clone(), Play { trigger: deed.cause, ..Play::default() });
+        let rule = &book.rules[index];
+        for (role, who) in rule.event.iter().flat_map(|event| event.people).zip(deed.people) {
+            role.into_iter().for_each(|role| play.people[role] = who);
+        }
+        self.perform(index, rule, &play, None, Some(deed));
+    }
+
+    /// `unknown` is a secret that `self` finds out first. What a `given` deed says is not left to chance.
+    fn perform(&mut self, index: usize, rule: &Rule, play: &Play, unknown: Option<Memo>, given: Option<&Deed>) {
         self.note(index, Stop::Done);
         let until = self.day.saturating_add(rule.rest);
         let Some(who) = play.people[0] else {
             self.rules.rests[index] = until.max(self.day + 1);
             let Some((event, action)) = rule.event.as_ref().zip(rule.action()) else { return };
-            let detail = self.choose_detail(event);
+            let detail = self.choose_detail(event, given);
             self.happening(action).detail(detail).because(play.trigger).emit();
             return;
         };
@@ -171,12 +185,14 @@ impl World {
         };
         let [_, object, indirect] = event.people.map(|role| play.people[role?]);
         let [cause, also, about] = links(event, play);
-        let is_secret = rule.secrecy >= 1.0 || rule.secrecy > 0.0 && self.chance(rule.secrecy);
+        let is_secret = given.and_then(|deed| deed.secret);
+        let is_secret =
+            is_secret.unwrap_or_else(|| rule.secrecy >= 1.0 || rule.secrecy > 0.0 && self.chance(rule.secrecy));
         let hidden_about = about.filter(|&about| self.is_hidden(about));
         // A secret event that is about another is a part of that secret, so an open deed cannot be what it is about.
         let about = if is_secret { hidden_about } else { about };
         let (detail, motive) =
-            (self.choose_detail(event), self.fittest_motive(who, object.unwrap_or(who), &rule.motives));
+            (self.choose_detail(event, given), self.fittest_motive(who, object.unwrap_or(who), &rule.motives));
         let shared_job = || {
             let is_shared =
                 |group: &GroupId| object.is_some_and(|object| self.groups_of(&self[object]).any(|own| own == *group));
@@ -190,6 +206,7 @@ impl World {
             .and_then(|held| held.group);
         let draft = self.deed(who, action).concerning(indirect).detail(detail).motive(motive).because(cause);
         let draft = object.into_iter().fold(draft, |draft, object| draft.to(object)).also(also.or(discovery));
+        let draft = given.and_then(|deed| deed.place).into_iter().fold(draft, |draft, place| draft.at(place));
         let deed = draft.secretly(is_secret).with(|event| (event.about, event.group) = (about, group)).emit();
         if let Some(secret) = hidden_about.and_then(|about| self.secret_of(about)).filter(|_| !is_secret)
             && [object.or(Some(who)), indirect].contains(&Some(self.secrets[secret as usize].wrong.doer))
@@ -205,8 +222,8 @@ impl World {
         discovery
     }
 
-    fn choose_detail(&mut self, event: &Shape) -> Option<Detail> {
-        (!event.details.is_empty()).then(|| self.choose(&event.details))
+    fn choose_detail(&mut self, event: &Shape, given: Option<&Deed>) -> Option<Detail> {
+        given.and_then(|deed| deed.detail).or_else(|| (!event.details.is_empty()).then(|| self.choose(&event.details)))
     }
 }
 

@@ -6,7 +6,7 @@ use super::World;
 use crate::chronicle::{Event, EventId, Sink};
 use crate::random;
 use crate::rulebook::{Rule, Rulebook, Source, When};
-use crate::world::Profile;
+use crate::world::Genome;
 use crate::world::society::Config;
 
 /// How far a try at a rule got. The later, the further.
@@ -101,7 +101,7 @@ impl World {
     }
 }
 
-pub(crate) fn trial(config: &Config, profiles: &[Profile], seed: u64, worlds: usize) -> Trial {
+pub(crate) fn trial(config: &Config, genome: &Genome, seed: u64, worlds: usize) -> Trial {
     let (book, mut world) = (config.rulebook(), World::new(config));
     let unseen = |name: &str| Frequency { name: name.to_owned(), times: 0.0, worlds: 0, stopped_by: None };
     let mut rules: Vec<_> = book.rules.iter().map(|rule| unseen(&rule.name)).collect();
@@ -109,7 +109,7 @@ pub(crate) fn trial(config: &Config, profiles: &[Profile], seed: u64, worlds: us
     world.stops = Some(vec![Progress::default(); rules.len()]);
     for number in 0..worlds {
         let mut counts = ByAction(vec![0; actions.len()]);
-        world.start(profiles, random::derive(seed, "trial", number as u64), &mut counts);
+        world.start(genome, random::derive(seed, "trial", number as u64), &mut counts);
         world.advance_to(config.days(), &mut counts);
         let followed = world.stops.iter_mut().flatten().map(|progress| std::mem::take(&mut progress.done));
         for (frequency, count) in rules.iter_mut().zip(followed).chain(actions.iter_mut().zip(counts.0)) {

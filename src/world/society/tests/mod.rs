@@ -1,5 +1,6 @@
 //! Replays many histories from their events alone, and finds none of the faults that other generators show.
 
+mod facts;
 mod rulebooks;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,7 +37,8 @@ const WRONGS: [Action; 19] = [
     Action::COURT,
     Action::MARRY,
 ];
-const MAY_CONCERN_THE_ABSENT: [Action; 10] = [
+const MAY_CONCERN_THE_ABSENT: [Action; 11] = [
+    Action::FEEL,
     Action::BECOME,
     Action::HONOUR,
     Action::INHERIT,
@@ -106,10 +108,11 @@ impl Replay {
 
     fn check(&mut self, config: &Config, events: &[Event], id: usize) {
         let event = &events[id];
-        assert!(config.rulebook().emits(event.action), "undeclared {event:?}");
+        assert!(config.emits(event.action), "undeclared {event:?}");
         assert!(id == 0 || events[id - 1].day <= event.day);
         assert!([event.cause, event.also, event.about].iter().flatten().all(|earlier| earlier.index() < id));
-        assert!(event.cause.is_some() || !NEED_A_CAUSE.contains(&event.action), "unmotivated {event:?}");
+        let is_excused = event.authored && matches!(event.action, Action::EXILE | Action::GIVE);
+        assert!(event.cause.is_some() || is_excused || !NEED_A_CAUSE.contains(&event.action), "unmotivated {event:?}");
         assert_eq!(event.characters().collect::<BTreeSet<_>>().len(), event.characters().count(), "{event:?}");
         let Some(subject) = event.subject else { return };
         if let Some(newcomer) = [(Action::ARRIVE, event.subject), (Action::BIRTH, event.object)]
@@ -126,7 +129,7 @@ impl Replay {
                 || matches!(event.action, Action::DIE | Action::RETURN | Action::LEAVE | Action::CEASE),
             "{event:?}"
         );
-        assert!(age(subject) <= 92);
+        assert!(age(subject) <= 92 || config.script().is_some());
         let is_built_in = event.action.index() < Action::STANDARD_NAMES.len();
         if let Some(object) = event.object.filter(|_| is_built_in && !MAY_CONCERN_THE_ABSENT.contains(&event.action)) {
             assert!(self.alive.contains(&object) && !self.away.contains(&object), "done to the absent: {event:?}");
@@ -141,13 +144,20 @@ impl Replay {
         }
         match event.action {
             Action::BIRTH => {
-                assert!((ADULT_AGE..=42).contains(&age(subject)));
+                assert!((ADULT_AGE..=if event.authored { 50 } else { 42 }).contains(&age(subject)));
                 assert_eq!(self.spouses.get(&subject).copied(), event.indirect);
                 self.parents.insert(event.object.unwrap(), [subject, event.indirect.unwrap()]);
             }
+            Action::COURT if event.authored => {}
             Action::COURT | Action::MARRY => {
                 let object = event.object.unwrap();
-                assert!(self.line(subject).is_disjoint(&self.line(object)), "romance between kin: {event:?}");
+                // The writer's facts may leave no way but for cousins to marry.
+                let near = |who| -> BTreeSet<_> {
+                    self.parents.get(&who).into_iter().flatten().copied().chain([who]).collect()
+                };
+                let [ours, theirs] =
+                    [subject, object].map(|who| if event.authored { near(who) } else { self.line(who) });
+                assert!(ours.is_disjoint(&theirs), "romance between kin: {event:?}");
                 assert!(!self.spouses.contains_key(&subject) && !self.spouses.contains_key(&object), "{event:?}");
                 if event.action == Action::MARRY {
                     self.spouses.extend([(subject, object), (object, subject)]);
@@ -279,7 +289,7 @@ fn every_declared_action_occurs() {
 
 impl World {
     fn run(&mut self, profiles: &[Profile], seed: u64, sink: &mut impl Sink) -> Census {
-        self.start(profiles, seed, sink);
+        self.start(&profiles.to_vec().into(), seed, sink);
         self.advance_to(self.config.days(), sink);
         self.census()
     }
