@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::problem::ProfileProblem;
 use super::{Finder, Found, Method, Options, Worlds};
+use crate::chronicle::Action;
 use crate::error::Result;
 use crate::evolve::{Problem, Random};
 use crate::input::{Document, Project};
@@ -138,7 +139,9 @@ fn changes(setting: &Setting) -> Vec<Change> {
     let book = config.rulebook();
     let mut changes: Vec<_> = Limit::ALL.into_iter().filter(|&limit| book.allows(limit)).map(Change::RuleOut).collect();
     let named: std::collections::BTreeSet<_> = setting.goals.iter().flat_map(|goal| goal.archetype.actions()).collect();
-    let can_go = |action| book.emits(action) && book.can_switch_off(action);
+    // `rule_out` is the plainer way to stop killings and attacks.
+    let can_go =
+        |action| book.emits(action) && book.can_switch_off(action) && ![Action::KILL, Action::ATTACK].contains(&action);
     changes.extend(
         named
             .into_iter()
