@@ -78,6 +78,9 @@ pub struct Character {
     pub dates: String,
     /// On the last day.
     pub alive: bool,
+    /// This is the player, an outsider whom a deed brought in.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub player: bool,
     /// They have a story and a page.
     pub featured: bool,
     /// The names of the archetypes that they are.
@@ -456,6 +459,17 @@ pub struct Evidence {
     /// It was staged, for one of the writer's facts.
     #[serde(default, skip_serializing_if = "is_false")]
     pub authored: bool,
+}
+
+/// An event, as someone would report it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct News {
+    /// Its id.
+    pub event: usize,
+    /// When it happened, and what.
+    #[serde(flatten)]
+    pub evidence: Evidence,
 }
 
 fn is_false(flag: &bool) -> bool {

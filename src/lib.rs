@@ -15,7 +15,9 @@
 //! | Read and check them | [`Setting`], [`Theme`], [`check`] |
 //! | Make a cast | [`generate`], or [`Generator`] for options, progress and cancelling |
 //! | Read, edit, export and keep it | [`Run`], [`cast`], [`Quest`], [`Edits`], `RunFolder` |
-//! | Offer its quests to a player | [`Run::pool`], [`director`] |
+//! | Give it deeds, and let time pass | [`Run::advance`], [`Deed`], [`Time`] |
+//! | Play in its world | [`Campaign`] |
+//! | Offer any quests to a player | [`director`] |
 //! | Step a world yourself | [`World`] |
 //! | Question a history or a table | [`EventLog`], [`compare`], [`stats`] |
 //! | Do all that from another language | [`Session`] |
@@ -28,11 +30,13 @@
 // Some of the engine's internals have only the command for a caller.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod campaign;
 pub mod cast;
 mod chronicle;
 #[cfg(feature = "cli")]
 mod cli;
 mod customs;
+mod deed;
 pub mod director;
 mod english;
 mod error;
@@ -63,10 +67,12 @@ mod theme;
 mod tuning;
 mod world;
 
+pub use campaign::{Belief, Campaign, Changes, Feeling, Opinion, Sighting};
 pub use chronicle::log::Id;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use deed::{Deed, Deeds};
 pub use error::{Error, ErrorKind, Fault, Result, Span};
 pub use event_log::{EventLog, Explanation, Finding, Findings};
 pub use export::Format;
@@ -79,7 +85,7 @@ pub use quest::outline::{Entry, Outline};
 pub use report::sample::CompareOptions;
 pub use report::{TableComparison, compare};
 pub use request::Session;
-pub use run::{GenerateOptions, Generator, Progress, Run, Stage, TellOptions, generate};
+pub use run::{GenerateOptions, Generator, Progress, Run, Stage, TellOptions, Time, generate};
 pub use setting::{GoalResult, ProfileCount, Setting};
 #[cfg(feature = "folders")]
 pub use store::RunFolder;

@@ -64,6 +64,11 @@ impl Action {
         self.index() >= Self::STANDARD_NAMES.len() || self.is_of_a_standing()
     }
 
+    /// Whether its object may be someone who has died.
+    pub fn reaches_the_dead(self) -> bool {
+        matches!(self, Self::MOURN | Self::FEEL | Self::REVEAL | Self::FORGIVE | Self::RELENT | Self::CONCEAL)
+    }
+
     /// Whether it begins or ends a membership, a rank or a state.
     pub fn is_of_a_standing(self) -> bool {
         matches!(self, Self::JOIN | Self::LEAVE | Self::BECOME | Self::CEASE)
@@ -109,4 +114,6 @@ symbols!(Detail, DetailOrder:
     MOVED_ON "moved-on",
     // Feelings that are no motive.
     HATE "hate", TRUST "trust",
+    // In place of a sex, in the player's arrival.
+    PLAYER "player",
 );

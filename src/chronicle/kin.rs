@@ -1,5 +1,7 @@
 //! Who is related to whom, by a log's births and marriages. Archetypes, stories and exports all ask here.
 
+use std::ops::Range;
+
 use super::{Action, CharacterId, Event, EventId, Vocabulary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,23 +43,35 @@ pub(crate) struct Kinship {
 /// A list for each character, all in one allocation.
 #[derive(Clone)]
 struct Lists<T> {
-    /// Where each character's list starts in `items`, and last, where they all end.
-    starts: Vec<usize>,
+    /// Where each character's list is in `items`.
+    spans: Vec<Range<usize>>,
     items: Vec<T>,
 }
 
-impl<T> Lists<T> {
+impl<T: Copy> Lists<T> {
     /// Each list keeps the order of `entries`.
     fn new(mut entries: Vec<(CharacterId, T)>, characters: usize) -> Self {
         entries.sort_by_key(|(who, _)| *who);
-        let mut starts = vec![0; characters + 1];
-        entries.iter().for_each(|(who, _)| starts[who.index() + 1] += 1);
-        (1..starts.len()).for_each(|next| starts[next] += starts[next - 1]);
-        Self { starts, items: entries.into_iter().map(|(_, item)| item).collect() }
+        let mut lists = Self { spans: Vec::new(), items: Vec::with_capacity(entries.len()) };
+        lists.add(entries, characters);
+        lists
+    }
+
+    /// A list that grows is moved to the end of `items`, unless it is there already.
+    fn add(&mut self, entries: Vec<(CharacterId, T)>, characters: usize) {
+        self.spans.resize(characters, 0..0);
+        for (who, item) in entries {
+            let span = &mut self.spans[who.index()];
+            if span.end != self.items.len() {
+                self.items.extend_from_within(span.clone());
+            }
+            self.items.push(item);
+            *span = self.items.len() - span.len() - 1..self.items.len();
+        }
     }
 
     fn of(&self, who: CharacterId) -> &[T] {
-        &self.items[self.starts[who.index()]..self.starts[who.index() + 1]]
+        &self.items[self.spans[who.index()].clone()]
     }
 }
 
@@ -69,11 +83,18 @@ pub(crate) struct Families {
     marriages: Lists<(CharacterId, EventId)>,
 }
 
-impl Families {
-    pub fn new(events: &[Event], characters: usize, vocabulary: &Vocabulary) -> Self {
+/// The entries that some events add to each of those lists.
+struct NewKin {
+    parents: Vec<(CharacterId, CharacterId)>,
+    children: Vec<(CharacterId, CharacterId)>,
+    marriages: Vec<(CharacterId, (CharacterId, EventId))>,
+}
+
+impl NewKin {
+    fn in_events(events: &[Event], first: usize, vocabulary: &Vocabulary) -> Self {
         // Another simulator may log a birth once for each parent, or twice over.
         let (mut descents, mut marriages) = (indexmap::IndexSet::with_hasher(rustc_hash::FxBuildHasher), Vec::new());
-        for (index, event) in events.iter().enumerate() {
+        for (index, event) in events.iter().enumerate().skip(first) {
             for birth in vocabulary.births.iter().filter(|birth| birth.action == event.action) {
                 let pairs = birth.parents.iter().filter_map(|parent| birth.child.of(event).zip(parent.of(event)));
                 descents.extend(pairs.filter(|(child, parent)| child != parent));
@@ -87,11 +108,27 @@ impl Families {
                 }
             }
         }
+        let children = descents.iter().map(|&(child, parent)| (parent, child)).collect();
+        Self { children, parents: descents.into_iter().collect(), marriages }
+    }
+}
+
+impl Families {
+    pub fn new(events: &[Event], characters: usize, vocabulary: &Vocabulary) -> Self {
+        let NewKin { parents, children, marriages } = NewKin::in_events(events, 0, vocabulary);
         Self {
-            children: Lists::new(descents.iter().map(|&(child, parent)| (parent, child)).collect(), characters),
-            parents: Lists::new(descents.into_iter().collect(), characters),
+            parents: Lists::new(parents, characters),
+            children: Lists::new(children, characters),
             marriages: Lists::new(marriages, characters),
         }
+    }
+
+    /// Takes in the `events` from `first` on.
+    pub fn add(&mut self, events: &[Event], first: usize, characters: usize, vocabulary: &Vocabulary) {
+        let NewKin { parents, children, marriages } = NewKin::in_events(events, first, vocabulary);
+        self.parents.add(parents, characters);
+        self.children.add(children, characters);
+        self.marriages.add(marriages, characters);
     }
 
     pub fn is_empty(&self) -> bool {

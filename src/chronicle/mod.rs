@@ -98,9 +98,21 @@ impl Chronicle {
         Vec::from_iter(actions.into_iter().map(|action| self.vocabulary.action_name(action)).collect::<BTreeSet<_>>())
     }
 
+    /// The history as it stood after this many `events`.
+    pub fn after(&self, events: usize) -> Self {
+        let events = self.events[..events].to_vec();
+        let characters = events.iter().flat_map(Event::characters).max().map_or(0, |last| last.index() + 1);
+        Self::simulated(events, characters, self.vocabulary.clone())
+    }
+
     pub fn things(&self) -> Things {
-        let count =
-            |id: fn(&Event) -> Option<usize>| self.events.iter().filter_map(id).max().map_or(0, |last| last + 1);
+        self.things_from(0)
+    }
+
+    /// As many things as the events from `first` on need there to be.
+    pub fn things_from(&self, first: usize) -> Things {
+        let events = &self.events[first..];
+        let count = |id: fn(&Event) -> Option<usize>| events.iter().filter_map(id).max().map_or(0, |last| last + 1);
         Things {
             places: count(|event| Some(event.place?.index())),
             items: count(|event| Some(event.item?.index())),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::{Action, CharacterId, Detail, Event};
-use crate::input::find_name;
+use crate::input::{find_name, unknown};
 
 /// One of the three places that a character can have in an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
@@ -90,6 +90,12 @@ impl Vocabulary {
 
     pub fn find_detail(&self, name: &str) -> Option<Detail> {
         Some(Detail(self.details.get_index_of(name).or_else(|| find_name(name, &*self.details))? as u16))
+    }
+
+    /// The one of `details` that `word` names. The error says that it is an unknown `what`.
+    pub fn choose_detail(&self, what: &str, word: &str, details: &[Detail]) -> Result<Detail, String> {
+        let names = || details.iter().map(|&detail| self.detail_name(detail));
+        find_name(word, names()).map(|index| details[index]).ok_or_else(|| unknown(what, word, names()))
     }
 
     pub fn detail_names(&self) -> impl Iterator<Item = &str> {

@@ -1,5 +1,6 @@
 //! The command line: one file a command. Only this module prints, exits, draws progress or handles signals.
 
+mod advance;
 mod check;
 mod compare;
 mod direct;
@@ -41,6 +42,7 @@ struct CommandLine {
 enum Command {
     Generate(generate::Args),
     Tell(tell::Args),
+    Advance(advance::Args),
     Init(init::Args),
     Check(check::Args),
     Rules(rules::Args),
@@ -68,6 +70,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<()> {
     match command {
         Command::Generate(args) => generate::run(args, terminal),
         Command::Tell(args) => tell::run(args, terminal),
+        Command::Advance(args) => advance::run(args, terminal),
         Command::Init(args) => init::run(args, terminal),
         Command::Check(args) => check::run(args, terminal),
         Command::Rules(args) => rules::run(args, terminal),

@@ -43,7 +43,7 @@ pub(crate) mod synthetic;
 mod tests;
 mod variety;
 
-pub use manager::Director;
+pub use manager::{Among, Director};
 pub use offer::{Offer, diversity};
 pub use options::{Method, Options};
 pub(crate) use pool::PoolFile;

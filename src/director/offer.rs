@@ -10,6 +10,11 @@ use super::select::{self, Board, Candidate, Conflicts, Failure, Task};
 use super::{Method, Options, Pool, Regiments, paper, variety};
 use crate::error::{Error, Result};
 
+/// What the rule `varied` adds to the cost of a quest whose kind was played lately, and of one like a cheaper quest. Both
+/// are above any other cost, so such a quest is offered only for want of another.
+const PLAYED_LATELY: f64 = 1e6;
+const REPEATED: f64 = 1e7;
+
 /// The quests to show a player.
 #[derive(Clone, Debug, PartialEq, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
@@ -44,6 +49,8 @@ pub(super) struct Request<'a> {
     pub player: Option<Regiments>,
     pub options: Options,
     pub seed: u64,
+    /// The kinds of the latest quests that the player played.
+    pub recent: Vec<&'a str>,
 }
 
 pub(super) fn unmet(wanted: usize, reason: impl Display, fix: &str) -> Error {
@@ -62,6 +69,9 @@ pub(super) fn make(request: &Request) -> Result<Offer> {
     let (size, relax) = match options.search {
         Method::Default => {
             request.vary(&mut candidates, room(options.at_least), needs_contrary);
+            if pool.rules().varied {
+                request.avoid_repeats(&mut candidates, &chosen);
+            }
             (room(options.at_least), options.relax)
         }
         Method::Paper => (room(request.favour_the_papers(&mut candidates)?), true),
@@ -170,6 +180,23 @@ impl Request<'_> {
                 kind.iter_mut().zip(0_u32..).for_each(|(candidate, rank)| candidate.cost += f64::from(rank));
             }
             candidates.append(&mut kind);
+        }
+    }
+
+    fn avoid_repeats(&self, candidates: &mut [Candidate], pinned: &[usize]) {
+        let marks = |quest: usize| ["kind", "name"].map(|field| Some((field, self.pool.quests()[quest].text(field)?)));
+        let mut seen: FxHashSet<_> = pinned.iter().flat_map(|&quest| marks(quest)).flatten().collect();
+        sort(candidates);
+        for candidate in candidates {
+            let marks = marks(candidate.quest);
+            if marks.iter().flatten().any(|mark| seen.contains(mark)) {
+                candidate.cost += REPEATED;
+                continue;
+            }
+            seen.extend(marks.into_iter().flatten());
+            if marks[0].is_some_and(|(_, kind)| self.recent.contains(&kind)) {
+                candidate.cost += PLAYED_LATELY;
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! What the director needs to know of a quest.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -34,7 +36,7 @@ pub struct Quest {
     pub choices: Vec<Choice>,
     #[serde(flatten)]
     #[schemars(skip)]
-    pub(super) details: Map<String, Value>,
+    pub(crate) details: Arc<Map<String, Value>>,
 }
 
 impl Quest {
@@ -48,7 +50,7 @@ impl Quest {
             exclusions: Vec::new(),
             pinned: false,
             choices: Vec::new(),
-            details: Map::new(),
+            details: Arc::default(),
         }
     }
 
@@ -70,8 +72,24 @@ impl Quest {
         Self { exclusions: ids.into_iter().map(Into::into).collect(), ..self }
     }
 
+    /// Whether it has the fields that only a run gives its quests.
+    pub(super) fn is_of_a_run(&self) -> bool {
+        ["kind", "involves", "events"].into_iter().all(|field| self.details.contains_key(field))
+    }
+
     /// A text field or column of the author's own, such as `name` or `description`, as the pool's file gave it.
     pub fn text(&self, field: &str) -> Option<&str> {
         self.details.iter().find(|(key, _)| same_name(key, field))?.1.as_str()
+    }
+}
+
+impl From<&crate::quest::Quest> for Quest {
+    fn from(quest: &crate::quest::Quest) -> Self {
+        let mut details = if let Value::Object(fields) = serde_json::json!(quest) { fields } else { Map::new() };
+        details.retain(|key, _| !super::pool::QUEST_FIELDS.contains(&key.as_str()));
+        Self { choices: quest.choices.clone(), details: details.into(), ..Self::new(&quest.id, quest.regiments) }
+            .given_by(&quest.giver)
+            .after(&quest.prerequisites)
+            .excluding(&quest.exclusions)
     }
 }

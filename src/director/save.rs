@@ -4,6 +4,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Regiments;
 use crate::error::{Faults, Result};
@@ -23,6 +24,18 @@ pub struct Save {
     pub(crate) player: Player,
     /// In the order in which they were completed.
     pub(crate) completed: Vec<Completion>,
+    /// The ids of the quests that the player failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) failed: Vec<String>,
+    /// The ids of those that the game closed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) closed: Vec<String>,
+    /// The quests that the game added.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) added: Vec<Value>,
+    /// A campaign's world. It is text, so that no language's numbers can round it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) world: Option<String>,
 }
 
 fn first_version() -> u32 {
@@ -64,7 +77,8 @@ impl Player {
 
 impl Save {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { version: FORMAT_VERSION, seed, round: 0, player: Player::default(), completed: Vec::new() }
+        let (player, completed, failed, closed, added, world) = Default::default();
+        Self { version: FORMAT_VERSION, seed, round: 0, player, completed, failed, closed, added, world }
     }
 
     /// Reads what [`to_json`](Self::to_json) gave.

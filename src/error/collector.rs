@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use super::{Fault, Span};
+
 /// Messages, each at a field path such as `goals[2].share`. `Document::report` gives them their file and line.
 #[derive(Debug, Default)]
 pub(crate) struct Faults {
@@ -27,6 +29,13 @@ impl Faults {
         if !(low <= value && value <= high) {
             self.add(field, format!("{value} is out of range; use a value from {low} to {high}"));
         }
+    }
+
+    /// The faults, for a value that stands on one line of `file`.
+    pub fn on_line(self, file: &str, line: &Span) -> impl Iterator<Item = Fault> {
+        self.found
+            .into_iter()
+            .map(move |(field, message)| Fault::in_file(file, message).in_field(&field).at(line.clone()))
     }
 
     pub fn is_empty(&self) -> bool {

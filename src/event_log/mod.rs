@@ -98,7 +98,7 @@ impl EventLog {
     }
 
     /// Opens each archetype once, by path or name. A name that the project does not know may be one of the run's own.
-    fn archetypes(&self, names: &[impl AsRef<str>]) -> Result<Vec<Arc<Archetype>>> {
+    pub(crate) fn archetypes(&self, names: &[impl AsRef<str>]) -> Result<Vec<Arc<Archetype>>> {
         let of_the_run = |name: &str| {
             let mut library = ArchetypeLibrary::new(&self.project);
             let setting = self.setting.as_ref().filter(|_| find_name(name, library.names()).is_none())?;

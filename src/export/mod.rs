@@ -7,6 +7,7 @@ mod html;
 mod ink;
 mod markdown;
 mod names;
+pub(crate) mod news;
 pub(crate) mod obsidian;
 mod pages;
 mod prose;

@@ -130,9 +130,38 @@ impl Document {
     }
 }
 
+/// The values of a file that has one after another, or a list of them. Each comes with the line on which it starts.
+pub(crate) fn values_in(source: &Source) -> Result<Vec<(Span, Value)>> {
+    let listed = format!("[{}\n]", source.text);
+    let mut nodes = match parse_text(source, &listed, true)? {
+        ast::Value::Array(array) => array.elements,
+        other => vec![other],
+    };
+    if let [ast::Value::Array(array)] = &mut nodes[..] {
+        nodes = std::mem::take(&mut array.elements);
+    }
+    let (mut lines, mut counted, mut errors) = (0, 0, Vec::new());
+    let mut values = Vec::new();
+    for node in nodes {
+        // Lines are counted on from the last value, so that a long file is read only once.
+        let start = source.text[..(node.start() - 1).min(source.text.len())].rfind('\n').map_or(0, |end| end + 1);
+        (lines, counted) = (lines + source.text[counted..start].matches('\n').count(), start);
+        let (span, mut faults) =
+            (Span { line: lines + 1, ..Span::line_at(&source.text[start..], 0) }, Faults::default());
+        values.push((span.clone(), to_value(node, 0, &mut faults)));
+        errors.extend(faults.on_line(&source.name, &span));
+    }
+    Error::all(errors).map(|()| values)
+}
+
 fn syntax_tree(source: &Source) -> Result<ast::Value<'_>> {
-    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-    let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &options).map_err(|error| {
+    parse_text(source, &source.text, false)
+}
+
+/// `text` is that of `source`, or with `is_listed`, that in brackets.
+fn parse_text<'a>(source: &Source, text: &'a str, is_listed: bool) -> Result<ast::Value<'a>> {
+    let options = ParseOptions { allow_missing_commas: is_listed, ..ParseOptions::default() };
+    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
         let line = source.text.lines().nth(error.line_display() - 1).unwrap_or_default();
         let fix = if line.contains(['“', '”']) {
             "use straight quotes (\"), not curly ones"
@@ -141,7 +170,8 @@ fn syntax_tree(source: &Source) -> Result<ast::Value<'_>> {
         } else {
             "check the commas, quotes and brackets here"
         };
-        let span = Span::of(&source.text, error.range().start..error.range().end);
+        let [start, end] = [error.range().start, error.range().end].map(|at| at.saturating_sub(is_listed.into()));
+        let span = Span::of(&source.text, start..end);
         Fault::in_file(&source.name, format!("not valid JSON: {}; {fix}", error.kind())).at(span)
     })?;
     parsed.value.ok_or_else(|| Error::in_file(&source.name, "the file is empty; it should hold JSON"))

@@ -5,6 +5,7 @@ mod collection;
 mod document;
 mod lenient;
 mod project;
+pub(crate) mod sealed;
 mod source;
 mod spelling;
 pub(crate) mod table;
@@ -13,7 +14,7 @@ mod tests;
 pub(crate) mod version;
 
 pub(crate) use collection::Collection;
-pub(crate) use document::Document;
+pub(crate) use document::{Document, values_in};
 pub(crate) use lenient::parse_number;
 pub use project::{FileSource, Project};
 pub(crate) use source::Source;

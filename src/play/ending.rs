@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Game, Step};
+use crate::deed::PLAYER;
 use crate::director::{Completion, Regiments};
 use crate::english::{listed, sentence};
 
@@ -46,7 +47,7 @@ impl<'a> Summary<'a> {
 /// Where the player went counts for a third, and what they did there for the rest.
 pub(crate) fn mean(steps: &[Step]) -> Regiments {
     let weight = |step: &Step, each: usize| {
-        let (quest, choice) = (step.errand.quest.regiments, step.choice.map(|choice| choice.regiments));
+        let (quest, choice) = (step.errand.quest.regiments, step.choice.as_ref().map(|choice| choice.regiments));
         (quest.weights()[each] + 2.0 * choice.unwrap_or(quest).weights()[each]) / 3.0
     };
     Regiments::from_fn(|each| steps.iter().map(|step| weight(step, each)).sum::<f64>() / steps.len().max(1) as f64)
@@ -73,13 +74,13 @@ pub(crate) fn verdict(path: &[Step], title: &str) -> String {
 
 /// The doors that the player's choices shut, and how many are still open. No secret quest is named.
 pub(crate) fn what_is_left(game: &Game, path: &[Step]) -> String {
-    let quests = game.village.pool.quests();
+    let quests = game.director().pool().quests();
     let closed = quests.iter().filter(|quest| {
-        let done = || path.iter().map(|step| step.errand.quest);
+        let done = || path.iter().map(|step| &step.errand.quest);
         done().all(|done| done.id != quest.id)
             && done().any(|done| done.exclusions.contains(&quest.id) || quest.exclusions.contains(&done.id))
     });
-    let closed = closed.filter_map(|quest| game.village.errand(&quest.id)).filter(|errand| !errand.is_secret());
+    let closed = closed.filter_map(|quest| game.errand(&quest.id)).filter(|errand| !errand.is_secret());
     let closed: Vec<_> =
         closed.take(MAX_NAMED).map(|errand| format!("{} ({})", errand.title(), errand.giver.name)).collect();
     let shut =
@@ -89,4 +90,28 @@ pub(crate) fn what_is_left(game: &Game, path: &[Step]) -> String {
         1 => "You leave one matter unsettled behind you.".to_owned(),
         open => format!("You leave {open} matters unsettled behind you."),
     }
+}
+
+/// One person whom the player met, some years on.
+pub(crate) struct Fate {
+    pub name: String,
+    /// What has become of them, if anything has.
+    pub news: Option<String>,
+    /// What they would say to the player, if they are still there and remember them.
+    pub line: Option<String>,
+}
+
+/// What became of those whom the player met. It is empty without a world.
+pub(crate) fn fates(game: &Game) -> Vec<Fate> {
+    let fate = |who: &String| {
+        let opinion = game.campaign.ask(who, PLAYER).ok()?;
+        let news = game
+            .campaign
+            .fate(who)
+            .ok()?
+            .map(|news| format!("{} ({})", news.evidence.wording.text, news.evidence.date.text));
+        let line = (opinion.here && opinion.attitude != "none" && !opinion.line.is_empty()).then_some(opinion.line);
+        (news.is_some() || line.is_some()).then_some(Fate { name: opinion.name, news, line })
+    };
+    game.people_met().iter().filter_map(fate).collect()
 }

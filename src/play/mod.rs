@@ -4,5 +4,5 @@ pub(crate) mod ending;
 mod game;
 mod village;
 
-pub(crate) use game::{Game, SavedGame, Step};
+pub(crate) use game::{Aftermath, Game, SavedGame, Step};
 pub(crate) use village::{Errand, Person, Village};

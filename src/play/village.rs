@@ -1,10 +1,11 @@
 //! What a player may know of a run: its quests, and the public side of its people.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::campaign::Campaign;
 use crate::cast::{Cast, Character, Sentence};
 use crate::director::{Pool, Quest};
 use crate::english::{article, capitalised, sentence};
@@ -17,6 +18,8 @@ pub(crate) struct Village {
     /// How many live there now, and how many ever did.
     pub census: Option<(usize, usize)>,
     pub pool: Pool,
+    /// The run's folder, or the pool's file.
+    pub path: PathBuf,
     outlines: BTreeMap<String, Outline>,
     people: BTreeMap<String, Person>,
 }
@@ -34,10 +37,12 @@ pub(crate) struct Person {
 }
 
 /// A quest and all that is told of it.
-pub(crate) struct Errand<'a> {
-    pub quest: &'a Quest,
-    pub outline: &'a Outline,
+pub(crate) struct Errand {
+    pub quest: Quest,
+    pub outline: Outline,
     pub giver: Person,
+    /// The ids of the quests that it is a sequel to.
+    pub follows: Vec<String>,
 }
 
 impl Village {
@@ -60,22 +65,43 @@ impl Village {
         let outlines = ids.zip(QuestFile::read(&document)?.outlines).collect();
         let cast = Some(quests.with_file_name("cast.json")).filter(|cast| project.has_file(cast));
         let Some(cast) = cast.map(|path| read_cast(&project.source(path)?)).transpose()? else {
-            return Ok(Self { title: title_of(path), census: None, pool, outlines, people: BTreeMap::new() });
+            return Ok(Self {
+                title: title_of(path),
+                census: None,
+                pool,
+                path: path.into(),
+                outlines,
+                people: BTreeMap::new(),
+            });
         };
         let living = cast.characters.iter().filter(|character| character.alive).count();
         let people = cast.characters.iter().map(|character| (character.id.clone(), Person::from(character))).collect();
-        Ok(Self { title: cast.title, census: Some((living, cast.characters.len())), pool, outlines, people })
+        Ok(Self {
+            title: cast.title,
+            census: Some((living, cast.characters.len())),
+            pool,
+            path: path.into(),
+            outlines,
+            people,
+        })
     }
 
-    pub fn errand(&self, id: &str) -> Option<Errand<'_>> {
-        let quest = self.pool.quest(id)?;
-        let outline = self.outlines.get(&quest.id)?;
+    /// The quest with this id, as `campaign` has it today.
+    pub fn errand(&self, id: &str, campaign: &Campaign) -> Option<Errand> {
+        let (quest, told) = (campaign.director().pool().quest(id)?.clone(), campaign.told_quest(id));
+        let (outline, follows) = match told {
+            Some(told) => {
+                let extra = [("secret".to_owned(), told.secret.into())].into_iter().collect();
+                (Outline { extra, ..told.outline.clone() }, Vec::from_iter(told.basis.after.clone()))
+            }
+            None => (self.outlines.get(&quest.id)?.clone(), quest.prerequisites.clone()),
+        };
         let mut giver = quest.giver.as_ref().and_then(|id| self.people.get(id)).cloned().unwrap_or_else(|| {
             let name = outline.quest_giver.given_name().or(quest.giver.as_deref()).unwrap_or("A stranger");
             Person { name: name.to_owned(), ..Person::default() }
         });
         giver.role = giver.role.or_else(|| outline.quest_giver.given_description().map(str::to_owned));
-        Some(Errand { quest, outline, giver })
+        Some(Errand { quest, outline, giver, follows })
     }
 }
 
@@ -125,7 +151,7 @@ impl Person {
     }
 }
 
-impl Errand<'_> {
+impl Errand {
     pub fn title(&self) -> String {
         let name = self.outline.name.trim();
         capitalised(if name.is_empty() { &self.outline.objective } else { name })

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Regiments;
+use crate::deed::Deed;
+use crate::error::Result;
+use crate::input::{Document, same_name};
 
 /// One way to end a quest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -29,5 +32,16 @@ impl Choice {
     /// A choice with no words.
     pub fn new(id: impl Into<String>, regiments: Regiments) -> Self {
         Self { id: id.into(), text: String::new(), outcome: String::new(), regiments, details: Map::new() }
+    }
+
+    /// What it does to the world: its field `effects`. Fails if that is a field of the author's own, and not deeds.
+    pub fn effects(&self) -> Result<Vec<Deed>> {
+        let written = self.details.iter().find(|(key, _)| same_name(key, "effects"));
+        written.map_or(Ok(Vec::new()), |(_, effects)| Document::from_value("effects", effects.clone()).read())
+    }
+
+    pub(crate) fn with_effects(mut self, effects: &[Deed]) -> Self {
+        self.details.insert("effects".to_owned(), serde_json::json!(effects));
+        self
     }
 }

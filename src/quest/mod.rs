@@ -8,7 +8,7 @@ mod regiments;
 pub(crate) mod text;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use choice::Choice;
 use outline::Outline;
@@ -16,7 +16,7 @@ pub use regiments::Regiments;
 
 /// Something that a history left unresolved, and that one of the living could ask a player to do. It is an entry of
 /// `quests.json`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "RunQuest")]
 #[non_exhaustive]
 pub struct Quest {
@@ -31,6 +31,11 @@ pub struct Quest {
     pub giver: String,
     /// The ids of the other characters whom it names.
     pub involves: Vec<String>,
+    /// The id of the place where its giver lives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    /// For each of its first tasks, the ids of the characters, places and items that it names.
+    pub first_task_targets: Vec<Vec<String>>,
     /// The events that it rests on.
     pub events: Vec<usize>,
     /// It rests on something that is not common knowledge.
@@ -43,4 +48,6 @@ pub struct Quest {
     pub prerequisites: Vec<String>,
     /// The ids of the quests on the other side of the same wrong.
     pub exclusions: Vec<String>,
+    #[serde(skip)]
+    pub(crate) basis: hooks::Basis,
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Call, Done, Operation};
-use crate::director::{Completion, Director, Offer, Options, Pool, Quest, Regiments, Save};
+use crate::campaign::{Campaign, Changes};
+use crate::director::{Among, Completion, Director, Offer, Options, Pool, Quest, Regiments, Save};
 use crate::error::{Error, Result};
 use crate::input::Document;
 use crate::store;
@@ -15,7 +16,7 @@ use crate::store;
 /// Starts a director for a new player, in place of any other.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Direct {
-    /// A pool's path, or the pool itself. By default, the quests of the session's run.
+    /// A run's folder, a pool's path, or the pool itself. By default, the session's run. With a run, the world lives on.
     pool: Option<Value>,
     /// How offers are made.
     options: Option<Options>,
@@ -27,13 +28,16 @@ impl Operation for Direct {
     type Reply = Done;
 
     fn perform(self, call: &mut Call<'_>) -> Result<Done> {
-        let pool = match self.pool {
-            None => call.session.run()?.pool()?,
-            Some(Value::String(path)) => Pool::open_in(&call.session.project, path)?,
-            Some(pool) => Pool::read(&Document::from_value("pool", pool).upgrade(&[])?)?,
-        };
-        call.warnings.extend(pool.warnings());
-        call.session.director = Some(Director::new(pool, self.options.unwrap_or_default(), self.seed)?);
+        let (options, seed) = (self.options.unwrap_or_default(), self.seed);
+        let plain = |pool| Director::new(pool, options, seed).map(Campaign::from);
+        let campaign = match self.pool {
+            None if call.session.run()?.setting.is_some() => Campaign::new(call.session.run()?, options, seed),
+            None => plain(call.session.run()?.pool()?),
+            Some(Value::String(path)) => Campaign::open(&call.session.project, path, options, seed),
+            Some(pool) => plain(Pool::read(&Document::from_value("pool", pool).upgrade(&[])?)?),
+        }?;
+        call.warnings.extend(campaign.director().pool().warnings());
+        call.session.campaign = Some(campaign);
         Ok(Done {})
     }
 }
@@ -55,9 +59,9 @@ impl Operation for Act {
     type Reply = PlayerReply;
 
     fn perform(self, call: &mut Call<'_>) -> Result<PlayerReply> {
-        let director = call.session.director()?;
-        director.act(self.regiments)?;
-        Ok(PlayerReply { player: director.player() })
+        let campaign = call.session.campaign()?;
+        campaign.act(self.regiments)?;
+        Ok(PlayerReply { player: campaign.director().player() })
     }
 }
 
@@ -67,20 +71,27 @@ pub(super) struct MakeOffer {
     at_least: Option<usize>,
     variety: Option<f64>,
     relax: Option<bool>,
+    /// Offer only this character's quests.
+    giver: Option<String>,
+    /// Offer only the quests of this place.
+    place: Option<String>,
 }
 
 impl Operation for MakeOffer {
     type Reply = Offer;
 
     fn perform(self, call: &mut Call<'_>) -> Result<Offer> {
-        let director = call.session.director()?;
-        let usual = director.options();
-        director.offer_with(Options {
-            at_least: self.at_least.unwrap_or(usual.at_least),
-            variety: self.variety.unwrap_or(usual.variety),
-            relax: self.relax.unwrap_or(usual.relax),
-            ..usual
-        })
+        let campaign = call.session.campaign()?;
+        let usual = campaign.director().options();
+        campaign.offer_among(
+            &Among { giver: self.giver, place: self.place },
+            Options {
+                at_least: self.at_least.unwrap_or(usual.at_least),
+                variety: self.variety.unwrap_or(usual.variety),
+                relax: self.relax.unwrap_or(usual.relax),
+                ..usual
+            },
+        )
     }
 }
 
@@ -92,13 +103,65 @@ pub(super) struct Complete {
     choice: Option<String>,
 }
 
-impl Operation for Complete {
-    type Reply = PlayerReply;
+#[derive(Serialize, JsonSchema)]
+pub(super) struct CompleteReply {
+    player: Option<Regiments>,
+    /// What it brought about, if there is a world.
+    #[serde(flatten)]
+    changes: Option<Changes>,
+}
 
-    fn perform(self, call: &mut Call<'_>) -> Result<PlayerReply> {
-        let director = call.session.director()?;
-        director.complete(&self.quest, self.choice.as_deref())?;
-        Ok(PlayerReply { player: director.player() })
+impl Operation for Complete {
+    type Reply = CompleteReply;
+
+    fn perform(self, call: &mut Call<'_>) -> Result<CompleteReply> {
+        let campaign = call.session.campaign()?;
+        let changes = campaign.complete(&self.quest, self.choice.as_deref())?;
+        Ok(CompleteReply { player: campaign.director().player(), changes: campaign.has_a_world().then_some(changes) })
+    }
+}
+
+/// Records that the player tried a quest and failed.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Fail {
+    quest: String,
+}
+
+impl Operation for Fail {
+    type Reply = Changes;
+
+    fn perform(self, call: &mut Call<'_>) -> Result<Changes> {
+        call.session.campaign()?.fail(&self.quest)
+    }
+}
+
+/// Takes a quest out of the game.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Close {
+    quest: String,
+}
+
+impl Operation for Close {
+    type Reply = Changes;
+
+    fn perform(self, call: &mut Call<'_>) -> Result<Changes> {
+        call.session.campaign()?.close(&self.quest)
+    }
+}
+
+/// Adds a quest of the game's own.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Add {
+    /// As in a pool.
+    #[schemars(with = "Quest")]
+    quest: Value,
+}
+
+impl Operation for Add {
+    type Reply = Done;
+
+    fn perform(self, call: &mut Call<'_>) -> Result<Done> {
+        call.session.campaign()?.add_written(self.quest).map(|()| Done {})
     }
 }
 
@@ -110,7 +173,7 @@ impl Operation for Pass {
     type Reply = Done;
 
     fn perform(self, call: &mut Call<'_>) -> Result<Done> {
-        call.session.director()?.pass();
+        call.session.campaign()?.pass();
         Ok(Done {})
     }
 }
@@ -130,7 +193,7 @@ impl Operation for ShowQuest {
     type Reply = QuestReply;
 
     fn perform(self, call: &mut Call<'_>) -> Result<QuestReply> {
-        let pool = call.session.director()?.pool();
+        let pool = call.session.campaign()?.director().pool();
         Ok(QuestReply { quest: pool.quests()[pool.require(&self.quest)?].clone() })
     }
 }
@@ -139,6 +202,9 @@ impl Operation for ShowQuest {
 pub(super) struct StatusReply {
     player: Option<Regiments>,
     completed: Vec<Completion>,
+    /// The ids of the quests that the player has failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    failed: Vec<String>,
     /// The ids of the quests that can be offered.
     open: Vec<String>,
 }
@@ -151,9 +217,14 @@ impl Operation for Status {
     type Reply = StatusReply;
 
     fn perform(self, call: &mut Call<'_>) -> Result<StatusReply> {
-        let director = call.session.director()?;
+        let director = call.session.campaign()?.director();
         let open = director.open_quests().map(|quest| quest.id.clone()).collect();
-        Ok(StatusReply { player: director.player(), completed: director.completed().to_vec(), open })
+        Ok(StatusReply {
+            player: director.player(),
+            completed: director.completed().to_vec(),
+            failed: director.failed().to_vec(),
+            open,
+        })
     }
 }
 
@@ -173,7 +244,7 @@ impl Operation for SavePlayer {
     type Reply = SaveReply;
 
     fn perform(self, call: &mut Call<'_>) -> Result<SaveReply> {
-        let save = call.session.director()?.save();
+        let save = call.session.campaign()?.save();
         if let Some(path) = self.path {
             store::write_save(&save, &call.session.writable(&path)?)?;
         }
@@ -205,8 +276,9 @@ impl Operation for LoadPlayer {
             (None, Some(save)) => Save::from_json(&save.as_str().map_or_else(|| save.to_string(), str::to_owned))?,
             _ => return Err(Error::input("load: give either `path` or `save`")),
         };
-        let director = call.session.director()?;
-        director.load(save)?;
+        let campaign = call.session.campaign()?;
+        campaign.load(save)?;
+        let director = campaign.director();
         Ok(LoadReply { player: director.player(), missing: director.missing_quests().map(str::to_owned).collect() })
     }
 }

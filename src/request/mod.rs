@@ -6,6 +6,7 @@ mod analysis;
 mod director;
 mod project;
 mod run;
+mod world;
 
 use std::ops::ControlFlow;
 
@@ -14,6 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use crate::campaign::Campaign;
 use crate::director::Director;
 use crate::error::{Error, ErrorKind, Fault, Result};
 use crate::input::{Document, Project, Source, find_name, same_name, unknown};
@@ -29,6 +31,16 @@ const OPERATIONS: &[Row] = &[
     row::<director::SavePlayer>("save"),
     row::<director::LoadPlayer>("load"),
     row::<director::Direct>("direct"),
+    row::<director::Fail>("fail"),
+    row::<director::Close>("close"),
+    row::<director::Add>("add"),
+    row::<world::DoDeed>("deed"),
+    row::<world::Advance>("advance"),
+    row::<world::Ask>("ask"),
+    row::<world::Watch>("watch"),
+    row::<world::Branch>("branch"),
+    row::<world::AdvanceRun>("advance_run"),
+    row::<world::UndoAdvance>("undo_advance"),
     row::<run::Generate>("generate"),
     row::<run::Open>("open"),
     row::<run::Tell>("tell"),
@@ -93,19 +105,25 @@ struct Done {}
 pub struct Session {
     project: Project,
     run: Option<Run>,
-    director: Option<Director>,
+    campaign: Option<Campaign>,
 }
 
 impl Session {
     /// Paths in requests are read from `project`. They can be written to only if it is a folder on the disk.
     pub fn new(project: Project) -> Self {
-        Self { project, run: None, director: None }
+        Self { project, run: None, campaign: None }
     }
 
     /// The session with a director already at work, as after the request `direct`.
     #[must_use]
     pub fn with_director(self, director: Director) -> Self {
-        Self { director: Some(director), ..self }
+        self.with_campaign(director.into())
+    }
+
+    /// The same, with a director whose world lives on.
+    #[must_use]
+    pub fn with_campaign(self, campaign: Campaign) -> Self {
+        Self { campaign: Some(campaign), ..self }
     }
 
     /// The reply to one request, whatever it holds, as one line of JSON. A request that fails changes nothing.
@@ -145,6 +163,7 @@ impl Session {
         if let Ok(Value::Object(results)) = result {
             results.into_iter().for_each(|(key, value)| reply[key] = value);
         }
+        call.warnings.extend(call.session.campaign.iter_mut().flat_map(Campaign::take_warnings));
         if !call.warnings.is_empty() {
             reply["warnings"] = json!(call.warnings);
         }
@@ -160,8 +179,8 @@ impl Session {
         self.run.as_mut().ok_or_else(|| Error::input("there is no run yet; send `generate` or `open` first"))
     }
 
-    fn director(&mut self) -> Result<&mut Director> {
-        self.director.as_mut().ok_or_else(|| Error::input("there is no director yet; send `direct` first"))
+    fn campaign(&mut self) -> Result<&mut Campaign> {
+        self.campaign.as_mut().ok_or_else(|| Error::input("there is no director yet; send `direct` first"))
     }
 
     /// Where a request's `path` may be written.

@@ -121,7 +121,7 @@ impl Tell {
     }
 }
 
-fn summarise(call: &mut Call<'_>) -> Result<Summary> {
+pub(super) fn summarise(call: &mut Call<'_>) -> Result<Summary> {
     let run = call.session.run()?;
     call.warnings.extend(run.warnings());
     Ok(run.summary())

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Run, TellOptions, TellingFile, edits_file, read_edits};
+use super::{Run, TellOptions, TellingFile, UNDO_FILE, WORLD_FILE, edits_file, read_edits};
 use crate::chronicle::log::{self, Log};
 use crate::error::{Error, Result};
-use crate::export::{Book, Format, SearchPoint};
+use crate::export::{Book, Format, SearchPoint, news};
 use crate::input::Project;
 use crate::output::File;
 use crate::setting::Setting;
@@ -32,10 +32,15 @@ impl Run {
         }
         let telling_file = TellingFile::read(&folder)?;
         let setting = Setting::from_stored(&folder.document(SETTING_FILE)?, &folder)?;
-        let chronicle = Log::read(&folder.source(EVENTS_FILE)?, setting.world.vocabulary().clone())?.chronicle;
+        let (source, pointer) = (
+            folder.source(EVENTS_FILE)?,
+            "To add events of your own, put them in a file for `bygones advance RUN --deeds FILE`.",
+        );
+        let log = Log::read(&source, setting.world.vocabulary().clone());
+        let chronicle = log.map_err(|error| error.followed_by(pointer))?.chronicle;
         if !telling_file.is_of(&chronicle) {
             let message = "not the history that this run was told from; restore it, or generate the run again";
-            return Err(Error::in_file(folder.path(EVENTS_FILE).display(), message));
+            return Err(Error::in_file(&source.name, message).followed_by(pointer));
         }
         let has_new_theme = options.theme.is_some();
         let theme = options.theme.take().map_or_else(|| Theme::load(folder.source(THEME_FILE)?, &folder), Ok)?;
@@ -44,6 +49,9 @@ impl Run {
         let mut run = Self::untold(Some(setting), chronicle, telling_file, theme, read_edits(&folder)?);
         run.search_files =
             SEARCH_FILES.iter().filter_map(|name| Some(File::new(*name, folder.bytes(name).ok()?))).collect();
+        let stored = |name| folder.has_file(name).then(|| folder.source(name)).transpose();
+        (run.world_file, run.undo_file, run.unsaved.moment) =
+            (stored(WORLD_FILE)?, stored(UNDO_FILE)?, Some(run.telling_file.moment()));
         (run.unsaved.folder, run.unsaved.history, run.unsaved.theme) = (folder.on_disk(""), false, has_new_theme);
         run.tell(options).map(|()| run)
     }
@@ -79,7 +87,10 @@ impl Run {
     /// The files that no telling changes, but for the events, which may be too large to hold twice.
     pub(crate) fn history_files(&self) -> Vec<File> {
         let setting = self.setting.iter().map(|setting| File::json(SETTING_FILE, setting));
-        self.search_files.iter().cloned().chain(setting).collect()
+        let state = [(WORLD_FILE, &self.world_file), (UNDO_FILE, &self.undo_file)];
+        let state =
+            state.into_iter().filter_map(|(name, source)| Some(File::new(name, source.as_ref()?.text.as_str())));
+        self.search_files.iter().cloned().chain(setting).chain(state).collect()
     }
 
     pub(crate) fn write_events(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -97,8 +108,11 @@ impl Run {
     }
 
     /// The files that each telling changes, but for the exports.
-    pub(crate) fn telling_files(&self) -> [File; 3] {
-        [self.telling_file.file(), File::json(QUESTS_FILE, &self.quests()), File::json(CAST_FILE, self.cast())]
+    pub(crate) fn telling_files(&self) -> Vec<File> {
+        let news = self.telling_file.advanced.iter().flat_map(|_| news::files(self.cast(), self.news()));
+        let files =
+            [self.telling_file.file(), File::json(QUESTS_FILE, &self.quests()), File::json(CAST_FILE, self.cast())];
+        files.into_iter().chain(news).collect()
     }
 
     pub(crate) fn book(&self) -> Book<'_> {

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::progress::{Progress, Reporter, Stage};
-use super::{EDITS_FILE, GenerateOptions, Making, Run, TellingFile, choice, read_edits};
+use super::{EDITS_FILE, GenerateOptions, Making, Run, StoredWorld, TellingFile, WORLD_FILE, choice, read_edits};
 use crate::error::{Fault, Result};
-use crate::input::Project;
+use crate::input::{Project, Source, sealed};
 use crate::output::File;
 use crate::setting::Setting;
 use crate::story::Edits;
@@ -94,7 +94,9 @@ impl Generator {
         telling_file.remedy = remedy.unwrap_or_default();
         let mut warnings = setting.warnings().to_vec();
         let uncast = telling_file.cast_own(&setting, &chronicle, simulator.staged(), &mut warnings)?;
+        let world = sealed::seal(&StoredWorld::new(&simulator, &chronicle, &setting.world));
         let mut run = Run::untold(Some(setting.clone()), chronicle, telling_file, theme, Edits::default());
+        run.world_file = Some(Source::new(WORLD_FILE, world));
         run.search_files = search_files(found.tuned.as_ref(), &route.genome, &setting)?;
         let Found { tuned, worlds_tried, .. } = found;
         (run.making, run.warnings) = (Some(Making { tuned, worlds_tried, uncast }), warnings);

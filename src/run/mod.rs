@@ -1,5 +1,6 @@
 //! A run: one history, told. It is made by `generate` or opened from its `files`, and can then be told again.
 
+mod advance;
 mod authored;
 mod choice;
 mod edits_file;
@@ -7,6 +8,7 @@ mod files;
 mod generate;
 mod options;
 mod polish;
+mod present;
 mod progress;
 mod telling;
 mod telling_file;
@@ -20,19 +22,22 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use advance::Time;
+pub(crate) use advance::{Advanced, UNDO_FILE};
 pub(crate) use edits_file::{EDITS_FILE, edits_file, read_edits};
 pub(crate) use files::{CAST_FILE, EVENTS_FILE, QUESTS_FILE};
 pub use generate::{Generator, generate};
 pub use options::{GenerateOptions, TellOptions};
+pub(crate) use present::{Directory, Present, StoredWorld, WORLD_FILE};
 pub use progress::{Progress, Stage};
 pub(crate) use telling_file::{TELLING_FILE, TellingFile};
 
-use crate::cast::{Cast, Character};
+use crate::cast::{Cast, Character, News};
 use crate::chronicle::Chronicle;
 use crate::director::Pool;
 use crate::error::{Error, Fault, Result};
 use crate::event_log::EventLog;
-use crate::input::Document;
+use crate::input::{Document, Source};
 use crate::output::{File, json_text};
 use crate::quest::Quest;
 use crate::setting::{GoalResult, Setting};
@@ -60,14 +65,18 @@ pub(crate) const USUAL_CAST: usize = 40;
 /// assert_eq!(run.export(Format::Ink)?[0].name, "cast.ink");
 /// # Ok::<(), bygones::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Run {
     /// `None` for a log from elsewhere.
     pub(crate) setting: Option<Setting>,
     pub(crate) chronicle: Chronicle,
     pub(crate) telling_file: TellingFile,
-    theme: Theme,
+    pub(crate) theme: Theme,
     edits: Edits,
     told: Told,
+    /// The state of its world on the last day, and what it was before the last advance. Neither is read until it is needed.
+    world_file: Option<Source>,
+    undo_file: Option<Source>,
     /// The profiles that made the world, and the account of the search for them.
     search_files: Vec<File>,
     /// Only until the run is stored and opened again.
@@ -78,6 +87,7 @@ pub struct Run {
 }
 
 /// How a run's world was found.
+#[derive(Clone)]
 pub(crate) struct Making {
     /// `None` if the profiles were given.
     pub tuned: Option<Tuned>,
@@ -87,10 +97,12 @@ pub(crate) struct Making {
 }
 
 /// How a run differs from the folder that it came from, so that saving it writes no more than it must.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Unsaved {
     /// The folder that it was opened from, or was generated to replace.
     pub folder: Option<PathBuf>,
+    /// The `moment` of the history that it found or left there, unless it was generated to replace that.
+    pub moment: Option<String>,
     pub history: bool,
     pub theme: bool,
     pub edits: bool,
@@ -146,8 +158,21 @@ impl Run {
         edits: Edits,
     ) -> Self {
         let unsaved = Unsaved { history: true, theme: true, ..Unsaved::default() };
-        let (told, search_files, making, warnings) = Default::default();
-        Self { setting, chronicle, telling_file, theme, edits, told, search_files, making, warnings, unsaved }
+        let (told, world_file, undo_file, search_files, making, warnings) = Default::default();
+        Self {
+            setting,
+            chronicle,
+            telling_file,
+            theme,
+            edits,
+            told,
+            world_file,
+            undo_file,
+            search_files,
+            making,
+            warnings,
+            unsaved,
+        }
     }
 
     /// Tells the same history again, without simulating. Whatever `options` leaves out stays as it was, and after an
@@ -199,7 +224,17 @@ impl Run {
         &self.told.quests
     }
 
-    /// Those quests, for a [`Director`](crate::director::Director) to offer.
+    /// All that is worth reporting of what has happened since it was generated, secrets included.
+    pub fn news(&self) -> &[News] {
+        &self.told.news
+    }
+
+    /// Its edits, unless they were made for another history.
+    pub(crate) fn own_edits(&self) -> Edits {
+        if self.edits.are_for(&self.telling_file.history) { self.edits.clone() } else { Edits::default() }
+    }
+
+    /// Its quests, for a [`Director`](crate::director::Director) to offer. A [`Campaign`](crate::Campaign) keeps them alive.
     pub fn pool(&self) -> Result<Pool> {
         Pool::read(&Document::from_value(QUESTS_FILE, serde_json::json!(self.quests())))
     }

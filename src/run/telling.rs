@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::telling_file::TellingFile;
-use crate::cast::Cast;
+use super::{Advanced, TellingFile};
+use crate::cast::{Cast, News};
 use crate::chronicle::{CharacterId, Chronicle, EventId};
 use crate::error::{Error, Result};
 use crate::quest::Quest;
-use crate::quest::hooks;
-use crate::setting::{self, Aim, GoalResult, Setting};
+use crate::quest::hooks::{self, Kinds, Renewal, Situation};
+use crate::setting::{self, Aim, GoalResult, Setting, Verdict};
 use crate::sift::{Among, Archetype, Index};
 use crate::story::history::History;
-use crate::story::{Assignment, Edits, GoalMatches, Label, Teller};
+use crate::story::{Assignment, Earlier, Edits, GoalMatches, Label, Memory, Teller};
 use crate::theme::Theme;
 
 /// A history, and all that decides how it is told.
@@ -24,10 +24,11 @@ pub(super) struct Telling<'a> {
     pub telling_file: &'a mut TellingFile,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Told {
     pub cast: Cast,
     pub quests: Vec<Quest>,
+    pub news: Vec<News>,
     pub goals: Vec<GoalResult>,
     /// The edits that do not apply, and why.
     pub unapplied: Vec<String>,
@@ -35,55 +36,125 @@ pub(super) struct Told {
     pub notes: Vec<String>,
 }
 
+/// How a history was told on the day that it was generated.
+struct Origin {
+    day: i32,
+    stories: Earlier,
+    quests: Vec<Quest>,
+    goals: Vec<Verdict>,
+}
+
 impl Telling<'_> {
     /// Tells the history with the writer's `edits`, trying another telling of each character in `reword`.
+    ///
+    /// A run that has been advanced is first told as it was generated, and that telling is then brought up to date. So its
+    /// words depend on its events alone, and not on the steps by which it was advanced.
     pub fn tell(&mut self, edits: &Edits, reword: &[String]) -> Result<Told> {
         let (no_edits, mut unapplied) = (Edits::default(), Vec::new());
-        let foreign =
-            !edits.is_empty() && edits.history.as_ref().is_some_and(|history| *history != self.telling_file.history);
-        if foreign {
+        let edits = if edits.are_for(&self.telling_file.history) {
+            edits
+        } else {
             unapplied.push(
                 "all were made for another history; remove the `history` line to apply them to this one".to_owned(),
             );
-        }
-        let index = Index::new(self.chronicle);
+            &no_edits
+        };
+        let (kinds, mut memory) = (Kinds::of(self.theme), self.telling_file.memory.clone());
+        let advanced = self.telling_file.advanced.as_ref();
+        let today = advanced.map_or(self.last_day(), |advanced| advanced.today);
+        let mut told = self.with_teller(self.chronicle, today, edits, |mut teller, indexes| {
+            let reworded: Vec<_> = reword.iter().map(|name| teller.find(name)).collect::<Result<_>>()?;
+            reworded.iter().for_each(|who| *memory.rewordings.entry(who.index()).or_default() += 1);
+            let origin = advanced.map(|advanced| self.origin(advanced.events, edits, &kinds, &memory)).transpose()?;
+            origin.iter().for_each(|origin| teller.follow(origin.stories.clone()));
+            let composed = teller.compose(indexes, &memory)?;
+            let portraits = teller.portray(composed, &mut memory);
+            let featured: Vec<_> = portraits.iter().map(|(who, _)| *who).collect();
+            if let Some((name, _)) = reword.iter().zip(&reworded).find(|(_, who)| !featured.contains(who)) {
+                return Err(Error::input(format!(
+                    "{name} has no story to reword; give them \"featured\": true in edits.json"
+                )));
+            }
+            let (quests, verdicts) = match origin.zip(advanced) {
+                Some((Origin { day, quests, goals, .. }, Advanced { events, ended, enemies, .. })) => {
+                    let renewal =
+                        Renewal { since: (day, *events), ended, enemies, size: quests.len(), tries: usize::MAX };
+                    (self.with_town(&teller, indexes, &kinds, |town| renewal.apply(quests, town))?, goals)
+                }
+                None => {
+                    let quests =
+                        self.with_town(&teller, indexes, &kinds, |town| hooks::grow(town, &featured, &teller.matters))?;
+                    (quests, self.verdicts(indexes[0])?)
+                }
+            };
+            let cited: Vec<_> = quests.iter().flat_map(|quest| &quest.events).map(|&id| EventId::new(id)).collect();
+            let cast = teller.cast(&portraits, &cited);
+            let news = advanced.map(|advanced| teller.renderer().news(&teller.public_renderer(), advanced.events));
+            let name = |who: CharacterId| cast.characters[who.index()].name.clone();
+            let goals = verdicts.into_iter().map(|verdict| verdict.into_result(&name)).collect();
+            Ok(Told {
+                goals,
+                cast,
+                quests,
+                news: news.unwrap_or_default(),
+                unapplied: teller.unapplied,
+                notes: teller.notes,
+            })
+        })?;
+        self.telling_file.memory = memory;
+        told.unapplied.splice(0..0, unapplied);
+        Ok(told)
+    }
+
+    /// The last day of the history as it was generated.
+    fn last_day(&self) -> i32 {
         let last_event = self.chronicle.events.last().map_or(0, |event| event.day);
-        let today = self.setting.map_or(last_event, |setting| setting.world.days() as i32);
-        let history = History::new(self.chronicle, self.theme, today);
+        self.setting.map_or(last_event, |setting| setting.world.days() as i32)
+    }
+
+    /// Tells the first `events`.
+    fn origin(&self, events: usize, edits: &Edits, kinds: &Kinds, memory: &Memory) -> Result<Origin> {
+        self.with_teller(&self.chronicle.after(events), self.last_day(), edits, |mut teller, indexes| {
+            let stories = teller.compose(indexes, memory)?;
+            let portraits = teller.portray(stories.clone(), &mut Memory::default());
+            let featured: Vec<_> = portraits.into_iter().map(|(who, _)| who).collect();
+            let quests =
+                self.with_town(&teller, indexes, kinds, |town| hooks::grow(town, &featured, &teller.matters))?;
+            Ok(Origin { day: self.last_day(), stories, quests, goals: self.verdicts(indexes[0])? })
+        })
+    }
+
+    /// Gives `work` a teller of `chronicle`, and the indexes of its true and public histories.
+    fn with_teller<T>(
+        &self,
+        chronicle: &Chronicle,
+        today: i32,
+        edits: &Edits,
+        work: impl for<'a> FnOnce(Teller<'a>, [&'a Index<'a>; 2]) -> Result<T>,
+    ) -> Result<T> {
+        let (history, index) = (History::new(chronicle, self.theme, today), Index::new(chronicle));
         // The history without its secrets. It is the true one if there are none, or if the theme has no plots.
         let without_secrets = self.theme.has_plots().then(|| history.public_chronicle()).flatten();
         let known = without_secrets.as_ref().map(|known| (History::new(known, self.theme, today), Index::new(known)));
         let (public, public_index) = known.as_ref().map_or((&history, &index), |(history, index)| (history, index));
         let assignment = self.assignment(&index, public_index)?;
-        let mut teller = Teller::new(&history, public, &assignment, if foreign { &no_edits } else { edits });
-        for name in reword {
-            *self.telling_file.memory.rewordings.entry(teller.find(name)?.index()).or_default() += 1;
-        }
-        let portraits = teller.portray([&index, public_index], &mut self.telling_file.memory)?;
-        let featured: Vec<_> = portraits.iter().map(|(who, _)| *who).collect();
-        for name in reword {
-            if !featured.contains(&teller.find(name)?) {
-                return Err(Error::input(format!(
-                    "{name} has no story to reword; give them \"featured\": true in edits.json"
-                )));
-            }
-        }
-        let quests = hooks::grow(
-            [&teller.renderer(), &teller.public_renderer()],
-            [&index, public_index],
-            &featured,
-            &teller.matters,
-            self.telling_file.seed,
-        )?;
-        let cited: Vec<_> = quests.iter().flat_map(|quest| &quest.events).map(|&id| EventId::new(id)).collect();
-        let cast = teller.cast(&portraits, &cited);
-        let verdicts = self
-            .setting
-            .map_or(Ok(Vec::new()), |setting| setting::verdicts(setting, &index, &self.telling_file.remedy))?;
-        let name = |who: CharacterId| cast.characters[who.index()].name.clone();
-        let goals = verdicts.into_iter().map(|verdict| verdict.into_result(&name)).collect();
-        unapplied.append(&mut teller.unapplied);
-        Ok(Told { goals, cast, quests, unapplied, notes: teller.notes })
+        work(Teller::new(&history, public, &assignment, edits), [&index, public_index])
+    }
+
+    fn with_town<T>(
+        &self,
+        teller: &Teller<'_>,
+        indexes: [&Index<'_>; 2],
+        kinds: &Kinds,
+        work: impl FnOnce(&Situation<'_>) -> T,
+    ) -> T {
+        let can_happen = |action: &str| self.setting.is_some_and(|setting| setting.world.can_be_given(action));
+        let renderers = [&teller.renderer(), &teller.public_renderer()];
+        work(&Situation { kinds, renderers, indexes, seed: self.telling_file.seed, can_happen: &can_happen })
+    }
+
+    fn verdicts(&self, index: &Index<'_>) -> Result<Vec<Verdict>> {
+        self.setting.map_or(Ok(Vec::new()), |setting| setting::verdicts(setting, index, &self.telling_file.remedy))
     }
 
     /// Who in `index` meets each goal and how many of them must be featured; then the writer's own characters' archetypes.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Advanced;
 use crate::chronicle::Chronicle;
 use crate::error::{Error, Result};
 use crate::export::Format;
@@ -17,8 +18,10 @@ const DEFAULT_WORDS: usize = 150;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TellingFile {
     version: u32,
-    /// A fingerprint of the events.
+    /// A fingerprint of the events that were generated. Edits are tied to it, and so outlast an advance.
     pub history: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advanced: Option<Advanced>,
     pub seed: u64,
     pub words: usize,
     /// How many are featured before any edits.
@@ -42,7 +45,8 @@ impl TellingFile {
     pub fn new(chronicle: &Chronicle, seed: u64, cast: usize) -> Self {
         Self {
             version: FORMAT_VERSION,
-            history: fingerprint(chronicle),
+            history: fingerprint(chronicle, chronicle.events.len()),
+            advanced: None,
             seed,
             words: DEFAULT_WORDS,
             cast,
@@ -83,14 +87,14 @@ impl TellingFile {
     /// locked sentences and rewordings. Returns `earlier` if it holds such work on another history, to be kept aside.
     pub fn succeed(&mut self, earlier: Self, folder: &Project, chronicle: &Chronicle, edits: &Edits) -> Option<Self> {
         self.add_formats(&earlier.formats);
-        if earlier.is_of(chronicle) {
-            (self.memory, self.words) = (earlier.memory, earlier.words);
+        if earlier.history == self.history {
+            (self.memory, self.words) = (earlier.memory.within(chronicle), earlier.words);
             return None;
         }
         if let Ok(Ok(aside)) = Self::read_file(folder, &self.name_aside())
-            && aside.is_of(chronicle)
+            && aside.history == self.history
         {
-            (self.memory, self.words) = (aside.memory, aside.words);
+            (self.memory, self.words) = (aside.memory.within(chronicle), aside.words);
         }
         let is_edited = !edits.is_empty() && edits.history.as_ref().is_none_or(|history| *history == earlier.history);
         (is_edited || !earlier.memory.rewordings.is_empty()).then_some(earlier)
@@ -105,8 +109,26 @@ impl TellingFile {
         format!("telling-{}.json", output::file_stem(&self.history))
     }
 
+    /// A fingerprint of all the events.
+    pub fn tip(&self) -> &String {
+        self.advanced.as_ref().map_or(&self.history, |advanced| &advanced.history)
+    }
+
+    /// What tells its history from any other, and from a later day with no further events.
+    pub fn moment(&self) -> String {
+        format!("{} {}", self.tip(), self.advanced.as_ref().map_or(0, |advanced| advanced.today))
+    }
+
     pub fn is_of(&self, chronicle: &Chronicle) -> bool {
-        self.history == fingerprint(chronicle)
+        let all = chronicle.events.len();
+        let is_advanced_soundly = |Advanced { events, today, enemies, .. }: &Advanced| {
+            *events <= all
+                && self.history == fingerprint(chronicle, *events)
+                && chronicle.events.last().is_none_or(|last| last.day <= *today)
+                && enemies.is_sorted()
+        };
+        *self.tip() == fingerprint(chronicle, all)
+            && self.advanced.as_ref().is_none_or(is_advanced_soundly)
             && self.own.iter().all(|own| own.who.index() < chronicle.characters)
             && self.memory.fits(chronicle)
     }
@@ -126,9 +148,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Rests on names and ids alone, so it is the same in every release.
-fn fingerprint(chronicle: &Chronicle) -> String {
-    let hash = chronicle.events.iter().fold(0, |hash, event| {
+/// Of the first `events`. It rests on names and ids alone, so it is the same in every release.
+pub(crate) fn fingerprint(chronicle: &Chronicle, events: usize) -> String {
+    let hash = chronicle.events[..events].iter().fold(0, |hash, event| {
         let people = event.characters().fold(event.day as u64, |all, who| all.rotate_left(21) ^ who.index() as u64);
         random::derive(hash, chronicle.vocabulary.action_name(event.action), people)
     });

@@ -15,6 +15,7 @@ use crate::world::{Rules, society};
 
 const MOST_LAYERS: usize = 128;
 const PLAIN_LINES: &str = "society/plain";
+const OPINIONS: &str = "society/opinions";
 
 impl Theme {
     /// Reads a file of `project`, or the theme of that name: the project's own, or else the built-in.
@@ -72,6 +73,17 @@ impl Theme {
         judge.ok_or_else(|| Error::failed("no built-in theme has words for this world"))
     }
 
+    /// It with whichever it lacks of the lines by which people say what they think of one another.
+    pub(crate) fn with_opinions(self) -> Result<Self> {
+        let (customs, own_places) = (self.customs.clone(), self.own_places.clone());
+        Ok(Self { customs, own_places, ..self.laid_over_built_in(OPINIONS)? })
+    }
+
+    fn laid_over_built_in(self, name: &str) -> Result<Self> {
+        let Some(source) = Collection::Themes.find_built_in(name) else { return Ok(self) };
+        self.laid_over(Document::parse_as_written(source)?.upgrade(MIGRATIONS)?.read()?)
+    }
+
     /// Gives it the setting's customs and places, and what it lacks of its rulebooks' words. A theme that stands alone may be older
     /// than some of the society's actions too, and is lent plain lines for those.
     pub(super) fn with_words_for(mut self, actions: &[&str], setting: &Setting) -> Result<Self> {
@@ -80,10 +92,8 @@ impl Theme {
         {
             self = self.laid_over(words)?;
         }
-        if !self.unworded(actions.iter().copied()).is_empty()
-            && let Some(plain) = Collection::Themes.find_built_in(PLAIN_LINES)
-        {
-            self = self.laid_over(Document::parse_as_written(plain)?.upgrade(MIGRATIONS)?.read()?)?;
+        if !self.unworded(actions.iter().copied()).is_empty() {
+            self = self.laid_over_built_in(PLAIN_LINES)?;
         }
         self.customs = setting.world.customs().cloned().unwrap_or_default();
         self.own_places.clone_from(&setting.authored.places);

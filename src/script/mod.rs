@@ -16,7 +16,9 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use kin::Kin;
-pub(crate) use repertoire::{FEELINGS, Grounds, Staging, gravity};
+pub(crate) use repertoire::{
+    FEELINGS, Grounds, Staging, actions_to_choose, details_to_choose, gravity, motives_to_choose,
+};
 pub(crate) use schedule::{Cue, Life, Schedule};
 
 use crate::chronicle::{Action, Detail, ItemId, PlaceId};

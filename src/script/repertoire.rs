@@ -1,7 +1,7 @@
 //! The built-in actions that can be staged, and what must lead up to each. A rulebook's own can all be staged.
 
 use crate::chronicle::{Action, Detail};
-use crate::rulebook::{ADULT_AGE, APPRENTICE_AGE, Rulebook};
+use crate::rulebook::{ADULT_AGE, APPRENTICE_AGE, Limit, Rulebook};
 
 /// The age from which a child notices, and remembers.
 const AWARE_AGE: i32 = 7;
@@ -90,6 +90,35 @@ impl Staging {
             may_be_secret: people > 0 && !is_about_a_secret && !is_public && !action.is_of_a_standing(),
         })
     }
+}
+
+/// The names of the actions that can be staged, and have at least that many `people`.
+pub(crate) fn actions_to_choose(book: &Rulebook, people: usize) -> impl Iterator<Item = &str> {
+    let can_be_staged =
+        move |action: &Action| Staging::of(*action, None, book).is_some_and(|staging| staging.people >= people);
+    book.vocabulary.actions().filter(can_be_staged).map(|action| book.vocabulary.action_name(action))
+}
+
+/// The details that a writer may give `action`.
+pub(crate) fn details_to_choose(action: Action, book: &Rulebook) -> Vec<Detail> {
+    if action.is_of_a_standing() {
+        let is_of_a_group = matches!(action, Action::JOIN | Action::LEAVE);
+        let standings = book.standings.iter();
+        let fitting =
+            standings.filter(|standing| is_of_a_group == (standing.group.is_some() && standing.level.is_none()));
+        return fitting.map(|standing| standing.detail).collect();
+    }
+    let mut details = Staging::of(action, None, book).unwrap_or_default().details;
+    let lasting = [Detail::SCAR, Detail::LAMED, Detail::LOST_EYE, Detail::LOST_FINGERS];
+    details.retain(|detail| action != Action::WOUND || book.allows(Limit::Maiming) || !lasting.contains(detail));
+    details
+}
+
+/// The standard motives, and those of `book`.
+pub(crate) fn motives_to_choose(book: &Rulebook) -> Vec<Detail> {
+    let of_rules = book.rules.iter().flat_map(|rule| rule.motives.iter().copied());
+    let motives = (Detail::NEED.0..=Detail::HASTE.0).map(Detail).chain(of_rules);
+    Vec::from_iter(motives.collect::<indexmap::IndexSet<_, rustc_hash::FxBuildHasher>>())
 }
 
 fn people(action: Action) -> Option<usize> {

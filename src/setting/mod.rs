@@ -27,7 +27,7 @@ pub(crate) use library::ArchetypeLibrary;
 pub(crate) use needs::unknown_actions;
 pub(crate) use score::{Outcome, Scoreboard, Scorer};
 pub use verdict::GoalResult;
-pub(crate) use verdict::{Remedy, verdicts};
+pub(crate) use verdict::{Remedy, Verdict, verdicts};
 
 use crate::error::{Error, Fault, Faults, Result};
 use crate::input::{Collection, Document, Project, Source};

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Written;
 use super::condition::{Alternative, Condition, bound_by};
 use super::pattern::{Field, Pattern, RoleKind, RoleSet, Roles, SELF, members};
 use super::plan::Plan;
 use super::written::{Resolver, Translator};
+use super::{Bound, Match, Written};
 use crate::chronicle::Action;
 use crate::error::Faults;
 use crate::input::{Document, unknown};
@@ -70,6 +70,14 @@ impl Archetype {
     /// Whether goals count its stories (`count_by`) rather than its characters.
     pub fn counts_stories(&self) -> bool {
         self.count_by != 0
+    }
+
+    /// What tells `found` from the other matches that a goal would count: its character, or its `count_by` roles.
+    pub fn what_counts_in(&self, found: &Match) -> Vec<Bound> {
+        let roles = members(if self.counts_stories() { self.count_by } else { 1 << SELF });
+        let mut values: Vec<_> = roles.filter_map(|role| found.role(self.roles.name(role))).collect();
+        values.sort_unstable();
+        values
     }
 
     /// The names of its roles, `self` first.

@@ -21,6 +21,8 @@ pub(crate) struct Index<'a> {
     starts: Vec<usize>,
     alive: OnceLock<Vec<bool>>,
     families: OnceLock<Families>,
+    /// In place of `families`, where the caller has them already.
+    given_families: Option<&'a Families>,
     /// The cache for `membership`.
     memberships: Mutex<Vec<Membership>>,
 }
@@ -30,17 +32,28 @@ impl<'a> Index<'a> {
         Self::over(&chronicle.events, chronicle.characters, &chronicle.vocabulary)
     }
 
+    /// One that finds only the events from `first` on, and so costs no more for a longer past. The earlier ones are
+    /// summed up in `families` and in who is `alive`.
+    pub fn recent(chronicle: &'a Chronicle, first: usize, families: &'a Families, alive: Vec<bool>) -> Self {
+        let index = Self::from_event(&chronicle.events, first, chronicle.characters, &chronicle.vocabulary);
+        Self { alive: alive.into(), given_families: Some(families), ..index }
+    }
+
     pub(super) fn over(events: &'a [Event], characters: usize, vocabulary: &'a Vocabulary) -> Self {
+        Self::from_event(events, 0, characters, vocabulary)
+    }
+
+    fn from_event(events: &'a [Event], first: usize, characters: usize, vocabulary: &'a Vocabulary) -> Self {
         let mut starts = vec![0; vocabulary.action_names().len() + 1];
-        events.iter().for_each(|event| starts[event.action.index() + 1] += 1);
+        events[first..].iter().for_each(|event| starts[event.action.index() + 1] += 1);
         (1..starts.len()).for_each(|action| starts[action] += starts[action - 1]);
-        let (mut by_action, mut next) = (vec![0; events.len()], starts.clone());
-        for (position, event) in events.iter().enumerate() {
+        let (mut by_action, mut next) = (vec![0; events.len() - first], starts.clone());
+        for (position, event) in events.iter().enumerate().skip(first) {
             by_action[next[event.action.index()]] = position as u32;
             next[event.action.index()] += 1;
         }
         let (alive, families, memberships) = Default::default();
-        Self { events, characters, vocabulary, by_action, starts, alive, families, memberships }
+        Self { events, characters, vocabulary, by_action, starts, alive, families, given_families: None, memberships }
     }
 
     pub(super) fn positions(&self, action: Action) -> &[u32] {
@@ -116,7 +129,8 @@ impl<'a> Index<'a> {
     }
 
     pub(super) fn families(&self) -> &Families {
-        self.families.get_or_init(|| Families::new(self.events, self.characters, self.vocabulary))
+        let own = || self.families.get_or_init(|| Families::new(self.events, self.characters, self.vocabulary));
+        self.given_families.unwrap_or_else(own)
     }
 
     /// Whether each character is `archetype`. Remembered, since many archetypes may name the same one.

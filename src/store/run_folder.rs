@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::{Folder, current_folder, file, vault};
 use crate::error::{Error, Result};
 use crate::event_log::EventLog;
-use crate::export::Format;
 use crate::export::obsidian::FOLDERS;
+use crate::export::{Format, news};
 use crate::input::Project;
 use crate::run::{
-    CAST_FILE, EDITS_FILE, EVENTS_FILE, QUESTS_FILE, Run, TELLING_FILE, TellOptions, TellingFile, USUAL_CAST, Unsaved,
-    edits_file, read_edits,
+    CAST_FILE, EDITS_FILE, EVENTS_FILE, QUESTS_FILE, Run, TELLING_FILE, TellOptions, TellingFile, UNDO_FILE,
+    USUAL_CAST, Unsaved, WORLD_FILE, edits_file, read_edits,
 };
 
 /// A folder to keep a run in. No other process can write to it until this is dropped.
@@ -105,9 +105,16 @@ impl RunFolder {
         }
         let is_whole = !is_own_folder || run.unsaved.history || !TellingFile::is_in(&project);
         let formats = run.telling_file.formats.iter().copied().filter(|&format| format != Format::Obsidian);
-        let stories: Vec<_> = formats.clone().flat_map(Format::file_names).chain([CAST_FILE, QUESTS_FILE]).collect();
+        let news = news::FILES.into_iter().filter(|_| run.telling_file.advanced.is_some());
+        let stories: Vec<_> =
+            formats.clone().flat_map(Format::file_names).chain([CAST_FILE, QUESTS_FILE]).chain(news).collect();
         let has_history = is_whole && run.setting.is_some();
-        let stale = if has_history { [&[TELLING_FILE, EVENTS_FILE], &stories[..]].concat() } else { Vec::new() };
+        let mut stale =
+            if has_history { [&[TELLING_FILE, EVENTS_FILE, WORLD_FILE], &stories[..]].concat() } else { Vec::new() };
+        // In a folder that has seen no advance, files with these names are somebody else's.
+        if has_history && TellingFile::earlier(&project)?.is_some_and(|earlier| earlier.advanced.is_some()) {
+            stale.extend(news::FILES.into_iter().chain([UNDO_FILE]));
+        }
 
         let displaced = run.unsaved.displaced.iter().filter(|_| is_own_folder);
         file::write_all(self.path(), &Vec::from_iter(displaced.map(TellingFile::file_aside)))?;
@@ -132,7 +139,8 @@ impl RunFolder {
         let mut paths: Vec<_> =
             stories.iter().chain(has_vault.then_some(&FOLDERS[0])).map(|name| self.0.join(name)).collect();
         paths.sort();
-        run.unsaved = Unsaved { folder: project.on_disk(""), ..Unsaved::default() };
+        run.unsaved =
+            Unsaved { folder: project.on_disk(""), moment: Some(run.telling_file.moment()), ..Unsaved::default() };
         Ok(paths)
     }
 
@@ -141,8 +149,8 @@ impl RunFolder {
             return Ok(TellingFile::is_in(&self.project()));
         }
         // A run that was generated to replace the folder's may do so. One that was opened from it may not.
-        let now = if run.unsaved.history { None } else { TellingFile::earlier(&self.project())? };
-        Ok(now.is_some_and(|now| now.history != run.telling_file.history))
+        let Some(left) = &run.unsaved.moment else { return Ok(false) };
+        Ok(TellingFile::earlier(&self.project())?.is_some_and(|now| now.moment() != *left))
     }
 
     fn save_edits(&self, run: &Run, is_own_folder: bool) -> Result<()> {

@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 
 use crate::cast::{Character, Relationship, Tone};
 use crate::chronicle::{Action, CharacterId, EventId, ItemId};
-use crate::random;
 use crate::story::edits::recognise;
+use crate::story::facts;
 use crate::story::history::History;
 use crate::story::names::Names;
-use crate::story::plots::ground;
 use crate::story::portrait::Portrait;
-use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::piece::{Composed, Piece};
 use crate::story::wording::render::Renderer;
-use crate::story::wording::value::{Scope, Value};
 
 /// What the writer says of one of their characters that no one event shows.
 pub(crate) struct OwnPage {
@@ -58,39 +55,15 @@ impl OwnPage {
         names: &Names,
     ) {
         let (who, label) = (self.who, history.chronicle.labels.character(self.who));
-        let is_secret_throughout = !portrait.public_backstory.is_empty();
-        let untold = |story: &[Composed], with_secrets: bool| {
-            let is_told =
-                |id: EventId| things.sentence(id).is_none() && story.iter().any(|composed| composed.tells(id));
-            let facts = things
-                .deeds
-                .keys()
-                .copied()
-                .filter(|&id| id.index() < history.chronicle.events.len() && things.concerns(who, id, history));
-            let mut facts: Vec<_> =
-                facts.filter(|&id| !is_told(id) && (with_secrets || !history.is_secret(id))).collect();
-            // What happened comes before how things stand.
-            facts.sort_by_key(|&id| matches!(history[id].action, Action::FEEL | Action::OWN));
-            facts
+        let is_own = |id: &EventId| id.index() < history.chronicle.events.len() && things.concerns(who, *id, history);
+        let mut facts: Vec<_> = things.deeds.keys().copied().filter(is_own).collect();
+        // What happened comes before how things stand.
+        facts.sort_by_key(|&id| matches!(history[id].action, Action::FEEL | Action::OWN));
+        let own_words = |id: EventId| {
+            let people: Vec<_> = history[id].characters().collect();
+            Some(Composed { pieces: recognise(things.sentence(id)?, &people, [names; 2]), ..Composed::default() })
         };
-        let in_public = if is_secret_throughout { untold(&portrait.public_backstory, false) } else { Vec::new() };
-        for (facts, is_public_story) in [(untold(&portrait.backstory, true), false), (in_public, true)] {
-            let story = if is_public_story { &mut portrait.public_backstory } else { &mut portrait.backstory };
-            let start = story.len();
-            for id in facts {
-                let is_secret = history.is_secret(id) || is_secret_throughout && !is_public_story;
-                let history = if is_secret { history } else { public };
-                let own_words = things.sentence(id).map(|text| {
-                    let people: Vec<_> = history[id].characters().collect();
-                    Composed { pieces: recognise(text, &people, [names; 2]), ..Composed::default() }
-                });
-                let Some(mut line) = own_words.or_else(|| say_fact(history, who, id)) else { continue };
-                line.events.push(id);
-                line.id = format!("{label}.fact{}.{}", if is_secret { "-secret" } else { "" }, id.index());
-                (line.anchor, line.news, line.paragraph) = (Some(id), Some(id), story.len() == start && start > 0);
-                story.push(ground(history, line, who, &[id], is_secret));
-            }
-        }
+        facts::append(portrait, who, ("fact", &facts), &own_words, [history, public]);
         if let Some(looks) = &self.looks {
             let (pieces, facts) = (vec![Piece::Verbatim(looks.clone())], vec![format!("{label}.looks=authored")]);
             portrait.look = Some(Composed { id: format!("{label}.look"), pieces, facts, ..Composed::default() });
@@ -125,12 +98,4 @@ impl OwnPage {
             }
         }
     }
-}
-
-/// Each fact is dated on its own, so that it reads the same when the secret ones are left out.
-fn say_fact(history: &History<'_>, who: CharacterId, id: EventId) -> Option<Composed> {
-    let (usage, roles) = (Usage::default(), Vec::new());
-    let mut composer = Composer::new(&usage, random::stream(0, "fact", id.index() as u64));
-    let mut say = |phrase| composer.say_phrase(phrase, Value::Event(id), Scope::new(history, Some(who), &roles));
-    say("fact").or_else(|| say("line"))
 }

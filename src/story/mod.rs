@@ -3,9 +3,10 @@
 //! | Module | Job |
 //! |---|---|
 //! | `history` | What follows from the events: lives, kin, ties, secrets, and what the town knows |
-//! | `names` | Names everyone and everything |
+//! | `names`, `register` | Name everyone and everything, and apply the writer's renames |
 //! | `plots`, `beats` | Choose what to tell of a life: one story, or several episodes |
 //! | `authored` | Adds whichever of the writer's facts the story of their own character leaves out |
+//! | `since` | For a run that has been advanced: the turns that each story has gained, and the news |
 //! | `ensemble` | Picks the lives to feature |
 //! | `wording` | Turns templates into sentences |
 //! | `edits` | Applies the writer's changes |
@@ -19,10 +20,13 @@ mod authored;
 mod beats;
 mod edits;
 mod ensemble;
+mod facts;
 pub(crate) mod history;
 mod names;
 mod plots;
 mod portrait;
+mod register;
+mod since;
 mod teller;
 #[cfg(test)]
 mod tests;
@@ -35,7 +39,8 @@ pub(crate) use names::AuthoredCharacter;
 #[cfg(feature = "cli")]
 pub(crate) use plots::count_cases;
 pub(crate) use plots::{Matter, promise};
-pub(crate) use teller::{Assignment, Memory, Teller};
+pub(crate) use register::Register;
+pub(crate) use teller::{Assignment, Earlier, Memory, Teller};
 
 use crate::sift::Match;
 

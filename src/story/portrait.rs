@@ -1,6 +1,7 @@
 //! One character's story and page, before anyone in them has a name.
 
 use crate::chronicle::EventId;
+use crate::story::plots::ToldPlot;
 use crate::story::wording::piece::Composed;
 
 /// All that is said of one character. The `public_` lines are given only where the others are secret.
@@ -19,6 +20,17 @@ pub(crate) struct Portrait {
     pub public_fear: Option<Composed>,
     pub voice: Vec<Composed>,
     pub rumours: Vec<Rumour>,
+    pub making: Making,
+}
+
+/// The choices that gave a portrait, so that it can be told the same way on a later day. See `Composer::trace`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Making {
+    /// The public story, and any secret one.
+    pub plots: Vec<ToldPlot>,
+    pub secret_rumour: Vec<u32>,
+    /// The traces of its public beats and of its secret ones. With beats alone, the first has them all.
+    pub beats: [Vec<u32>; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,13 +74,15 @@ impl Portrait {
             });
         }
         self.voice.extend(secret.voice);
+        self.making.plots.extend(secret.making.plots);
     }
 
     /// Appends the lines of `beats` to a portrait told by a plot: its secret lines if `secret`, else its public ones.
     pub fn add_beats(&mut self, beats: Self, secret: bool) {
         let wanted =
             |lines: Vec<Composed>| lines.into_iter().filter(|composed| composed.secret == secret).collect::<Vec<_>>();
-        let mut sentences = wanted(beats.backstory);
+        let ([trace, _], mut sentences) = (beats.making.beats, wanted(beats.backstory));
+        self.making.beats[usize::from(secret)] = trace;
         sentences.iter_mut().enumerate().for_each(|(index, composed)| composed.paragraph = index == 0);
         if !secret && !self.public_backstory.is_empty() {
             self.public_backstory.extend(sentences.clone());

@@ -10,7 +10,7 @@ use crate::random;
 use crate::sift::Index;
 use crate::story::beats::{self, Chooser};
 use crate::story::history::History;
-use crate::story::names::Names;
+use crate::story::names::Namer;
 use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::render::{Renderer, View};
 use crate::story::wording::value::{Scope, Value, person};
@@ -61,7 +61,7 @@ fn say(template: &str, pronouns: Pronouns) -> Option<String> {
 fn say_in(plots: Json, template: &str, pronouns: Pronouns) -> Option<String> {
     let (chronicle, theme) = (chronicle(), theme(json!({ "plots": plots, "phrases": { "test": template } })).ok()?);
     let history = History::new(&chronicle, &theme, 30);
-    let mut names = Names::new(&history, 0, &[], &Default::default());
+    let mut names = Namer::new(&history, 0, &[], &Default::default()).names;
     for (who, name, pronouns) in [(FOE, "Corin Vane", Pronouns::He), (MAUD, "Maud Harrow", pronouns)] {
         names.people[who] = crate::story::names::Name::chosen(name, pronouns);
     }
@@ -86,7 +86,7 @@ fn houses_join_two_surnames_before_any_is_numbered() {
     let houses = |count: usize| {
         let mut chronicle = chronicle();
         chronicle.events[0].house = Some(HouseId::new(count - 1));
-        Names::new(&History::new(&chronicle, &theme, 30), 0, &[], &Default::default()).houses
+        Namer::new(&History::new(&chronicle, &theme, 30), 0, &[], &Default::default()).names.houses
     };
     let few = houses(8);
     assert!(

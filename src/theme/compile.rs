@@ -15,8 +15,22 @@ use crate::sift::Archetype;
 
 const PHRASE_ROLES: [&str; 3] = ["self", "it", "outer"];
 /// The phrases that the engine calls itself, so they count as used even if no template calls them.
-const PAGE_PHRASES: [&str; 10] =
-    ["confined", "look", "manner", "wants", "fears", "small-talk", "rumour", "epitaph", "away", "title"];
+const PAGE_PHRASES: [&str; 14] = [
+    "greets",
+    "thinks",
+    "recalls-player",
+    "recalls",
+    "confined",
+    "look",
+    "manner",
+    "wants",
+    "fears",
+    "small-talk",
+    "rumour",
+    "epitaph",
+    "away",
+    "title",
+];
 /// In a list of roles, turns off the check for unknown roles.
 const ANY_ROLE: &str = "*";
 /// The most unused phrases in one file that are checked for being misspellings.

@@ -111,17 +111,19 @@ impl Theme {
         keys.iter().flatten().filter_map(|key| self.phrases.get(key)).collect()
     }
 
-    pub(crate) fn meaning(&self, event: &Event, vocabulary: &Vocabulary) -> Option<&Meaning> {
+    /// The place of the event's `Meaning` among the file's `actions`.
+    pub(crate) fn meaning(&self, event: &Event, vocabulary: &Vocabulary) -> Option<usize> {
         let action = vocabulary.action_name(event.action);
-        let general = self.file.actions.get(action)?;
+        let general = self.file.actions.get_index_of(action)?;
         let particular = event.detail.map(|detail| format!("{action}.{}", vocabulary.detail_name(detail)));
-        Some(particular.and_then(|key| self.file.actions.get(&key)).unwrap_or(general))
+        Some(particular.and_then(|key| self.file.actions.get_index_of(&key)).unwrap_or(general))
     }
 
     /// The event's action, and the classes that it is in.
     pub(crate) fn kinds<'a>(&'a self, event: &Event, vocabulary: &'a Vocabulary) -> Vec<&'a str> {
         let action = vocabulary.action_name(event.action);
-        let meanings = self.file.actions.get(action).into_iter().chain(self.meaning(event, vocabulary));
+        let particular = self.meaning(event, vocabulary).map(|place| &self.file.actions[place]);
+        let meanings = self.file.actions.get(action).into_iter().chain(particular);
         meanings.flat_map(|meaning| meaning.classes.iter().flatten()).map(String::as_str).chain([action]).collect()
     }
 

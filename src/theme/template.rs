@@ -12,7 +12,7 @@ const STEPS: &str = "subject object indirect other cause also about root effect:
     gap steps until: unborn told fresh alive here temper voice full given they them their theirs themself birth death \
     mother father spouse wedding marriages children living-children first: last: count: first-got: last-got: \
     count-got: from: to: with: count-from: count-to: met kin kin-of: relation knows: latest holder whose next th times \
-    span digits in: was: rank group subject-in: object-in: ended era";
+    span digits in: was: rank group subject-in: object-in: ended era player";
 /// The steps whose argument is a role. The others take a kind of event, except `lot:`, which takes a number.
 pub(crate) const ROLE_STEPS: [&str; 6] = ["until:", "age-of:", "before:", "after:", "kin-of:", "knows:"];
 /// The steps that ask how the story is being told, and say nothing of the history.

@@ -21,7 +21,7 @@ use crate::rulebook::{self, Dial, Rulebook};
 
 pub(crate) const ALLELES: usize = 12;
 /// The most events that are recorded, so that the log stays small enough to be read back.
-const MAX_RECORDED: usize = 6_000_000;
+pub(crate) const MAX_RECORDED: usize = 6_000_000;
 
 /// A temperament that many characters share: twelve alleles in [0, 1], in the order of `Rules::allele_names`.
 pub(crate) type Profile = [f64; ALLELES];
@@ -104,6 +104,12 @@ impl Rules {
         self.vocabulary().find_action(name).is_some_and(|action| self.emits(action))
     }
 
+    /// Whether a given deed may have the action of that name. Feelings are only ever given.
+    pub fn can_be_given(&self, name: &str) -> bool {
+        self.rulebook().is_some()
+            && (self.emits_called(name) || self.vocabulary().find_action(name) == Some(Action::FEEL))
+    }
+
     pub fn allele_names(&self) -> &'static [&'static str; ALLELES] {
         match self {
             Self::Classic(_) => &classic::ALLELE_NAMES,
@@ -139,6 +145,14 @@ impl Rules {
         } else {
             Ok(())
         }
+    }
+
+    /// A fingerprint of all that a `Snapshot` refers to by number. Another release may number them differently.
+    pub fn layout(&self) -> String {
+        let vocabulary = self.vocabulary();
+        let counts = self.rulebook().map_or([0; 3], |book| [book.rules.len(), book.standings.len(), book.groups.len()]);
+        let names: Vec<_> = vocabulary.action_names().chain(vocabulary.detail_names()).collect();
+        format!("{:016x}", crate::random::derive(0, &format!("{} {counts:?}", names.join(" ")), 0))
     }
 
     /// The last day of a run.
@@ -223,6 +237,21 @@ impl Simulator {
         }
     }
 
+    /// Lets that many `days` pass, beyond the rules' last.
+    pub fn live_on(&mut self, days: u32, sink: &mut impl Sink) {
+        self.last_day = self.day.saturating_add(days);
+        self.step(days, sink);
+    }
+
+    /// `None` for rats.
+    pub fn society(&self) -> Option<&society::World> {
+        if let AnyWorld::Society(world) = &self.world { Some(world) } else { None }
+    }
+
+    pub fn society_mut(&mut self) -> Option<&mut society::World> {
+        if let AnyWorld::Society(world) = &mut self.world { Some(world) } else { None }
+    }
+
     pub fn day(&self) -> u32 {
         self.day
     }
@@ -248,6 +277,19 @@ impl Simulator {
             Rules::Society(config) => AnyWorld::Society(Box::new(society::World::restore(config, snapshot.society?))),
         };
         Some(Self { world, day: snapshot.day, last_day: rules.days() })
+    }
+
+    /// A world that agrees with `chronicle`, as it might stand on the `day` after its events.
+    pub fn rebuild(rules: &Rules, genome: &Genome, chronicle: &Chronicle, day: u32, seed: u64) -> Self {
+        let world = match rules {
+            Rules::Classic(config) => {
+                AnyWorld::Classic(classic::World::rebuild(config, &genome.profiles, chronicle, day as i32, seed).into())
+            }
+            Rules::Society(config) => {
+                AnyWorld::Society(society::World::from_log(config, genome, chronicle, day as i32, seed).into())
+            }
+        };
+        Self { world, day, last_day: day }
     }
 
     /// Runs a world from its founding to its last day.

@@ -15,4 +15,4 @@ mod write;
 pub use read::Id;
 pub(crate) use read::Log;
 pub(crate) use vocabulary_file::VocabularyFile;
-pub(crate) use write::write;
+pub(crate) use write::{write, write_from};

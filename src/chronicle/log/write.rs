@@ -8,10 +8,15 @@ use crate::chronicle::Chronicle;
 
 /// Writes each event on a line of its own, leaving out absent fields.
 pub(crate) fn write(chronicle: &Chronicle, out: &mut dyn Write) -> io::Result<()> {
+    write_from(chronicle, 0, out)
+}
+
+/// The same, for the events from `first` on.
+pub(crate) fn write_from(chronicle: &Chronicle, first: usize, out: &mut dyn Write) -> io::Result<()> {
     const BATCH: usize = 1 << 16;
     let Chronicle { events, vocabulary, labels, .. } = chronicle;
     let mut text = Text(Vec::with_capacity(2 * BATCH));
-    for (id, event) in events.iter().enumerate() {
+    for (id, event) in events.iter().enumerate().skip(first) {
         text.field("{\"id\":", Some(id))?;
         text.field(",\"day\":", Some(event.day))?;
         text.field(",\"action\":", Some(vocabulary.action_name(event.action)))?;

@@ -1,6 +1,6 @@
 //! The flags that shape an offer.
 
-use crate::director::{Method, Options, Pool};
+use crate::director::{Method, Options, Pool, Rules};
 use crate::error::{Error, Result};
 use crate::input::parse_number;
 
@@ -69,10 +69,14 @@ pub(super) struct RuleFlags {
     /// Include a quest that is strongest in the regiment where the player is weakest
     #[arg(long)]
     against_the_grain: bool,
+    /// Let a run's offer hold a kind or a title twice, or a kind that was just played
+    #[arg(long)]
+    repeats: bool,
 }
 
 impl RuleFlags {
-    pub fn add_to(&self, pool: &Pool) -> Result<Pool> {
+    /// The rules of `pool`, with these.
+    pub fn add_to(&self, pool: &Pool) -> Result<Rules> {
         Error::all(
             self.pin
                 .iter()
@@ -83,7 +87,8 @@ impl RuleFlags {
         rules.pinned.extend_from_slice(&self.pin);
         rules.one_per_giver |= self.one_per_giver;
         rules.against_the_grain |= self.against_the_grain;
-        pool.with_rules(rules)
+        rules.varied &= !self.repeats;
+        Ok(rules)
     }
 }
 

@@ -5,6 +5,7 @@ pub(super) mod flags;
 use std::path::PathBuf;
 
 use super::{Terminal, serve};
+use crate::campaign::Campaign;
 use crate::director::{Director, Method, Offer, Pool, Regiments, Save};
 use crate::error::Result;
 use crate::input::parse_number;
@@ -14,13 +15,19 @@ use flags::{OfferFlags, RuleFlags};
 
 const SUMMARY: &str = r#"Requests:
   {"op": "act", "regiments": {"diurnal": 0.9, "synthetic": 0.1, "nocturnal": 0}}
-  {"op": "offer"}                       may have "at_least", "variety", "relax"
+  {"op": "offer"}                       may have "at_least", "variety", "relax", "giver", "place"
   {"op": "complete", "quest": "q7"}     may have "choice"
+  {"op": "fail", "quest": "q7"}         or "close"; "add" takes a whole quest
   {"op": "pass"}                        the next offer is drawn afresh
   {"op": "quest", "quest": "q7"}        all that the pool says of a quest
   {"op": "status"}
   {"op": "save"}                        may have "path"
   {"op": "load", "path": "slot.json"}   or "save", as that request gave it
+In a run's folder the world lives on, and a choice's effects are done:
+  {"op": "deed", "deed": {"action": "kill", "subject": "player", "object": "c92"}}
+  {"op": "advance", "years": 0.25}
+  {"op": "ask", "character": "c92"}     may have "about"
+  {"op": "watch", "archetype": "avenger"}
 Each reply has "ok", and "error" if that is false. An "id" is sent back.
 It answers all the requests of `bygones serve` too."#;
 
@@ -77,38 +84,41 @@ struct Common {
 }
 
 impl Common {
-    fn director(&self, alpha: Option<f64>, repeats_itself: bool, terminal: &Terminal) -> Result<Director> {
-        let pool = self.rules.add_to(&Pool::open(&self.pool)?)?;
-        terminal.warn_of(&pool.warnings());
+    /// Without `has_world`, a run's quests are a plain pool, unless a save has made them something else.
+    fn campaign(&self, alpha: Option<f64>, has_world: bool, terminal: &Terminal) -> Result<Campaign> {
         let mut options = self.offer.apply_to(Default::default())?.relax(self.relax);
         options.alpha = alpha.unwrap_or(options.alpha);
         let save = self.load.as_ref().map(Save::open).transpose()?;
+        let repeats_itself = !has_world && options.variety == 0.0 && options.search == Method::Default;
         let seed = if save.is_some() || repeats_itself { self.seed.unwrap_or(0) } else { terminal.seed(self.seed) };
-        let mut director = Director::new(pool, options, seed)?;
-        save.map_or(Ok(()), |save| director.load(save))?;
-        if let Some(first) = director.missing_quests().next() {
-            let count = director.missing_quests().count();
+        let mut campaign = match has_world || save.as_ref().is_some_and(|save| save.world.is_some()) {
+            true => Campaign::open(&current_folder(), &self.pool, options, seed)?,
+            false => Director::new(Pool::open(&self.pool)?, options, seed)?.into(),
+        };
+        campaign.set_rules(self.rules.add_to(campaign.director().pool())?)?;
+        save.map_or(Ok(()), |save| campaign.load(save))?;
+        terminal.warn_of(&[campaign.take_warnings(), campaign.director().pool().warnings()].concat());
+        if let Some(first) = campaign.director().missing_quests().next() {
+            let count = campaign.director().missing_quests().count();
             terminal.warn(format!("the pool lacks {count} of the save's completed quests, such as `{first}`"));
         }
-        Ok(director)
+        Ok(campaign)
     }
 }
 
 pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     match args.command {
         Command::Offer { player, completed, common } => {
-            let options = common.offer.apply_to(Default::default())?;
-            let repeats_itself = options.variety == 0.0 && options.search == Method::Default;
-            let mut director = common.director(None, repeats_itself, terminal)?;
+            let mut director = common.campaign(None, false, terminal)?.director().clone();
             completed.iter().try_for_each(|quest| director.complete(quest, None))?;
             player.map_or(Ok(()), |player| director.set_player(player))?;
             let offer = director.offer()?;
             terminal.result(&offer, || describe(&offer, &director))
         }
-        Command::Serve { alpha, common } => serve::answer_lines(
-            Session::new(current_folder()).with_director(common.director(alpha, false, terminal)?),
-            terminal,
-        ),
+        Command::Serve { alpha, common } => {
+            let session = Session::new(current_folder()).with_campaign(common.campaign(alpha, true, terminal)?);
+            serve::answer_lines(session, terminal)
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::screen::{Screen, Style};
 use crate::director::{Choice, Regiments};
 use crate::english::sentence;
 use crate::error::Result;
-use crate::play::ending::{WAYS, mean, verdict, what_is_left};
+use crate::play::ending::{Fate, WAYS, fates, mean, verdict, what_is_left};
 use crate::play::{Game, Step};
 
 const BAR: usize = 20;
@@ -21,8 +21,8 @@ pub(super) fn journal(game: &Game, screen: &Screen) -> Result<()> {
         let label = format!("{level:3}. ");
         screen.gap()?;
         screen.line(Style::Bold, &label, &format!("{}, for {}", errand.title(), errand.giver.name))?;
-        let done = choice.map_or_else(|| sentence(&errand.outline.objective), deed);
-        let outcome = choice.map(|choice| choice.outcome.trim()).filter(|outcome| !outcome.is_empty());
+        let done = choice.as_ref().map_or_else(|| sentence(&errand.outline.objective), deed);
+        let outcome = choice.as_ref().map(|choice| choice.outcome.trim()).filter(|outcome| !outcome.is_empty());
         screen.line(Style::Faint, &" ".repeat(label.len()), &format!("You chose: {done}"))?;
         outcome.map_or(Ok(()), |outcome| screen.line(Style::Plain, &" ".repeat(label.len()), &sentence(outcome)))?;
     }
@@ -33,6 +33,17 @@ pub(super) fn close(game: &Game, screen: &Screen) -> Result<()> {
     let (path, title) = (game.path(), &game.village.title);
     screen.heading(&format!("Your path through {title}"), '=')?;
     journal(game, screen)?;
+    let fates = fates(game);
+    if !fates.is_empty() {
+        screen.heading("Five years on", '-')?;
+    }
+    for Fate { name, news, line } in fates {
+        screen.gap()?;
+        screen.line(Style::Bold, "", &name)?;
+        news.into_iter()
+            .chain(line.map(|line| format!("“{line}”")))
+            .try_for_each(|text| screen.line(Style::Plain, "  ", &text))?;
+    }
     screen.paragraph(&verdict(&path, title))?;
     screen.gap()?;
     for (((verb, ..), name), weight) in WAYS.iter().zip(Regiments::NAMES).zip(mean(&path).weights()) {

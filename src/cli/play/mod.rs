@@ -53,7 +53,8 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     }
     progress.levels = args.levels.unwrap_or(progress.levels);
     progress.options = args.offer.apply_to(progress.options)?;
-    let mut game = Game::new(&village, progress)?;
+    let mut game = Game::new(&village, progress, &current_folder())?;
+    terminal.warn_of(&game.take_warnings());
     if args.new {
         slot.set_aside()?.inspect(|kept| terminal.note(format!("The last game is now {}.", kept.display())));
     }

@@ -6,7 +6,7 @@ use super::screen::{Halt, Screen, Style};
 use crate::director::Choice;
 use crate::english::{listed, sentence};
 use crate::error::Result;
-use crate::play::{Errand, Game, Person};
+use crate::play::{Aftermath, Errand, Game, Person};
 use crate::quest::outline::Entry;
 use crate::store::GameFile;
 
@@ -36,9 +36,9 @@ pub(super) fn play(game: &mut Game, resumed: bool, screen: &mut Screen, slot: &m
             continue;
         };
         let choice = errand.quest.choices.get(place);
-        game.complete(&errand, choice)?;
+        let aftermath = game.complete(&errand, choice)?;
         keep(game, screen, slot);
-        conclude(&errand, choice, screen)?;
+        conclude(&errand, choice, aftermath, screen)?;
         screen.pause()?;
     }
     account::close(game, screen)?;
@@ -68,7 +68,7 @@ fn arrive(game: &Game, resumed: bool, screen: &Screen) -> Result<()> {
 }
 
 /// Offers this level's quests, and gives the one that the player goes to hear.
-fn square<'a>(game: &Game<'a>, screen: &mut Screen) -> Result<Errand<'a>, Halt> {
+fn square(game: &Game, screen: &mut Screen) -> Result<Errand, Halt> {
     let mut errands = game.offer()?;
     let entries = errands.iter().map(|errand| {
         let (title, wish) = errand.teaser();
@@ -91,7 +91,7 @@ fn square<'a>(game: &Game<'a>, screen: &mut Screen) -> Result<Errand<'a>, Halt> 
 
 /// Hears a giver out, and gives the place of the player's choice, or `None` if they go back.
 fn visit(errand: &Errand, game: &Game, screen: &mut Screen) -> Result<Option<usize>, Halt> {
-    let Errand { quest, outline, giver } = errand;
+    let Errand { quest, outline, giver, .. } = errand;
     screen.heading(&errand.title(), '-')?;
     let met = game.has_met(errand);
     let opening =
@@ -103,9 +103,10 @@ fn visit(errand: &Errand, game: &Game, screen: &mut Screen) -> Result<Option<usi
     if let Some(summary) = giver.summary.as_deref().filter(|_| !met) {
         screen.line(Style::Faint, "Repute:  ", &sentence(summary))?;
     }
-    if !outline.description.trim().is_empty() {
+    for speech in game.greeting(errand).iter().chain([&outline.description]).filter(|speech| !speech.trim().is_empty())
+    {
         screen.gap()?;
-        screen.line(Style::Plain, "  ", &format!("“{}”", outline.description.trim()))?;
+        screen.line(Style::Plain, "  ", &format!("“{}”", speech.trim()))?;
     }
     screen.gap()?;
     screen.line(Style::Plain, "Asked:   ", &sentence(&outline.objective))?;
@@ -143,11 +144,17 @@ fn ask_around(person: &Person, screen: &Screen) -> Result<()> {
     person.voice.iter().try_for_each(|line| screen.line(Style::Plain, "  ", &format!("“{line}”")))
 }
 
-fn conclude(errand: &Errand, choice: Option<&Choice>, screen: &Screen) -> Result<()> {
+fn conclude(errand: &Errand, choice: Option<&Choice>, aftermath: Aftermath, screen: &Screen) -> Result<()> {
     let outcome = choice.map(|choice| choice.outcome.trim()).filter(|outcome| !outcome.is_empty());
     screen.paragraph(
         &outcome.map_or_else(|| format!("It is done, and {} will remember it.", errand.giver.name), sentence),
-    )
+    )?;
+    if !aftermath.at_once.is_empty() {
+        screen.paragraph(&aftermath.at_once.join(" "))?;
+    }
+    let Some((date, talk)) = aftermath.later else { return Ok(()) };
+    screen.paragraph(&format!("Half a year passes. It is {date}."))?;
+    talk.iter().try_for_each(|news| screen.line(Style::Faint, "  - ", news))
 }
 
 struct Menu<'a> {

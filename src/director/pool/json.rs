@@ -10,7 +10,8 @@ use crate::director::{Choice, Quest, Regiments};
 use crate::error::{Faults, Result};
 use crate::input::{Document, find_name, same_name, suggest};
 
-const QUEST_FIELDS: [&str; 7] = ["id", "regiments", "giver", "prerequisites", "exclusions", "pinned", "choices"];
+pub(in crate::director) const QUEST_FIELDS: [&str; 7] =
+    ["id", "regiments", "giver", "prerequisites", "exclusions", "pinned", "choices"];
 const CHOICE_FIELDS: [&str; 4] = ["id", "text", "outcome", "regiments"];
 /// Likely wrong names for a field, with the right one, that are too unlike it for `suggest` to catch as typos.
 const SYNONYMS: [(&str, &str); 5] = [
@@ -35,7 +36,8 @@ pub(crate) struct PoolFile<Q = Quest> {
 pub(super) fn read(document: &Document) -> Result<Pool> {
     if let Value::Array(quests) = &document.value {
         let mut faults = Faults::default();
-        let pool = read_quests(quests, "", Rules::default(), &mut faults);
+        let mut pool = read_quests(quests, "", Rules::default(), &mut faults);
+        pool.rules.varied = pool.quests.iter().all(Quest::is_of_a_run);
         return document.report(faults).map(|()| pool);
     }
     document.read_checked(|file: PoolFile<Value>, faults| {
@@ -56,7 +58,7 @@ fn read_quests(written: &[Value], field: &str, rules: Rules, faults: &mut Faults
     Pool::assemble(quests, field, rules, faults)
 }
 
-fn read_quest(written: &Value, place: usize, faults: &mut Faults) -> Quest {
+pub(super) fn read_quest(written: &Value, place: usize, faults: &mut Faults) -> Quest {
     let (mut ours, details) = part(written, &QUEST_FIELDS, faults);
     let choices = ours.as_object_mut().and_then(|fields| fields.remove("choices")).unwrap_or_default();
     let choices: Vec<Value> =
@@ -70,7 +72,7 @@ fn read_quest(written: &Value, place: usize, faults: &mut Faults) -> Quest {
     });
     let choices = choices.collect();
     let stand_in = || Quest::new(stand_in_id(&ours, place), Regiments::default());
-    Quest { choices, details, ..Document::read_part(&ours, faults).unwrap_or_else(stand_in) }
+    Quest { choices, details: details.into(), ..Document::read_part(&ours, faults).unwrap_or_else(stand_in) }
 }
 
 /// An id for a quest or choice that could not be read, so that references to it are not reported as faults too.

@@ -9,8 +9,10 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub(crate) use json::PoolFile;
+pub(super) use json::QUEST_FIELDS;
 use links::Links;
 
 use super::Quest;
@@ -30,6 +32,9 @@ pub struct Rules {
     pub one_per_giver: bool,
     /// Each offer holds a quest that is strongest in the regiment where the player is weakest.
     pub against_the_grain: bool,
+    /// Where the open quests allow, an offer holds no `kind` or `name` twice, and no `kind` that was played lately. It is
+    /// on for the quests of a run.
+    pub varied: bool,
 }
 
 /// A game's quests and its [`Rules`]. Clones share the quests, so one pool can serve many players.
@@ -60,7 +65,7 @@ impl Pool {
     pub fn new(quests: impl IntoIterator<Item = Quest>, rules: Rules) -> Result<Self> {
         let mut faults = Faults::default();
         let pool = Self::assemble(quests.into_iter().collect(), "quests", rules, &mut faults);
-        Document::from_value("pool", serde_json::Value::Null).report(faults).map(|()| pool)
+        Document::from_value("pool", Value::Null).report(faults).map(|()| pool)
     }
 
     /// Reads a JSON file, a CSV file, a workbook, or the `quests.json` of a run folder, from `project`.
@@ -83,6 +88,44 @@ impl Pool {
         let mut pinned = Vec::new();
         checked("rules", |faults| pinned = self.links.resolve(&rules.pinned, "pinned", faults))?;
         Ok(Self { rules, pinned, ..self.clone() })
+    }
+
+    /// The same pool with a quest that is `written` in JSON too.
+    pub(super) fn with_another(&self, written: &Value) -> Result<Self> {
+        let (mut faults, place) = (Faults::default(), self.quests.len());
+        let quest = json::read_quest(written, place, &mut faults);
+        let mut of_links = Faults::default();
+        let pool = Self::assemble([&self.quests[..], &[quest]].concat(), "", self.rules.clone(), &mut of_links);
+        // Its own faults are all that matter. A living world's quests may refer to some that have gone.
+        let own = of_links
+            .found
+            .into_iter()
+            .filter_map(|(field, message)| Some((field.strip_prefix(&format!("[{place}]."))?.to_owned(), message)));
+        faults.found.extend(own);
+        Document::from_value("quest", Value::Null).report(faults).map(|()| pool)
+    }
+
+    /// The same pool with the quests that a save has `added`, but for any that it now has itself.
+    pub(super) fn with_saved(&self, added: &[Value]) -> Result<Self> {
+        if added.is_empty() {
+            return Ok(self.clone());
+        }
+        let mut faults = Faults::default();
+        let read =
+            |(place, quest)| faults.within(&format!("added[{place}]"), |faults| json::read_quest(quest, place, faults));
+        let new = added.iter().enumerate().map(read).filter(|quest| self.place(&quest.id).is_none());
+        let pool = self.with_quests(self.quests.iter().cloned().chain(new).collect());
+        Document::from_value("save", Value::Null).report(faults).map(|()| pool)
+    }
+
+    /// Other quests under the same rules. There may be none, and a reference to one that is not among them is ignored.
+    pub(crate) fn with_quests(&self, quests: Vec<Quest>) -> Self {
+        Self::assemble(quests, "", self.rules.clone(), &mut Faults::default())
+    }
+
+    /// A pool with no quests yet, under the rules for those of a run.
+    pub(crate) fn for_a_run() -> Self {
+        Self::assemble(Vec::new(), "", Rules { varied: true, ..Rules::default() }, &mut Faults::default())
     }
 
     /// Every quest, in the order given.
@@ -121,7 +164,7 @@ impl Pool {
         self.place(id).ok_or_else(|| Error::input(unknown("quest", id, self.quests.iter().map(|quest| &quest.id))))
     }
 
-    pub(super) fn place(&self, id: &str) -> Option<usize> {
+    pub(crate) fn place(&self, id: &str) -> Option<usize> {
         self.links.places.get(id.trim()).copied()
     }
 

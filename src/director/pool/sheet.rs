@@ -78,7 +78,7 @@ impl Reader<'_> {
         let filled = self.details.iter().filter(|&&column| !row.text(column).is_empty());
         let details: Map<_, _> =
             filled.map(|&column| (table.header[column].clone(), row.text(column).into())).collect();
-        self.quests.push(Quest { pinned, details, ..quest });
+        self.quests.push(Quest { pinned, details: details.into(), ..quest });
         self.lines.push(vec![row.line]);
     }
 

@@ -2,6 +2,7 @@
 
 use super::kind::QuestKind;
 use crate::chronicle::{CharacterId, EventId};
+use crate::deed::PLAYER;
 use crate::error::Result;
 use crate::random;
 use crate::sift::{Bound, Index, Match};
@@ -23,12 +24,16 @@ pub(super) struct Case<'a> {
     pub events: Vec<EventId>,
     /// Whom the quest is chiefly about: the first character in its kind's `cast`.
     pub counterpart: Option<CharacterId>,
+    /// Whether only the true history has it. With `None`, the theme has no public history, and the quest is secret if any
+    /// event that it cites is.
+    pub is_secret: Option<bool>,
 }
 
 /// The possible quest givers: the living who are adults, or whose age is unknown.
 pub(super) fn adults(history: &History<'_>) -> Vec<CharacterId> {
     let grown = |who: CharacterId| history[who].entry.is_none() || history.age(who) >= ADULT_AGE;
-    (0..history.lives.len()).map(CharacterId::new).filter(|&who| history.is_alive(who) && grown(who)).collect()
+    let everyone = (0..history.lives.len()).map(CharacterId::new);
+    everyone.filter(|&who| history.is_alive(who) && grown(who) && !history.is_player(who)).collect()
 }
 
 /// Every case of `kind` among `givers`, in an order that the seed decides.
@@ -39,6 +44,9 @@ pub(super) fn find<'a>(
     givers: &[CharacterId],
     seed: u64,
 ) -> Result<Vec<Case<'a>>> {
+    if givers.is_empty() {
+        return Ok(Vec::new());
+    }
     let unused = Usage::default();
     let mut composer = Composer::new(&unused, random::stream(seed, "quest conditions", 0));
     let matches = index.all_matches_for(&kind.pattern, givers)?;
@@ -58,7 +66,8 @@ impl<'a> Case<'a> {
             history.is_alive(who) && !history.is_here(who) && !may_be_away(who)
                 || history.confinement(who).is_some() && !may_be_confined(who)
         };
-        if found.characters().any(is_out_of_reach) {
+        let is_miscast = |who| history.is_player(who) != (character(PLAYER) == Some(who));
+        if found.characters().any(|who| is_miscast(who) || !history.is_player(who) && is_out_of_reach(who)) {
             return None;
         }
         Some(Self {
@@ -69,6 +78,12 @@ impl<'a> Case<'a> {
             roles: found.roles.iter().map(|(role, bound)| (role.clone(), Value::from(*bound))).collect(),
             counterpart: kind.cast.iter().find_map(|(role, _)| character(role)),
             events: found.events,
+            is_secret: None,
         })
+    }
+
+    /// Everyone in a role but the giver.
+    pub fn people(&self) -> impl Iterator<Item = CharacterId> {
+        self.roles.iter().filter_map(|(_, value)| if let Value::Person(who, _) = value { Some(*who) } else { None })
     }
 }

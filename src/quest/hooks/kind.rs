@@ -5,16 +5,30 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::effects::Effect;
 use super::written::{Regiment, WrittenKind};
+use crate::deed::PLAYER;
 use crate::error::Faults;
 use crate::input::{Document, find_name, unknown};
 use crate::quest::Regiments;
 use crate::sift::Archetype;
 use crate::theme::template::Template;
-use crate::theme::{Choices, Compiler, ThemeFile};
+use crate::theme::{Choices, Compiler, Theme, ThemeFile};
 
 /// Far above the ids of a theme's own templates, whose uses are counted in the same table.
 const FIRST_TEMPLATE: u32 = 1 << 30;
+/// The most steps in a chain.
+pub(super) const LONGEST_CHAIN: usize = 4;
+
+/// A theme's kinds of quest, compiled.
+pub(crate) struct Kinds(pub(super) Vec<QuestKind>);
+
+impl Kinds {
+    pub fn of(theme: &Theme) -> Self {
+        // `check` reported any faults when the theme was loaded.
+        Self(compile(&theme.file, &theme.file, &mut Faults::default()))
+    }
+}
 
 /// A compiled `WrittenKind`, which describes the fields.
 pub(super) struct QuestKind {
@@ -25,6 +39,10 @@ pub(super) struct QuestKind {
     pub confined: Vec<String>,
     pub regiments: Regiments,
     pub after: Option<String>,
+    /// It takes its pattern from the kind that it is `after`, and so is dealt with it or not at all.
+    pub is_a_step: bool,
+    /// Another kind is its next step.
+    pub has_a_step: bool,
     pub excludes: Vec<String>,
     pub title: Choices,
     pub objective: Choices,
@@ -43,22 +61,55 @@ pub(super) struct Ending {
     pub leans: Regiment,
     pub text: Choices,
     pub outcome: Choices,
+    pub effects: Vec<Effect>,
 }
 
 /// The kinds in `layer`, which is `whole` or one of the files merged into it.
 pub(super) fn compile(layer: &ThemeFile, whole: &ThemeFile, faults: &mut Faults) -> Vec<QuestKind> {
     let mut compiler = Compiler::new(whole, FIRST_TEMPLATE);
     let mut read = |name: &str, value: &Value, faults: &mut Faults| {
-        QuestKind::new(name, Document::read_part(value, faults)?, &mut compiler, faults)
+        let mut written: WrittenKind = Document::read_part(value, faults)?;
+        let is_a_step = written.clauses.is_empty() && written.after.is_some();
+        if is_a_step {
+            inherit(&mut written, whole, faults)?;
+        }
+        Some(QuestKind { is_a_step, ..QuestKind::new(name, written, whole, &mut compiler, faults)? })
     };
     let written = layer.quests.iter().filter(|(_, value)| !value.is_null());
-    written
+    let mut kinds: Vec<_> = written
         .filter_map(|(name, value)| faults.within(&format!("quests.{name}"), |faults| read(name, value, faults)))
-        .collect()
+        .collect();
+    let followed: Vec<_> = kinds.iter().filter(|kind| kind.is_a_step).filter_map(|kind| kind.after.clone()).collect();
+    kinds.iter_mut().for_each(|kind| kind.has_a_step = followed.contains(&kind.name));
+    kinds
+}
+
+/// Gives a step of a chain the pattern and the guards of those before it. `None` if one of them has been removed.
+fn inherit(step: &mut WrittenKind, whole: &ThemeFile, faults: &mut Faults) -> Option<()> {
+    let mut after = step.after.clone();
+    for _ in 1..LONGEST_CHAIN {
+        let earlier: WrittenKind = Document::read_part(whole.quests.get(after.as_ref()?)?, &mut Faults::default())?;
+        step.condition.insert_str(0, &earlier.condition);
+        step.away.extend(earlier.away);
+        step.confined.extend(earlier.confined);
+        (step.clauses, after) = (earlier.clauses, earlier.after);
+        if !step.clauses.is_empty() {
+            return Some(());
+        }
+    }
+    faults
+        .add("after", format!("a chain has {LONGEST_CHAIN} steps at most, and the first needs a `match`; shorten it"));
+    None
 }
 
 impl QuestKind {
-    fn new(name: &str, written: WrittenKind, compiler: &mut Compiler, faults: &mut Faults) -> Option<Self> {
+    fn new(
+        name: &str,
+        written: WrittenKind,
+        whole: &ThemeFile,
+        compiler: &mut Compiler,
+        faults: &mut Faults,
+    ) -> Option<Self> {
         if written.clauses.is_empty() {
             faults.add("match", "a quest needs a pattern, such as \"self lend debtor as=deed\"");
             return None;
@@ -67,6 +118,19 @@ impl QuestKind {
         let mut roles: Vec<&str> = pattern.role_names().collect();
         check(&written, &roles, faults);
         let condition = compiler.template("if", &written.condition, &roles, faults);
+        let mut effects = written
+            .choices
+            .iter()
+            .enumerate()
+            .map(|(index, choice)| {
+                let read = |(number, text): (usize, &String)| {
+                    let field = format!("choices[{index}].effects[{number}]");
+                    faults.within(&field, |faults| Effect::read(text, &roles, whole, compiler, faults))
+                };
+                choice.effects.iter().enumerate().map(read).collect()
+            })
+            .collect::<Vec<_>>()
+            .into_iter();
         let mut choices = |field: &str, texts: &[String], roles: &[&str]| {
             if texts.is_empty() {
                 faults.add(field, "needs at least one template");
@@ -85,6 +149,7 @@ impl QuestKind {
             leans: choice.leans,
             text: choices(&format!("choices[{index}].text"), &choice.text, &roles),
             outcome: choices(&format!("choices[{index}].outcome"), &choice.outcome, &roles),
+            effects: effects.next().unwrap_or_default(),
         });
         let endings = endings.collect();
         let mut parts = |field: &str, parts: &[Vec<String>], roles: &[&str]| -> Vec<Choices> {
@@ -103,6 +168,8 @@ impl QuestKind {
             confined,
             regiments,
             after,
+            is_a_step: false,
+            has_a_step: false,
             excludes,
             title,
             objective,
@@ -114,6 +181,11 @@ impl QuestKind {
             says,
             endings,
         })
+    }
+
+    /// Whether its pattern has the role `player`, which only the player fills.
+    pub fn is_about_the_player(&self) -> bool {
+        self.pattern.role_names().any(|role| role == PLAYER)
     }
 
     pub fn is_opposed_to(&self, other: &Self) -> bool {

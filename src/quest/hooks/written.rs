@@ -22,7 +22,8 @@ pub(crate) struct WrittenKind {
     pub confined: Vec<String>,
     /// What kind of story it is: `diurnal`, `synthetic` and `nocturnal`, each from 0 to 1, and 0 if left out.
     pub regiments: IndexMap<String, f64>,
-    /// The kind that this is a sequel to. It arises only after a quest of that kind about the same deed.
+    /// The kind that this is a sequel to. It arises only after a quest of that kind about the same deed. Without a
+    /// `match` of its own it is the next step of a chain, and takes that kind's `match`, `if`, `away` and `confined`.
     pub after: Option<String>,
     /// The kinds whose quests about the same deed this one rules out, and is ruled out by.
     pub excludes: Vec<String>,
@@ -59,6 +60,10 @@ pub(crate) struct WrittenChoice {
     pub text: Vec<String>,
     /// What comes of it. Only this may name someone whose part the giver does not know.
     pub outcome: Vec<String>,
+    /// What it does to the world: deeds, each written like a line of the log after any guards, as in
+    /// `{?foe.here}player wound foe detail=beating`.
+    #[serde(default)]
+    pub effects: Vec<String>,
 }
 
 /// In the order of `Regiments::NAMES`.

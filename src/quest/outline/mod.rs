@@ -76,6 +76,9 @@ pub struct Entry {
     /// How many there are of a reward, item or enemy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amount: Option<u64>,
+    /// In a run's quests, the id in `cast.json` of the character, place or item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
 }
 
 impl Entry {

@@ -79,7 +79,8 @@ fn phrase() -> impl Strategy<Value = String> {
 
 fn outlines(name: &'static str) -> impl Strategy<Value = Outline> {
     let entry = (name, phrase(), prop::option::of(phrase()), prop::option::of(0..2000_u64));
-    let entry = entry.prop_map(|(name, description, location, amount)| Entry { name, description, location, amount });
+    let entry =
+        entry.prop_map(|(name, description, location, amount)| Entry { name, description, location, amount, id: None });
     (prop::collection::vec(entry, 8), prop::collection::vec(phrase(), 4)).prop_map(|(entries, texts)| Outline {
         objective: texts[0].clone(),
         first_tasks: texts[1..3].to_vec(),

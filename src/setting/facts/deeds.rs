@@ -4,14 +4,11 @@ use super::{Compiler, OLDEST, WrittenDeed, implied_kin, tidied};
 use crate::chronicle::{Action, Detail, PlaceId};
 use crate::english;
 use crate::input::{find_name, same_name, unknown};
-use crate::rulebook::Limit;
-use crate::script::{Deed, Scene, Staging};
+use crate::script::{Deed, Scene, Staging, actions_to_choose, details_to_choose, motives_to_choose};
 use crate::setting::character::Tie;
 use crate::world::society::PLACES;
 
 const LONGEST_AGO: u32 = 200;
-/// The standard details from `need` to `haste`.
-const MOTIVES: std::ops::RangeInclusive<u16> = Detail::NEED.0..=Detail::HASTE.0;
 
 impl Compiler<'_> {
     /// Adds `scene` to the fact in hand, after any lead-up that it lacks, and returns its id. Someone is made up for
@@ -146,11 +143,7 @@ impl Compiler<'_> {
     fn read_deed(&mut self, who: usize, written: &WrittenDeed, field: &str) -> Option<Scene> {
         let (vocabulary, at) = (&self.book.vocabulary, |key: &str| format!("{field}.{key}"));
         let Some(action) = vocabulary.find_action(&written.action) else {
-            let can_be_staged =
-                |action: &Action| Staging::of(*action, None, self.book).is_some_and(|staging| staging.people > 0);
-            let names: Vec<_> =
-                vocabulary.actions().filter(can_be_staged).map(|action| vocabulary.action_name(action)).collect();
-            self.faults.add(&at("action"), unknown("action", &written.action, names));
+            self.faults.add(&at("action"), unknown("action", &written.action, actions_to_choose(self.book, 1)));
             return None;
         };
         let detail = self.read_detail(action, written.detail.as_deref(), field)?;
@@ -175,10 +168,7 @@ impl Compiler<'_> {
             self.faults.add(&at("known_by"), "everyone knows of a deed that is not `secret`; remove one of the two");
         }
         if let Some(word) = &written.motive {
-            let of_rules = self.book.rules.iter().flat_map(|rule| rule.motives.iter().copied());
-            let motives =
-                MOTIVES.map(Detail).chain(of_rules).collect::<indexmap::IndexSet<_, rustc_hash::FxBuildHasher>>();
-            deed.motive = self.one_of("motive", word, &Vec::from_iter(motives), &at("motive"));
+            deed.motive = self.one_of("motive", word, &motives_to_choose(self.book), &at("motive"));
         }
         deed.place = written.place.as_ref().and_then(|place| self.add_place(place, &at("place")));
         deed.item = self.item_of(&deed, written.item.as_deref(), field);
@@ -191,17 +181,7 @@ impl Compiler<'_> {
     /// The outer `None` is for a fault.
     fn read_detail(&mut self, action: Action, word: Option<&str>, field: &str) -> Option<Option<Detail>> {
         let (name, book) = (self.book.vocabulary.action_name(action), self.book);
-        let is_of_a_group = matches!(action, Action::JOIN | Action::LEAVE);
-        let standings = book
-            .standings
-            .iter()
-            .filter(|standing| is_of_a_group == (standing.group.is_some() && standing.level.is_none()));
-        let mut details = match action.is_of_a_standing() {
-            true => standings.map(|standing| standing.detail).collect(),
-            false => Staging::of(action, None, book).unwrap_or_default().details,
-        };
-        let lasting = [Detail::SCAR, Detail::LAMED, Detail::LOST_EYE, Detail::LOST_FINGERS];
-        details.retain(|detail| action != Action::WOUND || book.allows(Limit::Maiming) || !lasting.contains(detail));
+        let details = details_to_choose(action, book);
         let fault = match word {
             Some(word) if !details.is_empty() => {
                 return self.one_of("detail", word, &details, &format!("{field}.detail")).map(Some);
@@ -220,12 +200,7 @@ impl Compiler<'_> {
     }
 
     fn one_of(&mut self, what: &str, word: &str, details: &[Detail], field: &str) -> Option<Detail> {
-        let names = || details.iter().map(|&detail| self.book.vocabulary.detail_name(detail));
-        let found = find_name(word, names()).map(|index| details[index]);
-        if found.is_none() {
-            self.faults.add(field, unknown(what, word, names()));
-        }
-        found
+        self.book.vocabulary.choose_detail(what, word, details).map_err(|fault| self.faults.add(field, fault)).ok()
     }
 
     fn add_place(&mut self, text: &str, field: &str) -> Option<PlaceId> {

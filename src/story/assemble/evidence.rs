@@ -24,7 +24,6 @@ impl Renderer<'_> {
 
     /// Every event that `cast` refers to or that is `cited`, with all of their causes.
     pub(super) fn evidence(&self, public: &Self, cast: &Cast, cited: &[EventId]) -> BTreeMap<usize, Evidence> {
-        let history = self.history;
         let mut wanted: BTreeSet<usize> =
             cast.threads.iter().flat_map(|thread| &thread.events).chain(&cast.timeline).copied().collect();
         wanted.extend(cast.groups.iter().flat_map(|group| &group.events));
@@ -37,31 +36,24 @@ impl Renderer<'_> {
         }
         let mut evidence = BTreeMap::new();
         while let Some(index) = wanted.pop_last() {
-            let (id, event) = (EventId::new(index), &history.chronicle.events[index]);
-            let mut causes: Vec<_> = [event.cause, event.also, event.about]
-                .into_iter()
-                .flatten()
-                .map(EventId::index)
-                .filter(|&cause| cause < index)
-                .collect();
-            causes.sort_unstable();
-            causes.dedup();
-            wanted.extend(&causes);
-            let characters = event.characters().map(|who| history.chronicle.labels.character(who)).collect();
-            let action = history.action_name(id).to_owned();
-            evidence.insert(
-                index,
-                Evidence {
-                    date: self.date(event.day),
-                    action,
-                    wording: if history.is_secret(id) { self } else { public }.line(id),
-                    characters,
-                    causes,
-                    secret: history.is_secret(id),
-                    authored: event.authored,
-                },
-            );
+            let found = self.evidence_of(public, EventId::new(index));
+            wanted.extend(&found.causes);
+            evidence.insert(index, found);
         }
         evidence
+    }
+
+    pub(crate) fn evidence_of(&self, public: &Self, id: EventId) -> Evidence {
+        let (history, event) = (self.history, &self.history[id]);
+        let causes = [event.cause, event.also, event.about].into_iter().flatten().filter(|&cause| cause < id);
+        Evidence {
+            date: self.date(event.day),
+            action: history.action_name(id).to_owned(),
+            wording: if history.is_secret(id) { self } else { public }.line(id),
+            characters: event.characters().map(|who| history.chronicle.labels.character(who)).collect(),
+            causes: Vec::from_iter(causes.map(EventId::index).collect::<BTreeSet<_>>()),
+            secret: history.is_secret(id),
+            authored: event.authored,
+        }
     }
 }

@@ -113,7 +113,7 @@ impl Renderer<'_> {
         cast
     }
 
-    fn date(&self, day: i32) -> Date {
+    pub(crate) fn date(&self, day: i32) -> Date {
         let (year, season) = (self.year(day), self.history.theme.calendar.season(day));
         Date { day, text: season.map_or(year.clone(), |season| format!("{season}, {year}")) }
     }
@@ -142,6 +142,7 @@ impl Renderer<'_> {
             age: history.age(who).try_into().unwrap_or(i32::MAX),
             dates: died.map_or(born.clone(), |died| format!("{born}, died {}", year(died))),
             alive: died.is_none(),
+            player: history.is_player(who),
             house: life.house.map(|house| ids.house(house)),
             trade: self.trades[who.index()].as_ref().map(|(trade, _)| trade.clone()),
             standings: self.standings(who),

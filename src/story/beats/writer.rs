@@ -28,6 +28,8 @@ pub(crate) struct BeatWriter<'a> {
     pub defining: &'a [Vec<EventId>],
     /// About how long the story should be.
     pub words: usize,
+    /// The sentences of their story on an earlier day, and its trace. They are told again where they still hold.
+    pub earlier: (&'a [Composed], &'a [u32]),
 }
 
 /// A whole story from one set of episodes.
@@ -45,7 +47,8 @@ impl<'a> BeatWriter<'a> {
         let mut chooser = Chooser::new(self.history, self.episodes, self.defining, usage, &mut random);
         let is_pinned = |episode: &Episode<'_>| {
             let id = self.id(&episode.key());
-            pinned.iter().any(|pin| pin.strip_prefix(&id).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+            let mut kept = pinned.iter().copied().chain(self.earlier.0.iter().map(|composed| composed.id.as_str()));
+            kept.any(|pin| pin.strip_prefix(&id).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
         };
         chooser.pin(is_pinned);
         let mut chosen: Vec<&Episode<'_>> = Vec::new();
@@ -59,7 +62,10 @@ impl<'a> BeatWriter<'a> {
             let mut tries = 0..if part == Part::Past && !chosen.is_empty() { 4 } else { 24 };
             while let Some(episode) = tries.next().and_then(|_| chooser.next(part, &chosen)) {
                 let required = chosen.is_empty() || part != Part::Past || is_pinned(episode);
-                if !required && draft.words + 8 > self.words {
+                // An earlier story is not filled out: what has happened since is added to it apart.
+                if !required
+                    && (draft.words + 8 > self.words || self.earlier.0.len() > 1 && 2 * draft.words > self.words)
+                {
                     break;
                 }
                 let slight = episode.beat.weight < SLIGHT
@@ -88,7 +94,8 @@ impl<'a> BeatWriter<'a> {
         }
         let Draft { mut composer, sentences, .. } = draft;
         chosen.iter().for_each(|episode| composer.usage.note(Usage::key(&episode.beat.name)));
-        let portrait = self.surround(sentences, &chosen, &mut composer);
+        let mut portrait = self.surround(sentences, &chosen, &mut composer);
+        portrait.making.beats[0] = composer.trace;
         (portrait, composer.usage)
     }
 
@@ -108,7 +115,7 @@ impl<'a> BeatWriter<'a> {
         random: Stream,
         embellish: bool,
     ) -> Option<Draft<'a>> {
-        let mut composer = Composer::new(usage, random);
+        let mut composer = Composer::new(usage, random).following(self.earlier.1);
         let [main, rest] = arrange(chosen, self.history);
         let of_part = |part| chosen.iter().copied().filter(move |episode| episode.beat.part == part);
         let present = of_part(Part::Now).chain(of_part(Part::Hook)).collect();

@@ -1,5 +1,6 @@
 //! The writer's edits, and how they are applied. One that does not apply is reported, never dropped.
 
+mod outdated;
 pub(super) mod revise;
 
 use std::collections::BTreeMap;
@@ -9,7 +10,10 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use outdated::Edited;
+
 use crate::chronicle::{CharacterId, Pronouns};
+use crate::deed::PLAYER;
 use crate::english;
 use crate::error::{Faults, Result};
 use crate::input::{Document, Source, suggest};
@@ -29,7 +33,7 @@ pub struct Edits {
     /// A new name for the settlement.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) title: Option<String>,
-    /// Changes to characters, by id (`c17`) or by the name that they were given.
+    /// Changes to characters, by id (`c17`) or by the name that they were given; `player` is the player.
     pub(crate) characters: IndexMap<String, CharacterEdit>,
     /// New names for houses, by id or name. Their members' surnames follow.
     pub(crate) houses: IndexMap<String, String>,
@@ -125,6 +129,11 @@ impl Edits {
         }
     }
 
+    /// Whether they can be applied to the history with this fingerprint.
+    pub(crate) fn are_for(&self, history: &str) -> bool {
+        self.is_empty() || self.history.as_ref().is_none_or(|own| own == history)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.title.is_none() && self.characters.is_empty() && self.houses.is_empty() && self.sentences.is_empty()
     }
@@ -168,13 +177,7 @@ impl Edits {
                         .iter_mut()
                         .zip(&history.lives)
                         .filter(|(_, life)| life.house.is_some_and(|house| house.index() == index));
-                    for (name, _) in members {
-                        let (old, new) = (&original.houses[index], new.trim());
-                        name.full = match name.full.strip_prefix(&format!("{old} ")).filter(|_| name.given != *old) {
-                            Some(rest) => format!("{new} {rest}"),
-                            None => name.full.replacen(&format!(" {old}"), &format!(" {new}"), 1),
-                        };
-                    }
+                    members.for_each(|(name, _)| rename_member(name, &original.houses[index], new.trim()));
                 }
             }
         }
@@ -182,6 +185,9 @@ impl Edits {
         let (mut featuring, mut renamed) = (BTreeMap::new(), Vec::new());
         for (key, edit) in &self.characters {
             let Some(who) = directory.find(key) else {
+                if key.trim().eq_ignore_ascii_case(PLAYER) {
+                    continue;
+                }
                 unapplied.push(format!(
                     "characters.{key}: there is no such character{}",
                     hint(key, original.people.iter().map(|name| &name.full))
@@ -210,6 +216,14 @@ impl Edits {
     }
 }
 
+/// Changes the family name in `name` from `old` to `new`.
+pub(super) fn rename_member(name: &mut Name, old: &str, new: &str) {
+    name.full = match name.full.strip_prefix(&format!("{old} ")).filter(|_| name.given != old) {
+        Some(rest) => format!("{new} {rest}"),
+        None => name.full.replacen(&format!(" {old}"), &format!(" {new}"), 1),
+    };
+}
+
 fn hint(key: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     suggest(key, known).map_or(String::new(), |name| format!("; did you mean {}?", name.as_ref()))
 }
@@ -223,7 +237,8 @@ impl Directory {
             let who = CharacterId::new(index);
             [name.full.to_lowercase(), history.chronicle.labels.character(who).to_lowercase()].map(|key| (key, who))
         });
-        Self(keys.collect())
+        let player = (0..names.people.len()).map(CharacterId::new).find(|&who| history.is_player(who));
+        Self(keys.chain(player.map(|who| (PLAYER.to_owned(), who))).collect())
     }
 
     pub fn find(&self, key: &str) -> Option<CharacterId> {

@@ -1,21 +1,20 @@
 //! What follows from a chronicle's events: lives, kin, consequences and who knows what.
 
+mod archive;
+mod digest;
 mod kin;
 mod public;
 mod tenures;
 pub(super) mod ties;
 
-use std::collections::BTreeMap;
-use std::ops::Index;
+use std::borrow::Cow;
+use std::ops::{Deref, Index};
 
-use rustc_hash::FxHashMap;
-
+pub(crate) use archive::Archive;
+pub(crate) use digest::Digest;
 pub(crate) use tenures::Tenure;
 
-use crate::chronicle::{Action, CharacterId, Chronicle, Detail, Event, EventId, Families, HouseId, ItemId};
-use crate::random;
-use crate::story::wording::compose::{Composer, Usage};
-use crate::story::wording::value::Scope;
+use crate::chronicle::{CharacterId, Chronicle, Detail, Event, EventId, HouseId, PlaceId};
 use crate::theme::{Meaning, Theme};
 
 /// What the events say about one character.
@@ -40,26 +39,20 @@ pub(crate) struct Life {
     pub tenures: Vec<Tenure>,
 }
 
+/// A chronicle as a theme understands it on one day.
 pub(crate) struct History<'a> {
     pub chronicle: &'a Chronicle,
     pub theme: &'a Theme,
     pub today: i32,
-    pub lives: Vec<Life>,
-    pub families: Families,
-    /// The theme's `Meaning` for each event, by event index.
-    meanings: Vec<Option<&'a Meaning>>,
-    /// Each cause and one of its effects, in order.
-    effects: Vec<(EventId, EventId)>,
-    /// The same for the secondary causes in `also`.
-    side_effects: Vec<(EventId, EventId)>,
-    /// The action and classes of each sort of event.
-    kinds: FxHashMap<(Action, Option<Detail>), Vec<&'a str>>,
-    /// What is still secret, with everyone who came to know it.
-    pub secrets: BTreeMap<EventId, Vec<CharacterId>>,
-    /// The event with a name of its own, such as a famine, of each day that has one.
-    pub landmarks: BTreeMap<i32, EventId>,
-    /// Each item's events, in order.
-    pub items: BTreeMap<ItemId, Vec<EventId>>,
+    digest: Cow<'a, Digest>,
+}
+
+impl Deref for History<'_> {
+    type Target = Digest;
+
+    fn deref(&self) -> &Digest {
+        &self.digest
+    }
 }
 
 impl Index<CharacterId> for History<'_> {
@@ -80,125 +73,32 @@ impl Index<EventId> for History<'_> {
 
 impl<'a> History<'a> {
     pub fn new(chronicle: &'a Chronicle, theme: &'a Theme, today: i32) -> Self {
-        let mut history = Self {
-            chronicle,
-            theme,
-            today,
-            lives: vec![Life::default(); chronicle.characters],
-            families: chronicle.families(),
-            meanings: Vec::with_capacity(chronicle.events.len()),
-            effects: Vec::new(),
-            side_effects: Vec::new(),
-            kinds: FxHashMap::default(),
-            secrets: BTreeMap::new(),
-            landmarks: BTreeMap::new(),
-            items: BTreeMap::new(),
-        };
-        let mut kinds = FxHashMap::default();
-        for (index, event) in chronicle.events.iter().enumerate() {
-            let id = EventId::new(index);
-            let (meaning, named) = *kinds.entry((event.action, event.detail)).or_insert_with(|| {
-                let action = chronicle.vocabulary.action_name(event.action);
-                history.kinds.insert((event.action, event.detail), theme.kinds(event, &chronicle.vocabulary));
-                (
-                    theme.meaning(event, &chronicle.vocabulary),
-                    theme.name_list(action).is_some_and(|list| !list.is_empty()),
-                )
-            });
-            history.meanings.push(meaning);
-            if named {
-                history.landmarks.insert(event.day, id);
-            }
-            history.effects.extend([event.cause, event.about].into_iter().flatten().map(|cause| (cause, id)));
-            history.side_effects.extend(event.also.map(|cause| (cause, id)));
-            if let Some(item) = event.item {
-                history.items.entry(item).or_default().push(id);
-            }
-            history.follow_lives(id, event);
-            history.follow_tenures(id, event);
-            history.follow_secrets(id, event);
-        }
-        history.effects.sort_unstable();
-        history.side_effects.sort_unstable();
-        history.secrets.retain(|&id, _| chronicle[id].about.is_none());
-        history.give_voices();
-        history
+        Self { chronicle, theme, today, digest: Cow::Owned(Digest::new(chronicle, theme, today)) }
     }
 
-    fn give_voices(&mut self) {
-        let (unused, roles) = (Usage::default(), Vec::new());
-        let mut composer = Composer::new(&unused, random::stream(0, "voices", 0));
-        for index in 0..self.lives.len() {
-            let scope = Scope::new(self, Some(CharacterId::new(index)), &roles);
-            self.lives[index].voice = self.theme.voices.values().position(|guards| composer.holds(guards, scope));
-        }
+    /// `digest` is of `chronicle`.
+    fn with_digest(chronicle: &'a Chronicle, theme: &'a Theme, today: i32, digest: &'a Digest) -> Self {
+        Self { chronicle, theme, today, digest: Cow::Borrowed(digest) }
     }
 
-    fn follow_lives(&mut self, id: EventId, event: &Event) {
-        let vocabulary = &self.chronicle.vocabulary;
-        for who in event.characters() {
-            let life = &mut self.lives[who.index()];
-            if life.events.is_empty() {
-                life.born = event.day;
-            }
-            if life.events.last() != Some(&id) {
-                life.events.push(id);
-            }
-        }
-        if let Some(life) = event.subject.map(|who| &mut self.lives[who.index()]) {
-            match event.action {
-                Action::EXILE => life.departure = Some(id),
-                Action::RETURN => life.departure = None,
-                Action::MATURE => life.temper = event.detail,
-                _ => {}
-            }
-        }
-        let birth = vocabulary.births.iter().find(|birth| birth.action == event.action);
-        let arrival = event.subject.filter(|_| event.action == Action::ARRIVE);
-        let child = birth.and_then(|birth| birth.child.of(event));
-        child.into_iter().for_each(|child| _ = self.lives[child.index()].descent.get_or_insert(id));
-        let newcomer = child.or(arrival);
-        if let Some(who) = newcomer.filter(|&who| self[who].entry.is_none()) {
-            let life = &mut self.lives[who.index()];
-            (life.entry, life.sex, life.house) = (Some(id), event.detail, event.house);
-            life.born = event.day.saturating_sub(event.age.into());
-        }
-        for (_, slot) in vocabulary.deaths.iter().filter(|(action, _)| *action == event.action) {
-            if let Some(who) = slot.of(event) {
-                self.lives[who.index()].death.get_or_insert(id);
-            }
-        }
+    /// An index of what has happened since the eldest of the living was born.
+    pub fn living_memory(&self) -> crate::sift::Index<'_> {
+        let alive: Vec<_> = self.lives.iter().map(|life| life.death.is_none()).collect();
+        let living = self.lives.iter().filter(|life| life.death.is_none() && life.departure.is_none());
+        let born = living.map(|life| life.born).min().unwrap_or(self.today);
+        let first = self.chronicle.events.partition_point(|event| event.day < born);
+        crate::sift::Index::recent(self.chronicle, first, &self.families, alive)
     }
 
-    /// A secret deed is known to its doer and to those in secret events about it, until a public one names the doer.
-    fn follow_secrets(&mut self, id: EventId, event: &Event) {
-        if event.secret {
-            let mutual = self.chronicle.vocabulary.mutual.contains(&event.action)
-                || self.meaning(id).is_some_and(|meaning| meaning.object_knows == Some(true));
-            self.secrets.insert(id, event.subject.into_iter().chain(event.object.filter(|_| mutual)).collect());
-        }
-        if let Some(cause) = event.cause.filter(|_| !event.secret && event.object.is_some()) {
-            // A hidden thing that two people shared, such as a courtship, is out once they openly act on it.
-            let pair = |event: &Event| (event.subject.min(event.object), event.subject.max(event.object));
-            if self.chronicle.vocabulary.mutual.contains(&self[cause].action) && pair(&self[cause]) == pair(event) {
-                self.secrets.remove(&cause);
-            }
-        }
-        let Some(deed) = event.about else { return };
-        let doer = self[deed].subject;
-        if !event.secret && (event.object.or(event.subject) == doer || doer.is_some() && event.indirect == doer) {
-            let chronicle = self.chronicle;
-            self.secrets.remove(&deed);
-            // What led up to the deed that day comes out with it.
-            for lead_up in [chronicle[deed].cause, chronicle[deed].also].into_iter().flatten() {
-                if chronicle[lead_up].day == chronicle[deed].day && chronicle[lead_up].place == chronicle[deed].place {
-                    self.secrets.remove(&lead_up);
-                }
-            }
-        } else if let Some(knowers) = self.secrets.get_mut(&deed).filter(|_| event.secret) {
-            let new: Vec<_> = event.characters().filter(|who| !knowers.contains(who)).collect();
-            knowers.extend(new);
-        }
+    pub fn is_player(&self, who: CharacterId) -> bool {
+        self[who].sex == Some(Detail::PLAYER) && self.chronicle.labels.characters.is_empty()
+    }
+
+    /// Where they live, or last did: the place of the latest thing that they did alone.
+    pub fn home(&self, who: CharacterId) -> Option<PlaceId> {
+        let is_alone = |event: &&Event| event.subject == Some(who) && event.object.is_none() && event.about.is_none();
+        let events = self[who].events.iter().rev().map(|&id| &self[id]);
+        events.filter(is_alone).find_map(|event| event.place).or_else(|| self[self[who].entry?].place)
     }
 
     /// Whether telling of this event would give away what is not common knowledge.
@@ -224,7 +124,7 @@ impl<'a> History<'a> {
     }
 
     pub fn meaning(&self, id: EventId) -> Option<&'a Meaning> {
-        self.meanings[id.index()]
+        self.digest.meaning(id, self.theme)
     }
 
     pub fn weight(&self, id: EventId) -> f64 {
@@ -253,8 +153,8 @@ impl<'a> History<'a> {
 
     /// Whether the event is of one of `kinds`: actions or classes, joined by `+`.
     pub fn is_a(&self, id: EventId, kinds: &str) -> bool {
-        let own = &self.kinds[&(self[id].action, self[id].detail)];
-        kinds.split('+').any(|kind| own.contains(&kind))
+        let own = self.digest.kinds_of(&self[id]);
+        kinds.split('+').any(|kind| own.iter().any(|own| own == kind))
     }
 
     /// The events that one of these two did to the other, in order.

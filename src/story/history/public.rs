@@ -1,6 +1,6 @@
 //! The history as the town knows it. Whatever is told from this cannot give a secret away.
 
-use crate::chronicle::{Chronicle, Event, EventId};
+use crate::chronicle::{Action, Chronicle, Event, EventId};
 use crate::story::history::History;
 
 /// The action that replaces a hidden event, so that the others keep their ids. No pattern can match this name.
@@ -10,25 +10,31 @@ impl History<'_> {
     /// The chronicle without its secrets, or `None` if it has none. A hidden deed that left a sign stays, with only
     /// what the sign shows: who suffered, where, and the loss of what.
     pub fn public_chronicle(&self) -> Option<Chronicle> {
-        if self.secrets.is_empty() {
-            return None;
-        }
+        (!self.secrets.is_empty()).then(|| self.censored()).flatten().map(|(public, _)| public)
+    }
+
+    /// The same in any case, with the action that stands for a hidden event.
+    pub(super) fn censored(&self) -> Option<(Chronicle, Action)> {
         let mut public = self.chronicle.clone();
         let blank = public.vocabulary.add_action(BLANK)?;
         for (index, event) in public.events.iter_mut().enumerate() {
-            let id = EventId::new(index);
-            if !self.is_secret(id) {
-                let is_death = self.is_death(id);
-                event.cause = event.cause.filter(|&cause| is_death || !self.is_secret(cause));
-                event.also = event.also.filter(|&also| !self.is_secret(also));
-            } else if self.sign_of(id).is_some() {
-                let Event { day, action, object, against, place, item, detail, .. } = *event;
-                *event = Event { object, against, place, item, detail, secret: true, ..Event::new(day, action) };
-            } else {
-                *event = Event::new(event.day, blank);
-            }
+            *event = self.as_known(EventId::new(index), blank);
         }
-        Some(public)
+        Some((public, blank))
+    }
+
+    /// The event as the town knows it.
+    pub(super) fn as_known(&self, id: EventId, blank: Action) -> Event {
+        let event = self[id];
+        if !self.is_secret(id) {
+            let cause = event.cause.filter(|&cause| !self.is_secret(cause) || self.is_death(id));
+            Event { cause, also: event.also.filter(|&also| !self.is_secret(also)), ..event }
+        } else if self.sign_of(id).is_some() {
+            let Event { day, action, object, against, place, item, detail, .. } = event;
+            Event { object, against, place, item, detail, secret: true, ..Event::new(day, action) }
+        } else {
+            Event::new(event.day, blank)
+        }
     }
 
     fn is_death(&self, id: EventId) -> bool {

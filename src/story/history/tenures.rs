@@ -1,6 +1,6 @@
 //! Who was in which group, rank or state, and when.
 
-use crate::chronicle::{Action, CharacterId, Event, EventId};
+use crate::chronicle::{Action, CharacterId, Chronicle, EventId};
 use crate::story::history::History;
 
 /// One time in a group, a rank or a state. A death does not end it.
@@ -11,21 +11,21 @@ pub(crate) struct Tenure {
     pub end: Option<EventId>,
 }
 
-impl<'a> History<'a> {
-    pub(super) fn follow_tenures(&mut self, id: EventId, event: &Event) {
-        let (Some(who), Some(_)) = (event.subject, event.detail) else { return };
-        let (tenures, chronicle) = (&mut self.lives[who.index()].tenures, self.chronicle);
-        match event.action {
-            Action::JOIN | Action::BECOME => tenures.push(Tenure { start: id, end: None }),
-            Action::LEAVE | Action::CEASE => {
-                let is_ended =
-                    |tenure: &&mut Tenure| tenure.end.is_none() && chronicle[tenure.start].detail == event.detail;
-                tenures.iter_mut().find(is_ended).into_iter().for_each(|tenure| tenure.end = Some(id));
-            }
-            _ => {}
+/// Begins or ends one of the `tenures` of the subject of `id`, if that event does.
+pub(super) fn follow(tenures: &mut Vec<Tenure>, id: EventId, chronicle: &Chronicle) {
+    let Some(detail) = chronicle[id].detail else { return };
+    match chronicle[id].action {
+        Action::JOIN | Action::BECOME => tenures.push(Tenure { start: id, end: None }),
+        Action::LEAVE | Action::CEASE => {
+            let is_ended =
+                |tenure: &&mut Tenure| tenure.end.is_none() && chronicle[tenure.start].detail == Some(detail);
+            tenures.iter_mut().find(is_ended).into_iter().for_each(|tenure| tenure.end = Some(id));
         }
+        _ => {}
     }
+}
 
+impl<'a> History<'a> {
     /// The name of the kind of group, the rank or the state that `start` began.
     pub fn standing_name(&self, start: EventId) -> &'a str {
         self[start].detail.map_or("", |detail| self.chronicle.vocabulary.detail_name(detail))

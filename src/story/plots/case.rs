@@ -37,11 +37,11 @@ pub(super) struct Case<'a> {
     pub is_secret: bool,
 }
 
-/// The cases of each of `people`. One that is also in `wanted` is kept even beyond `MOST_A_PLOT`.
+/// The cases of each of `people`. One that `is_wanted`, by its plot and events, is kept even beyond `MOST_A_PLOT`.
 pub(super) fn find<'a>(
     account: &Account<'a>,
     people: &[CharacterId],
-    wanted: &BTreeMap<CharacterId, Vec<Case<'_>>>,
+    is_wanted: &dyn Fn(CharacterId, &str, &[EventId]) -> bool,
 ) -> Result<BTreeMap<CharacterId, Vec<Case<'a>>>> {
     let history = account.renderer.history;
     let mut cases: BTreeMap<_, Vec<_>> = people.iter().map(|&who| (who, Vec::new())).collect();
@@ -53,14 +53,12 @@ pub(super) fn find<'a>(
             of_one.sort_by_cached_key(|found| {
                 found.events.iter().fold(0, |all, id| random::derive(all, "", id.index() as u64))
             });
-            let wanted: Vec<_> =
-                wanted.get(&who).into_iter().flatten().filter(|case| case.plot.name == plot.name).collect();
             let mut kept = [[0; 2]; 2];
             for found in &*of_one {
                 let is_secret = found.events.iter().any(|&id| history.is_secret(id));
                 let is_asked_for = account.goals_met(who, &found.events).next().is_some();
                 let kept = &mut kept[usize::from(is_secret)][usize::from(is_asked_for)];
-                if (*kept < MOST_A_PLOT || wanted.iter().any(|case| case.events == found.events))
+                if (*kept < MOST_A_PLOT || is_wanted(who, &plot.name, &found.events))
                     && let Some(case) = Case::new(plot, who, found, history)
                 {
                     *kept += 1;

@@ -14,7 +14,7 @@ const AMPLE_WORDS: usize = 200;
 
 /// How much of a plot is told, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) enum Extent {
+pub(crate) enum Extent {
     /// As `Ample`, followed by a second plot about the same people.
     WithSequel,
     /// The whole plot, with `{room}` at 2.
@@ -39,6 +39,8 @@ pub(super) struct Recipe<'a> {
     pub is_secret: bool,
     pub seed: u64,
     pub extent: Extent,
+    /// The trace of an earlier telling to follow, if any.
+    pub earlier: &'a [u32],
 }
 
 /// One wording of a case, before names and pronouns are written in.
@@ -54,6 +56,7 @@ pub(super) struct Draft {
     pub ends_abruptly: bool,
     /// The wording that it used.
     pub usage: Usage,
+    pub trace: Vec<u32>,
 }
 
 impl<'a> Recipe<'a> {
@@ -65,7 +68,7 @@ impl<'a> Recipe<'a> {
             _ if seed.is_multiple_of(4) => Extent::Plain,
             _ => Extent::Roomy,
         };
-        Self { who, sequel, is_secret, seed, extent }
+        Self { who, sequel, is_secret, seed, extent, earlier: &[] }
     }
 }
 

@@ -6,6 +6,7 @@
 mod case;
 mod draft;
 mod page;
+mod precedent;
 mod promise;
 mod score;
 mod writer;
@@ -19,9 +20,10 @@ use crate::sift::Index;
 use crate::story::portrait::Portrait;
 use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::render::Renderer;
-use crate::story::{AuthoredThings, GoalMatches};
+use crate::story::{AuthoredThings, Earlier, GoalMatches};
 use case::Case;
 use draft::{Draft, Recipe};
+pub(crate) use precedent::ToldPlot;
 pub(crate) use promise::promise;
 pub(super) use writer::ground;
 
@@ -124,12 +126,19 @@ pub(crate) struct Planner<'a> {
     /// The word limit of a story.
     words: usize,
     /// The plots and wording used so far: by the public stories, and by all stories.
-    public_usage: Usage,
-    usage: Usage,
+    pub public_usage: Usage,
+    pub usage: Usage,
+    /// How the cast was told on an earlier day, if it was.
+    earlier: Option<&'a Earlier>,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(public: &'a Account<'a>, truth: Option<&'a Account<'a>>, words: usize) -> Self {
+    pub fn new(
+        public: &'a Account<'a>,
+        truth: Option<&'a Account<'a>>,
+        words: usize,
+        earlier: Option<&'a Earlier>,
+    ) -> Self {
         let candidates = |account: &'a Account<'a>, is_true| Candidates {
             account,
             is_true,
@@ -137,15 +146,33 @@ impl<'a> Planner<'a> {
             served: vec![BTreeSet::new(); account.asked.len()],
         };
         let (public, truth) = (candidates(public, false), truth.map(|truth| candidates(truth, true)));
-        Self { public, truth, words, public_usage: Usage::default(), usage: Usage::default() }
+        let [public_usage, usage] = earlier.map(|earlier| earlier.usage.clone()).unwrap_or_default();
+        Self { public, truth, words, public_usage, usage, earlier }
+    }
+
+    fn earlier(&self, who: CharacterId) -> Option<&'a Portrait> {
+        self.earlier?.portraits.get(&who)
+    }
+
+    /// The stories of `who` to tell again if they hold, the secret one first. The writer's `pinned` lines come before them.
+    fn precedents(&self, who: CharacterId, pinned: &[&str]) -> impl Iterator<Item = &'a ToldPlot> + use<'a> {
+        self.earlier(who)
+            .filter(|_| pinned.is_empty())
+            .into_iter()
+            .flat_map(|earlier| earlier.making.plots.iter().rev())
     }
 
     /// Finds the plots that fit these lives. It must come before they are told.
     pub fn consider(&mut self, people: &[CharacterId]) -> Result<()> {
-        let public = case::find(self.public.account, people, &BTreeMap::new())?;
-        if let Some(truth) = &mut self.truth {
-            truth.cases.extend(case::find(truth.account, people, &public)?);
-        }
+        let was_told =
+            |who, plot: &str, events: &[EventId]| self.precedents(who, &[]).any(|told| told.has_case(plot, events));
+        let public = case::find(self.public.account, people, &was_told)?;
+        let is_wanted = |who, plot: &str, events: &[EventId]| {
+            was_told(who, plot, events)
+                || public[&who].iter().any(|case| case.events == events && case.plot.name == plot)
+        };
+        let secret = self.truth.as_ref().map(|truth| case::find(truth.account, people, &is_wanted)).transpose()?;
+        self.truth.iter_mut().zip(secret).for_each(|(truth, cases)| truth.cases.extend(cases));
         self.public.cases.extend(public);
         Ok(())
     }
@@ -207,12 +234,15 @@ impl<'a> Planner<'a> {
     /// Tells `who` from the public history. Also returns whether the story holds in the true one, and the wording used.
     fn tell_in_public(&self, who: CharacterId, seed: u64, pinned: &[&str]) -> (Life, bool, Usage) {
         let (candidates, usage) = (&self.public, &self.public_usage);
-        let Some(story) = candidates.best_story(who, &|_| true, self.words, usage, seed, pinned) else {
+        let again = self.precedents(who, pinned).find_map(|told| candidates.tell_again(who, told, usage));
+        let Some(story) = again.or_else(|| candidates.best_story(who, &|_| true, self.words, usage, seed, pinned))
+        else {
             return (Life { portrait: Portrait::default(), merit: 0.0, matters: Vec::new() }, false, Usage::default());
         };
         let is_true = self.truth.as_ref().is_none_or(|truth| truth.bears_out(who, &story));
         let (matter, merit) = (story.matter(who, false), story.score);
-        let (portrait, used) = page::surround(candidates.account.renderer.history, story, usage);
+        let rumours = self.earlier(who).map_or(&[][..], |earlier| &earlier.rumours);
+        let (portrait, used) = page::surround(candidates.account.renderer.history, story, rumours, usage);
         (Life { portrait, merit, matters: vec![matter] }, is_true, used)
     }
 
@@ -221,7 +251,11 @@ impl<'a> Planner<'a> {
         let history = truth.account.renderer.history;
         let may_tell = |case: &Case<'_>| !is_true || case.is_secret;
         let is_pinned = |story: &Story<'_>| story.score > PINNED / 2.0;
-        let story = truth.best_story(who, &may_tell, self.words, &self.usage, seed, pinned);
+        let again = self.precedents(who, pinned).find_map(|told| truth.tell_again(who, told, &self.usage));
+        // A story that still holds is not given up for a secret one.
+        let is_settled = is_true && self.precedents(who, pinned).next().is_some();
+        let anew = || (!is_settled).then(|| truth.best_story(who, &may_tell, self.words, &self.usage, seed, pinned))?;
+        let story = again.filter(|story| may_tell(story.case)).or_else(anew);
         let mut used = Usage::default();
         if let Some(story) =
             story.filter(|story| !is_true || is_pinned(story) || story.score + SECRET_APPEAL > life.merit)
@@ -229,10 +263,11 @@ impl<'a> Planner<'a> {
             life.merit = story.score;
             life.matters.push(story.matter(who, true));
             let secret;
-            (secret, used) = page::surround(history, story, &self.usage);
+            (secret, used) = page::surround(history, story, &[], &self.usage);
             life.portrait.lay_over(secret);
         }
-        life.portrait.rumours.extend(page::secret_rumour(history, who, seed, &self.usage, &mut used));
+        let earlier = self.earlier(who).map_or(&[][..], |earlier| &earlier.making.secret_rumour);
+        used.absorb(&page::add_secret_rumour(&mut life.portrait, history, who, (seed, earlier), &self.usage));
         used
     }
 }

@@ -1,7 +1,7 @@
 //! The lines shown with a backstory on a character's page: byname, look, manner, want, fear, speech and rumours.
 
 use super::writer::ground;
-use super::{Story, score};
+use super::{Story, ToldPlot, score};
 use crate::chronicle::{CharacterId, EventId};
 use crate::random;
 use crate::story::history::History;
@@ -44,7 +44,13 @@ enum Source<'a> {
 }
 
 /// Adds the page's lines to a story, and returns the wording used. A secret story gets only its plot's own lines.
-pub(super) fn surround(history: &History<'_>, story: Story<'_>, usage: &Usage) -> (Portrait, Usage) {
+/// Any `earlier` rumours are kept while they still go round.
+pub(super) fn surround(
+    history: &History<'_>,
+    story: Story<'_>,
+    earlier: &[Rumour],
+    usage: &Usage,
+) -> (Portrait, Usage) {
     let Story { case, recipe, draft, .. } = story;
     let (who, plot, is_secret) = (recipe.who, case.plot, recipe.is_secret);
     let thread = Thread { marks: draft.marks, accounted: draft.fated, ..Thread::default() };
@@ -52,9 +58,9 @@ pub(super) fn surround(history: &History<'_>, story: Story<'_>, usage: &Usage) -
         roles: &case.roles,
         events: &case.events,
         thread,
-        ..Page::new(history, who, is_secret, recipe.seed, usage)
+        ..Page::new(history, who, is_secret, (recipe.seed, recipe.earlier), usage)
     };
-    page.composer.usage = draft.usage;
+    (page.composer.usage, page.composer.trace) = (draft.usage, draft.trace);
     score::note(case, &draft.sentences, &mut page.composer.usage);
     let own = |name| Source::Phrase(name, person(who));
     let mut portrait = Portrait { summary: page.line("summary", Source::Plot(&plot.summary)), ..Portrait::default() };
@@ -73,7 +79,7 @@ pub(super) fn surround(history: &History<'_>, story: Story<'_>, usage: &Usage) -
             for number in portrait.voice.len() + 1..=VOICE_LINES {
                 portrait.voice.extend(page.new_line(&format!("voice.{number}"), own("small-talk")));
             }
-            portrait.rumours = page.rumours(gossip(history, who, recipe.seed), RUMOURS);
+            portrait.rumours = page.rumours(gossip(history, who, recipe.seed, earlier), RUMOURS);
         }
         page.thread.present = true;
         page.thread.accounted.push(who);
@@ -83,32 +89,34 @@ pub(super) fn surround(history: &History<'_>, story: Story<'_>, usage: &Usage) -
         };
         (portrait.want, portrait.fear) = (feeling("want", &plot.want, "wants"), feeling("fear", &plot.fear, "fears"));
     }
+    portrait.making.plots.push(ToldPlot::new(case, &recipe, page.composer.trace));
     (Portrait { backstory: draft.sentences, ..portrait }, page.composer.usage)
 }
 
-/// Somebody else's secret that `who` could pass on.
-pub(super) fn secret_rumour(
+/// Adds somebody else's secret that `who` could pass on, and returns the wording used.
+pub(super) fn add_secret_rumour(
+    portrait: &mut Portrait,
     history: &History<'_>,
     who: CharacterId,
-    seed: u64,
+    (seed, earlier): (u64, &[u32]),
     usage: &Usage,
-    used: &mut Usage,
-) -> Vec<Rumour> {
+) -> Usage {
     if !history.is_alive(who) {
-        return Vec::new();
+        return Usage::default();
     }
     let learned = history[who].events.iter().rev().filter_map(|&id| history[id].about);
     let deeds = learned.filter(|&deed| {
         history.is_secret(deed) && history.knows(who, deed) && history[deed].characters().all(|other| other != who)
     });
-    let mut page = Page::new(history, who, true, random::derive(seed, "secret rumour", who.index() as u64), usage);
-    let rumours = page.rumours(deeds.collect(), 1);
-    used.absorb(&page.composer.usage);
-    rumours
+    let mut page =
+        Page::new(history, who, true, (random::derive(seed, "secret rumour", who.index() as u64), earlier), usage);
+    portrait.rumours.extend(page.rumours(deeds.collect(), 1));
+    portrait.making.secret_rumour = page.composer.trace;
+    page.composer.usage
 }
 
 /// The public events that `who` might gossip about, likeliest first. None involves `who` or their family.
-fn gossip(history: &History<'_>, who: CharacterId, seed: u64) -> Vec<EventId> {
+fn gossip(history: &History<'_>, who: CharacterId, seed: u64, earlier: &[Rumour]) -> Vec<EventId> {
     let acquaintances: Vec<_> = history[who].events.iter().flat_map(|&id| history[id].characters()).collect();
     let family = history.family(who);
     let recent = (0..history.chronicle.events.len()).rev().take(RECENT_EVENTS).map(EventId::new);
@@ -130,16 +138,23 @@ fn gossip(history: &History<'_>, who: CharacterId, seed: u64) -> Vec<EventId> {
         let appeal =
             history.weight(id).max(GOSSIP_WEIGHT) + 3.0 * f64::from(u8::from(is_near) + u8::from(history.alleges(id)));
         let luck = random::derive(seed, "gossip", id.index() as u64) % 1000;
-        std::cmp::Reverse((appeal * luck as f64) as u64)
+        let kept = earlier.iter().position(|rumour| rumour.event == id).unwrap_or(usize::MAX);
+        (kept, std::cmp::Reverse((appeal * luck as f64) as u64))
     });
     talk.truncate(8 * RUMOURS);
     talk
 }
 
 impl<'a> Page<'a> {
-    fn new(history: &'a History<'a>, who: CharacterId, is_secret: bool, seed: u64, cast_usage: &'a Usage) -> Self {
+    fn new(
+        history: &'a History<'a>,
+        who: CharacterId,
+        is_secret: bool,
+        (seed, earlier): (u64, &'a [u32]),
+        cast_usage: &'a Usage,
+    ) -> Self {
         const NO_ROLES: &Roles = &Vec::new();
-        let composer = Composer::new(cast_usage, random::stream(seed, "page", 0));
+        let composer = Composer::new(cast_usage, random::stream(seed, "page", 0)).following(earlier);
         Self { history, who, roles: NO_ROLES, events: &[], is_secret, cast_usage, composer, thread: Thread::default() }
     }
 
@@ -158,6 +173,7 @@ impl<'a> Page<'a> {
     /// A line whose wording no character has been given yet, if one can be found.
     fn new_line(&mut self, key: &str, source: Source<'_>) -> Option<Composed> {
         (0..TRIES).find_map(|_| {
+            let traced = self.composer.trace.len();
             let composed = self.line(key, source)?;
             // The same gossip about other people is another rumour.
             let about: Vec<_> = composed.people().filter(|&who| who != self.who && key.starts_with("rumour")).collect();
@@ -168,8 +184,11 @@ impl<'a> Page<'a> {
                 about,
                 gendered,
             ));
-            let is_new = self.cast_usage.of(key) + self.composer.usage.of(key) == 0;
+            let is_new = self.composer.has_followed || self.cast_usage.of(key) + self.composer.usage.of(key) == 0;
             self.composer.usage.note(key);
+            if !is_new {
+                self.composer.trace.truncate(traced);
+            }
             is_new.then_some(composed)
         })
     }

@@ -233,7 +233,7 @@ impl Writer<'_> {
     }
 
     fn finish(self) -> Option<Draft> {
-        let Composer { thread, usage, .. } = self.composer;
+        let Composer { thread, usage, trace, .. } = self.composer;
         (!self.sentences.is_empty()).then_some(Draft {
             sentences: self.sentences,
             marks: thread.marks,
@@ -241,6 +241,7 @@ impl Writer<'_> {
             ends_abruptly: self.ends_abruptly,
             checked: self.checked,
             usage,
+            trace,
         })
     }
 }

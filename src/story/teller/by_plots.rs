@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Memory, Portraits, Teller};
+use crate::chronicle::CharacterId;
 use crate::error::Result;
 use crate::sift::Index;
 use crate::story::beats::writer::BeatWriter;
-use crate::story::plots::{Account, Matter, Planner};
+use crate::story::plots::{Account, Life, Matter, Planner};
 use crate::story::wording::compose::Usage;
 use crate::story::wording::render::Renderer;
 use crate::story::{beats, ensemble};
@@ -18,13 +19,19 @@ const BEAT_MERIT: f64 = 6.0;
 /// The penalty for a character who is in exile.
 const AWAY: f64 = 3.0;
 
+type Lives = BTreeMap<CharacterId, Life>;
+
 impl Teller<'_> {
-    /// The featured characters' portraits, and what the unedited stories are about.
-    pub(super) fn by_plots(&self, indexes: [&Index<'_>; 2], memory: &Memory) -> Result<(Portraits, Vec<Matter>)> {
-        let (history, public, assignment, own) = (self.history, self.public, self.assignment, self.own());
+    /// The featured characters' portraits, the wording that they used, and what the unedited stories are about.
+    pub(super) fn by_plots(
+        &self,
+        indexes: [&Index<'_>; 2],
+        memory: &Memory,
+    ) -> Result<(Portraits, [Usage; 2], Vec<Matter>)> {
+        let (history, public, assignment) = (self.history, self.public, self.assignment);
         // Drafts are judged with the names that they were given, so that renaming never rewords.
         let account = |history, index, asked| Account {
-            renderer: Renderer { history, names: &self.original, trades: &self.trades },
+            renderer: Renderer { names: self.register.original(), ..self.register.renderer(history) },
             index,
             asked,
             authored: &assignment.things,
@@ -35,9 +42,49 @@ impl Teller<'_> {
         );
         let has_beats = !history.theme.beats.is_empty();
         let beat_words = if has_beats { assignment.words / 3 } else { 0 };
-        let mut planner =
-            Planner::new(&known, (!std::ptr::eq(history, public)).then_some(&truth), assignment.words - beat_words);
+        let truth = (!std::ptr::eq(history, public)).then_some(&truth);
+        let mut planner = Planner::new(&known, truth, assignment.words - beat_words, self.earlier.as_ref());
 
+        let (mut people, mut lives, matters) = match &self.earlier {
+            Some(earlier) => (earlier.portraits.keys().copied().collect(), BTreeMap::new(), Vec::new()),
+            None => self.choose_cast(&mut planner, indexes[0])?,
+        };
+        people.extend(self.added(&people));
+        self.tell_the_rest(&people, &mut lives, &mut planner)?;
+        let episodes = [beats::find(public, indexes[1], &people)?, beats::find(history, indexes[0], &people)?];
+        let mut beat_usage = Usage::default();
+        let mut portraits = Vec::new();
+        for (who, life) in people.into_iter().filter_map(|who| Some((who, lives.remove(&who)?))) {
+            let mut portrait = life.portrait;
+            self.retell(who, &mut portrait, memory, |seed, pinned| planner.tell_apart(who, seed, pinned).portrait);
+            for (history, episodes, secret) in
+                [(public, &episodes[0], false), (history, &episodes[1], true)].into_iter().filter(|_| has_beats)
+            {
+                // A beat's ending needs this much room to be chosen at all.
+                let writer = BeatWriter {
+                    history,
+                    who,
+                    episodes: &episodes[&who],
+                    defining: &[],
+                    words: beat_words.max(70),
+                    earlier: self.earlier_beats(who, secret),
+                };
+                let (beats, used) = writer.portray(&beat_usage, assignment.seed, &self.edits.pinned(history, who));
+                portrait.add_beats(beats, secret);
+                beat_usage.absorb(&if secret { Usage::default() } else { used });
+            }
+            portraits.push((who, portrait));
+        }
+        Ok((portraits, [planner.public_usage, planner.usage], matters))
+    }
+
+    /// Whom to feature, all the lives that were told to decide that, and what those are about.
+    fn choose_cast(
+        &self,
+        planner: &mut Planner<'_>,
+        index: &Index<'_>,
+    ) -> Result<(Vec<CharacterId>, Lives, Vec<Matter>)> {
+        let (history, public, assignment, own) = (self.history, self.public, self.assignment, self.own());
         let size = assignment.size + assignment.size.clamp(SPARE_LIVES.0, SPARE_LIVES.1);
         let mut pool = ensemble::choose(public, size, &assignment.eligible, &own, &assignment.public_asked, &|who| {
             ensemble::worth(public, who)
@@ -58,40 +105,28 @@ impl Teller<'_> {
             let more: BTreeSet<_> = people().filter(|who| !pool.contains(who)).take(lacking).collect();
             pool.extend(more);
         }
-        let latecomers: Vec<_> =
-            pool.iter().filter(|who| !lives.contains_key(who)).copied().chain(self.added(&pool)).collect();
-        planner.consider(&latecomers)?;
-        lives.extend(latecomers.into_iter().map(|who| (who, planner.tell_apart(who, assignment.seed, &[]))));
+        self.tell_the_rest(&pool, &mut lives, planner)?;
 
-        let everyone: Vec<_> = lives.keys().copied().collect();
-        let episodes = [beats::find(public, indexes[1], &everyone)?, beats::find(history, indexes[0], &everyone)?];
+        let episodes = beats::find(history, index, &Vec::from_iter(lives.keys().copied()))?;
         let merit = |who| {
-            let merit: f64 = lives[&who].merit + if episodes[1][&who].is_empty() { 0.0 } else { BEAT_MERIT };
+            let merit: f64 = lives[&who].merit + if episodes[&who].is_empty() { 0.0 } else { BEAT_MERIT };
             // A game has less use for someone whom the player cannot meet.
             let merit = merit - if history.is_alive(who) && !history.is_here(who) { AWAY } else { 0.0 };
             // Squared, so that being somebody's relative does not outweigh having a story.
             merit.clamp(0.5, 1000.0).powi(2)
         };
         pool.retain(|who| !lives[who].portrait.backstory.is_empty() && !own.contains(who));
-        let mut people = ensemble::choose(history, assignment.size, &pool, &own, &planner.asked_and_told(), &merit);
-        people.extend(self.added(&people));
-        let mut beat_usage = Usage::default();
-        let mut portraits = Vec::new();
-        for (who, life) in people.into_iter().filter_map(|who| Some((who, lives.remove(&who)?))) {
-            let mut portrait = life.portrait;
-            self.retell(who, &mut portrait, memory, |seed, pinned| planner.tell_apart(who, seed, pinned).portrait);
-            for (history, episodes, secret) in
-                [(public, &episodes[0], false), (history, &episodes[1], true)].into_iter().filter(|_| has_beats)
-            {
-                // A beat's ending needs this much room to be chosen at all.
-                let writer =
-                    BeatWriter { history, who, episodes: &episodes[&who], defining: &[], words: beat_words.max(70) };
-                let (beats, used) = writer.portray(&beat_usage, assignment.seed, &self.edits.pinned(history, who));
-                portrait.add_beats(beats, secret);
-                beat_usage.absorb(&if secret { Usage::default() } else { used });
-            }
-            portraits.push((who, portrait));
+        let people = ensemble::choose(history, assignment.size, &pool, &own, &planner.asked_and_told(), &merit);
+        Ok((people, lives, matters))
+    }
+
+    /// Tells those of `people` whom `lives` lacks, without effect on one another.
+    fn tell_the_rest(&self, people: &[CharacterId], lives: &mut Lives, planner: &mut Planner<'_>) -> Result<()> {
+        let rest: Vec<_> = people.iter().copied().filter(|who| !lives.contains_key(who)).collect();
+        if !rest.is_empty() {
+            planner.consider(&rest)?;
+            lives.extend(rest.into_iter().map(|who| (who, planner.tell_apart(who, self.assignment.seed, &[]))));
         }
-        Ok((portraits, matters))
+        Ok(())
     }
 }

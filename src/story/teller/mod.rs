@@ -5,6 +5,8 @@ mod by_plots;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::cast::Cast;
@@ -13,20 +15,30 @@ use crate::error::{Error, Result};
 use crate::input::{same_name, unknown};
 use crate::random;
 use crate::sift::Index;
-use crate::story::assemble::phrase;
 use crate::story::edits::revise::Reviser;
-use crate::story::edits::{Directory, Edits};
+use crate::story::edits::{Directory, Edited, Edits};
 use crate::story::history::History;
 use crate::story::names::{AuthoredCharacter, Names};
 use crate::story::plots::Matter;
 use crate::story::portrait::Portrait;
+use crate::story::wording::compose::Usage;
 use crate::story::wording::piece::{Composed, Piece};
-use crate::story::wording::render::{Renderer, View};
-use crate::story::wording::value::person;
-use crate::story::{AuthoredThings, GoalMatches, Label, OwnPage};
+use crate::story::wording::render::Renderer;
+use crate::story::{AuthoredThings, GoalMatches, Label, OwnPage, Register, since};
 
 /// The featured lives, the best first.
 type Portraits = Vec<(CharacterId, Portrait)>;
+
+/// A cast as it was composed, for a later day of the same history to follow.
+#[derive(Clone)]
+pub(crate) struct Earlier {
+    /// The best first.
+    pub(super) portraits: IndexMap<CharacterId, Portrait, FxBuildHasher>,
+    /// The wording that the public stories used, and that all did.
+    pub(super) usage: [Usage; 2],
+    /// How many events there were.
+    events: usize,
+}
 
 /// The inputs to a telling: its seed and length, whom it may feature, and what the goals ask for.
 pub(crate) struct Assignment {
@@ -55,13 +67,27 @@ pub(crate) struct Memory {
     pub rewordings: BTreeMap<usize, u64>,
     /// Every sentence as it last stood, by id, in case it is locked.
     pub sentences: BTreeMap<String, Composed>,
+    /// What the history said in place of each sentence that the writer has worked on, when they did.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub edited: BTreeMap<String, Edited>,
 }
 
 impl Memory {
     /// Whether everything that it refers to is in `chronicle`.
     pub fn fits(&self, chronicle: &Chronicle) -> bool {
+        self.sentences.values().all(Self::fitting(chronicle))
+    }
+
+    /// It without the sentences that are of a later history than `chronicle`.
+    pub fn within(mut self, chronicle: &Chronicle) -> Self {
+        let fits = Self::fitting(chronicle);
+        self.sentences.retain(|_, composed| fits(composed));
+        self
+    }
+
+    fn fitting(chronicle: &Chronicle) -> impl Fn(&Composed) -> bool {
         let things = chronicle.things();
-        let exists = |piece: &Piece| match piece {
+        let exists = move |piece: &Piece| match piece {
             Piece::Person(who, _) | Piece::Gendered(who, _) => who.index() < chronicle.characters,
             Piece::Place(place) => place.index() < things.places,
             Piece::Item(item) => item.index() < things.items,
@@ -70,25 +96,22 @@ impl Memory {
             _ => true,
         };
         let happened = |id: &EventId| id.index() < chronicle.events.len();
-        self.sentences
-            .values()
-            .all(|composed| composed.pieces.iter().all(exists) && composed.events.iter().all(happened))
+        move |composed| {
+            composed.pieces.iter().all(&exists) && composed.events.iter().chain(&composed.anchor).all(happened)
+        }
     }
 }
 
-/// Turns a history into a `Cast`: call `portray`, and then `cast`.
+/// Turns a history into a `Cast`: call `compose`, `portray` and then `cast`.
 pub(crate) struct Teller<'a> {
     history: &'a History<'a>,
     /// The history as the town knows it. It is `history` itself if that has no secrets, or the theme no plots.
     public: &'a History<'a>,
     assignment: &'a Assignment,
     edits: &'a Edits,
-    /// The names as generated, and (`names`) as the writer has edited them.
-    original: Names,
-    names: Names,
-    trades: Vec<Option<(String, EventId)>>,
-    /// Those whom the edits add to the featured (`true`) or drop (`false`).
-    featuring: BTreeMap<CharacterId, bool>,
+    register: Register,
+    /// How the cast was told before the run was advanced, if it has been.
+    earlier: Option<Earlier>,
     /// The edits that do not apply, and why.
     pub unapplied: Vec<String>,
     /// Messages about side effects of the edits that the writer may not expect.
@@ -104,70 +127,77 @@ impl<'a> Teller<'a> {
         assignment: &'a Assignment,
         edits: &'a Edits,
     ) -> Self {
-        let original = Names::new(history, assignment.seed, &assignment.own, &assignment.things);
-        let mut unapplied = Vec::new();
-        let (names, featuring) = edits.apply_to_names(history, &original, &mut unapplied);
-        let renderer = Renderer { history, names: &names, trades: &[] };
-        let trade = |index| {
-            let composed = phrase(history, "trade", person(CharacterId::new(index)), 0)?;
-            Some((renderer.fragment(View::Plain, &composed).wording.text, *composed.events.last()?))
-        };
-        let trades = (0..history.lives.len()).map(trade).collect();
-        Self {
-            history,
-            public,
-            assignment,
-            edits,
-            original,
-            names,
-            trades,
-            featuring,
-            unapplied,
-            notes: edits.doubts(),
-            matters: Vec::new(),
-        }
+        let mut register = Register::new(history, assignment.seed, &assignment.own, &assignment.things, edits);
+        let (unapplied, notes) = (std::mem::take(&mut register.unapplied), edits.doubts());
+        Self { history, public, assignment, edits, register, earlier: None, unapplied, notes, matters: Vec::new() }
+    }
+
+    /// Has it keep the cast and the stories of an `earlier` day of the same history.
+    pub fn follow(&mut self, earlier: Earlier) {
+        self.earlier = Some(earlier);
     }
 
     pub fn renderer(&self) -> Renderer<'_> {
-        Renderer { history: self.history, names: &self.names, trades: &self.trades }
+        self.register.renderer(self.history)
     }
 
     pub fn public_renderer(&self) -> Renderer<'_> {
-        Renderer { history: self.public, ..self.renderer() }
+        self.register.renderer(self.public)
+    }
+
+    /// The names as edited, and as dealt.
+    fn namings(&self) -> [&Names; 2] {
+        [&self.register.names, self.register.original()]
     }
 
     /// The character with this id or name, edited or not.
     pub fn find(&self, name: &str) -> Result<CharacterId> {
-        let found =
-            [&self.names, &self.original].into_iter().find_map(|names| Directory::new(self.history, names).find(name));
+        let found = self.namings().into_iter().find_map(|names| Directory::new(self.history, names).find(name));
         found.ok_or_else(|| {
             let holds_it = |full: &&String| full.split(' ').any(|part| same_name(part, name));
-            let everyone = || self.names.people.iter().map(|name| &name.full);
+            let everyone = || self.register.names.people.iter().map(|name| &name.full);
             let likely = everyone().any(|full| holds_it(&full));
             Error::input(unknown("character", name, everyone().filter(|full| !likely || holds_it(full))))
         })
     }
 
-    /// Composes the featured lives, and leaves their sentences in `memory`. The indexes are of the true history and
-    /// the public one.
-    pub fn portray(&mut self, indexes: [&Index<'_>; 2], memory: &mut Memory) -> Result<Portraits> {
-        let mut portraits;
+    /// Composes the featured lives, before any edits to their sentences. The indexes are of the true history and the
+    /// public one.
+    pub fn compose(&mut self, indexes: [&Index<'_>; 2], memory: &Memory) -> Result<Earlier> {
+        let (portraits, usage);
         if self.history.theme.has_plots() {
-            (portraits, self.matters) = self.by_plots(indexes, memory)?;
+            (portraits, usage, self.matters) = self.by_plots(indexes, memory)?;
         } else {
-            portraits = self.by_beats(indexes[0], memory)?;
+            (portraits, usage) = self.by_beats(indexes[0], memory)?;
         }
+        let events = self.history.chronicle.events.len();
+        Ok(Earlier { portraits: portraits.into_iter().collect(), usage, events })
+    }
+
+    /// Makes the `composed` lives whole and applies the edits. It leaves their sentences in `memory`.
+    pub fn portray(&mut self, composed: Earlier, memory: &mut Memory) -> Portraits {
+        let (histories, mut portraits) = ([self.history, self.public], composed.portraits);
         for page in &self.assignment.own_pages {
-            if let Some((_, portrait)) = portraits.iter_mut().find(|(who, _)| *who == page.who) {
-                page.complete(portrait, &self.assignment.things, [self.history, self.public], &self.original);
+            if let Some(portrait) = portraits.get_mut(&page.who) {
+                page.complete(portrait, &self.assignment.things, histories, self.register.original());
             }
         }
-        portraits.retain(|(who, portrait)| self.featuring.get(who) != Some(&false) && !portrait.backstory.is_empty());
+        if let Some(earlier) = &self.earlier {
+            portraits
+                .iter_mut()
+                .for_each(|(who, portrait)| since::add_turns(portrait, *who, earlier.events, histories));
+        }
+        let mut portraits = Vec::from_iter(portraits);
+        portraits.retain(|(who, portrait)| {
+            self.register.featuring.get(who) != Some(&false) && !portrait.backstory.is_empty()
+        });
         let mut previous = std::mem::take(&mut memory.sentences);
+        let moment = (self.history.today, self.history.chronicle.events.len());
+        self.notes.extend(self.edits.outdated(&mut portraits, &mut memory.edited, moment));
         let mut reviser = Reviser {
             history: self.history,
             edits: self.edits,
-            namings: [&self.names, &self.original],
+            namings: [&self.register.names, self.register.original()],
             previous: &previous,
             current: BTreeMap::new(),
             notes: Vec::new(),
@@ -183,7 +213,13 @@ impl<'a> Teller<'a> {
                 memory.sentences.extend(previous.remove_entry(id));
             }
         }
-        Ok(portraits)
+        portraits
+    }
+
+    /// The sentences and the trace of the public or `secret` beats of `who` on the earlier day.
+    fn earlier_beats(&self, who: CharacterId, secret: bool) -> (&[Composed], &[u32]) {
+        let portrait = self.earlier.as_ref().and_then(|earlier| earlier.portraits.get(&who));
+        portrait.map_or((&[], &[]), |portrait| (&portrait.backstory, &portrait.making.beats[usize::from(secret)]))
     }
 
     fn own(&self) -> Vec<CharacterId> {
@@ -194,7 +230,7 @@ impl<'a> Teller<'a> {
     /// plots, that includes anyone with a sentence that the writer has locked or written.
     fn added(&self, people: &[CharacterId]) -> Vec<CharacterId> {
         let mut wanted: BTreeSet<_> =
-            self.featuring.iter().filter(|(_, wanted)| **wanted).map(|(who, _)| *who).collect();
+            self.register.featuring.iter().filter(|(_, wanted)| **wanted).map(|(who, _)| *who).collect();
         if self.history.theme.has_plots() && !self.edits.sentences.is_empty() {
             let is_worked_on = |who: &CharacterId| {
                 self.edits.pinned(self.history, *who).iter().any(|id| !self.edits.sentences[*id].is_cut())

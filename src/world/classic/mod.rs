@@ -11,6 +11,7 @@ mod feeding;
 mod larder;
 mod luck;
 mod rat;
+mod rebuild;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,7 @@ pub(crate) use snapshot::Snapshot;
 use super::grid::bits::Cpu;
 use super::grid::{Grid, SmallGrid, StripGrid};
 use super::{ALLELES, Census, Profile};
-use crate::chronicle::Sink;
+use crate::chronicle::{Chronicle, Sink};
 
 pub(crate) const ALLELE_NAMES: [&str; ALLELES] = [
     "bite",
@@ -128,6 +129,12 @@ impl World {
     pub fn restore(config: &Config, snapshot: Snapshot) -> Self {
         let mut world = Self::new(config);
         with_colony!(&mut world.colony, |colony| colony.restore(snapshot));
+        world
+    }
+
+    pub fn rebuild(config: &Config, profiles: &[Profile], chronicle: &Chronicle, today: i32, seed: u64) -> Self {
+        let mut world = Self::new(config);
+        with_colony!(&mut world.colony, |colony| colony.rebuild(profiles, chronicle, today, seed));
         world
     }
 }

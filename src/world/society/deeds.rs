@@ -8,7 +8,7 @@ use crate::chronicle::{Action, CharacterId, Detail, Event, EventId, GroupId, Pla
 use crate::rulebook::{Chance, Limit};
 use crate::script::{Staging, gravity};
 
-pub(super) type Deed = crate::script::Deed<CharacterId, EventId>;
+pub(crate) type Deed = crate::script::Deed<CharacterId, EventId>;
 
 impl World {
     /// Returns the deed's event, or `None` if it could not be done. Its people are at home, and old enough.
@@ -160,7 +160,7 @@ impl World {
     }
 }
 
-fn is_a_kindness(action: Action) -> bool {
+pub(super) fn is_a_kindness(action: Action) -> bool {
     use Action as A;
     [A::RESCUE, A::NURSE, A::SHARE, A::AID, A::SHELTER, A::WAIVE, A::RESTORE, A::COVER, A::FETCH, A::SPARE, A::TEACH]
         .contains(&action)

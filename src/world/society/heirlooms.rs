@@ -8,9 +8,9 @@ use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId, ItemId};
 use crate::rulebook::Chance;
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Heirloom {
-    holder: Option<CharacterId>,
+    pub holder: Option<CharacterId>,
     /// While it is stolen: the theft, and the rightful owner.
     stolen: Option<(EventId, CharacterId)>,
 }
@@ -31,9 +31,9 @@ impl World {
         self.deed(who, action).item(item).emit();
     }
 
-    fn hand_over(&mut self, item: ItemId, to: Option<CharacterId>) {
+    pub(super) fn hand_over(&mut self, item: ItemId, to: Option<CharacterId>) {
         if let Some(holder) = std::mem::replace(&mut self.heirlooms[item.index()].holder, to) {
-            self[holder].heirloom = None;
+            self[holder].heirloom.take_if(|held| *held == item);
         }
         if let Some(to) = to {
             self[to].heirloom = Some(item);
@@ -203,6 +203,10 @@ impl World {
                 (None, _) => {}
             }
         }
+        self.pass_on_claim(dead);
+    }
+
+    pub(super) fn pass_on_claim(&mut self, dead: CharacterId) {
         if let Some(item) = self[dead].claim.take() {
             let heir = self.heir(dead, |heir| self.has_empty_hands(heir));
             let stolen = &mut self.heirlooms[item.index()].stolen;

@@ -81,6 +81,14 @@ impl World {
     }
 
     fn add_person(&mut self, cell: Cell, female: bool, born: i32, house: HouseId) -> CharacterId {
+        let who = self.create_person(cell, female, born, house);
+        self.living.push(who);
+        self.move_in(who, cell);
+        who
+    }
+
+    /// They are not yet on the map, and have no turns.
+    pub(super) fn create_person(&mut self, cell: Cell, female: bool, born: i32, house: HouseId) -> CharacterId {
         // Everyone in a house has the same profile, so that families differ in temperament.
         let profile = self.genome.profile_of(house.index());
         let traits = profile.map(|allele| {
@@ -117,9 +125,7 @@ impl World {
             part: None,
         });
         self.draw_own_traits(who);
-        self.living.push(who);
         self.houses[house.index()] += 1;
-        self.move_in(who, cell);
         who
     }
 
@@ -168,9 +174,7 @@ impl World {
             true => self.arrive_born(cell, female, self.day, Some(house)),
             false => self.add_person(cell, female, self.day, house),
         };
-        self[child].parents = [Some(first), Some(second)];
-        self[child].elder_sibling = [first, second].map(|parent| self[parent].youngest.replace(child));
-        self[first].rests_until = self.day + YEAR + 2;
+        self.give_parents(child, [first, second]);
         let wedding = self[first].spouse.map(|(_, wedding)| wedding);
         let draft =
             self.deed(first, if is_adopted { Action::ADOPT } else { Action::BIRTH }).to(child).concerning(second);
@@ -180,6 +184,12 @@ impl World {
             self.inherit_own_traits(child, [first, second]);
         }
         (child, birth)
+    }
+
+    pub(super) fn give_parents(&mut self, child: CharacterId, parents: [CharacterId; 2]) {
+        self[child].parents = parents.map(Some);
+        self[child].elder_sibling = parents.map(|parent| self[parent].youngest.replace(child));
+        self[parents[0]].rests_until = self.day + YEAR + 2;
     }
 
     pub(super) fn house_of_child(&self, first: CharacterId, second: CharacterId) -> HouseId {

@@ -12,6 +12,7 @@ mod config;
 mod deeds;
 mod exile;
 mod family;
+mod given;
 mod groups;
 mod heirlooms;
 mod households;
@@ -21,6 +22,7 @@ mod life;
 mod marriage;
 mod obligations;
 mod person;
+mod rebuild;
 mod reconciliation;
 mod record;
 mod rules;
@@ -44,6 +46,9 @@ use std::sync::Arc;
 use rand::{Rng, RngExt, seq::SliceRandom};
 
 pub(crate) use config::Config;
+pub(crate) use deeds::Deed;
+pub(crate) use given::Refusal;
+pub(crate) use person::{BITTER, Feeling};
 pub(crate) use rules::{Frequency, Trial, trial};
 pub(crate) use snapshot::Snapshot;
 pub(crate) use stage::Staged;
@@ -54,7 +59,7 @@ use super::{Census, Genome};
 use crate::chronicle::{Action, CharacterId, Event, EventId, HouseId, PlaceId, Sink};
 use crate::random::{self, Stream};
 use crate::rulebook::{ADULT_AGE, Chance, Mechanisms, Odds, Rulebook, YEAR};
-use person::{Feeling, Person, Status, Tie};
+use person::{Person, Status, Tie};
 
 /// How far away people still meet.
 const NEIGHBOURHOOD: u32 = 6;
@@ -415,7 +420,7 @@ impl World {
         if who != other {
             let place = self.place_of_recent(since).unwrap_or_else(|| self.place_of(who));
             self[who].remember(Tie { other, feeling, heat, since, place });
-            if feeling == Feeling::Grudge && heat >= person::BITTER {
+            if feeling == Feeling::Grudge && heat >= BITTER {
                 self.end_friendship(who, other);
             }
         }

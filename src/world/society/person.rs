@@ -32,10 +32,12 @@ pub(super) enum Status {
     /// Away for good, since this event.
     Gone(EventId),
     Dead,
+    /// The player, who has no home and takes no turns. Others have feelings about them, but only a given deed reaches them.
+    Visiting,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Feeling {
+pub(crate) enum Feeling {
     Grudge,
     Friendship,
     /// Owes goods.
@@ -76,7 +78,7 @@ pub(super) struct Tie {
 }
 
 /// The heat from which a grudge can come to blows.
-pub(super) const BITTER: u8 = 4;
+pub(crate) const BITTER: u8 = 4;
 /// The heat from which a grudge brings vows of revenge, and an attack is likely to kill.
 pub(super) const MORTAL: u8 = 8;
 
@@ -190,6 +192,10 @@ impl Person {
 
     pub(super) fn is_home(&self) -> bool {
         self.status == Status::Home
+    }
+
+    pub(super) fn is_in_town(&self) -> bool {
+        matches!(self.status, Status::Home | Status::Visiting)
     }
 
     pub(super) fn is_alive(&self) -> bool {

@@ -104,10 +104,14 @@ impl World {
             .because(cause)
             .also(wrong)
             .emit();
+        self.settle_grudges([first, second], Some(terms), peace);
+    }
+
+    pub(super) fn settle_grudges(&mut self, [first, second]: [CharacterId; 2], terms: Option<Detail>, peace: EventId) {
         self[first].forget(second, Feeling::Grudge);
         self[second].forget(first, Feeling::Grudge);
         self.end_estrangement(first, second);
-        if matches!(terms, Detail::BLOOD_PRICE | Detail::MARRIAGE) && self[first].house != self[second].house {
+        if matches!(terms, Some(Detail::BLOOD_PRICE | Detail::MARRIAGE)) && self[first].house != self[second].house {
             self.standings.insert(self.houses_of(first, second), Standing { blood: None, peace: Some(peace) });
         }
     }

@@ -37,7 +37,7 @@ pub(super) struct Secret {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Blame {
     pub innocent: CharacterId,
-    accuser: CharacterId,
+    pub accuser: CharacterId,
     pub accusation: EventId,
 }
 
@@ -53,10 +53,7 @@ impl World {
     /// Makes a secret of `wrong`. If it `is_mystery`, its victim does not know who did it. `witnesses` multiplies the
     /// chance that it is seen.
     pub(super) fn hide(&mut self, wrong: Wrong, is_mystery: bool, witnesses: f32) {
-        let secret = self.secrets.len() as u32;
-        let is_sealed = self.is_sealing();
-        self.secrets.push(Secret { wrong, public: false, scapegoat: None, is_unsuspected: !is_mystery, is_sealed });
-        self.carry(wrong.doer, secret, wrong.deed);
+        let (secret, is_sealed) = (self.add_secret(wrong, is_mystery), self.is_sealing());
         if is_mystery && self[wrong.victim].is_home() {
             self.deed(wrong.victim, Action::MISS).about(wrong.deed).emit();
         }
@@ -75,6 +72,14 @@ impl World {
         }
     }
 
+    /// Returns its index.
+    pub(super) fn add_secret(&mut self, wrong: Wrong, is_mystery: bool) -> u32 {
+        let (secret, is_sealed) = (self.secrets.len() as u32, self.is_sealing());
+        self.secrets.push(Secret { wrong, public: false, scapegoat: None, is_unsuspected: !is_mystery, is_sealed });
+        self.carry(wrong.doer, secret, wrong.deed);
+        secret
+    }
+
     pub(super) fn is_hidden(&self, deed: EventId) -> bool {
         self.secret_of(deed).is_some_and(|secret| !self.secrets[secret as usize].public)
     }
@@ -91,7 +96,7 @@ impl World {
     }
 
     /// The victim or, if they are dead, their next of kin.
-    fn wronged(&self, wrong: Wrong) -> Option<CharacterId> {
+    pub(super) fn wronged(&self, wrong: Wrong) -> Option<CharacterId> {
         Some(wrong.victim)
             .filter(|&victim| self[victim].is_alive())
             .or_else(|| self.heir(wrong.victim, |heir| heir != wrong.doer && self.is_free_adult(heir)))

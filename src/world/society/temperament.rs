@@ -41,6 +41,18 @@ impl World {
         self.mark_own_traits(who);
     }
 
+    /// Makes the trait that `temperament` names stand out in `who`.
+    pub(super) fn give_temperament(&mut self, who: CharacterId, temperament: Detail) {
+        for (quality, much, little) in TEMPERAMENTS {
+            let level = &mut self[who].traits[quality as usize];
+            if temperament == much {
+                *level = (*level).max(200);
+            } else if Some(temperament) == little {
+                *level = (*level).min(55);
+            }
+        }
+    }
+
     /// Each trait of a rulebook's own is drawn by chance, and pulled by the profile's traits that it follows.
     pub(super) fn draw_own_traits(&mut self, who: CharacterId) {
         for index in 0..self.book.traits.len() {

@@ -48,6 +48,12 @@ pub(crate) struct Composer<'a> {
     cast_usage: &'a Usage,
     /// Choose only templates that are in `cast_usage`. See `repeating`.
     repeats: bool,
+    /// The `trace` of an earlier telling, whose choices are made again wherever they still hold.
+    earlier: &'a [u32],
+    /// The id of each template that has been chosen, in order.
+    pub trace: Vec<u32>,
+    /// The last sentence was one of the earlier telling's.
+    pub has_followed: bool,
     /// The wording that this story has used.
     pub usage: Usage,
     pub thread: Thread,
@@ -69,6 +75,9 @@ impl<'a> Composer<'a> {
         Self {
             cast_usage,
             repeats: false,
+            earlier: &[],
+            trace: Vec::new(),
+            has_followed: false,
             usage: Usage::default(),
             thread: Thread::default(),
             random,
@@ -84,6 +93,18 @@ impl<'a> Composer<'a> {
     /// A composer limited to the templates counted in `usage`, to test whether a story can be composed again.
     pub fn repeating(usage: &'a Usage) -> Self {
         Self { repeats: true, ..Self::new(usage, random::stream(0, "repeating", 0)) }
+    }
+
+    /// Has it say what left the `earlier` trace, but for whatever is no longer so.
+    pub fn following(self, earlier: &'a [u32]) -> Self {
+        Self { earlier, ..self }
+    }
+
+    /// Where in the earlier telling the template `id` would come next.
+    fn next_use(&self, id: u32) -> Option<usize> {
+        let mut places = (0..self.earlier.len()).filter(|&place| self.earlier[place] == id).peekable();
+        places.peek()?;
+        places.nth(self.trace.iter().chain(&self.draft.templates).filter(|&&used| used == id).count())
     }
 
     /// Says one of `choices`, or nothing if none applies.
@@ -144,7 +165,8 @@ impl<'a> Composer<'a> {
             let words =
                 draft.pieces.iter().filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
             let shape = Usage::key(words.collect::<Vec<_>>());
-            let uses = self.cast_usage.of(shape) + self.usage.of(shape);
+            self.has_followed = draft.templates.first().is_some_and(|&id| self.next_use(id).is_some());
+            let uses = if self.has_followed { 0 } else { self.cast_usage.of(shape) + self.usage.of(shape) };
             if best.as_ref().is_none_or(|(fewest, ..)| uses < *fewest) {
                 best = Some((uses, shape, draft, self.bookmark()));
             }
@@ -155,6 +177,7 @@ impl<'a> Composer<'a> {
         self.go_to(start);
         let (_, shape, Draft { pieces, grounds: Grounds { mut events, mut facts }, templates, checked, followed }, end) =
             best.filter(|(uses, ..)| *uses < worn)?;
+        self.trace.extend(&templates);
         templates.into_iter().map(u64::from).chain([shape]).for_each(|key| self.usage.note(key));
         events.sort_unstable();
         events.dedup();
@@ -183,11 +206,15 @@ impl<'a> Composer<'a> {
 
     /// An option's rank, lowest tried first: higher if it has been used, and lower if it has guards.
     fn staleness(&mut self, option: &Template) -> f64 {
+        let as_before = self.next_use(option.id).map(|place| place as f64 - 1e6);
         if option.nodes.is_empty() || option.nodes.contains(&Node::Else) {
-            return 1e12 + self.random.random::<f64>();
+            return 1e12 + as_before.unwrap_or_else(|| self.random.random());
         }
         if let Some(event) = self.deciding {
             return f64::from(random::derive(event.index() as u64, "fact", option.digest) as u32);
+        }
+        if let Some(rank) = as_before {
+            return rank;
         }
         let id = u64::from(option.id);
         let in_story =

@@ -4,6 +4,7 @@ use super::pronouns::Mention;
 use super::{Narrator, View, text_of};
 use crate::chronicle::{CharacterId, EventId};
 use crate::english::{self, FIRST_PERSON, POSSESSIVE, Subject};
+use crate::story::names::STRANGER;
 use crate::story::wording::piece::{Form, Piece};
 
 impl<'a> Narrator<'a> {
@@ -92,7 +93,9 @@ impl<'a> Narrator<'a> {
         let shared = self.company.iter().any(|&other| other != who && people[other.index()].given == name.given);
         let known = self.introduced.contains(&who);
         let is_short = !shared && (form == Form::Given || known && form != Form::Full);
-        self.exact(if is_short { &name.given } else { &name.full }, Some(who));
+        let text = if is_short { &name.given } else { &name.full };
+        let opens = self.line.is_unstarted() && !self.line.fragment || self.line.stopped;
+        self.exact(&if opens && text == STRANGER { english::capitalised(text) } else { text.clone() }, Some(who));
         self.recent.push(who);
         if !known {
             self.introduced.push(who);

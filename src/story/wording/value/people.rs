@@ -91,6 +91,7 @@ impl<'a> Scope<'a> {
             "count:" | "count-got:" | "count-from:" | "count-to:" => {
                 note(&mut deeds().take(MOST_CITED), Some(number(deeds().count() as i64)))
             }
+            "player" => flag(history.is_player(who)),
             "met" => flag(thread.met.contains(&who)),
             "kin" => history.kinship(self.own?, who, None).map(|(kind, _)| Value::Word(kind)),
             _ => None,

@@ -64,7 +64,7 @@ impl World {
     ) -> bool {
         let casting = &rule.plan[step];
         let (earlier, grounds) = (play.people[casting.role], play.grounds);
-        if earlier.is_none() && play.people.contains(&Some(who)) {
+        if earlier.is_none() && play.people.contains(&Some(who)) || self[who].status == Status::Visiting {
             return false;
         }
         let is_excused = || {

@@ -73,7 +73,7 @@ impl World {
         other: CharacterId,
         Occasion { deed, secret, .. }: Occasion,
     ) {
-        let are_home = self[who].is_home() && self[other].is_home();
+        let are_home = self[who].is_in_town() && self[other].is_in_town();
         let place = self.place_of_recent(deed).unwrap_or_else(|| self.place_of(other));
         match effect.verb {
             // A secret wrong is resented when it comes out.
@@ -141,7 +141,8 @@ impl World {
             (Verb::Lose, _) => self[who].stores = self[who].stores.saturating_sub(effect.amount),
             (Verb::Cease, _) => self.cease(who, effect.standing, Some(deed)),
             (Verb::Return, Status::Exiled(exile, _) | Status::Gone(exile)) => self.come_home(who, exile, Some(deed)),
-            (_, status) if status != Status::Home => {}
+            _ if !self[who].is_in_town() => {}
+            (Verb::Die | Verb::Exile | Verb::Depart | Verb::Sicken | Verb::Hunger | Verb::Risk, Status::Visiting) => {}
             (Verb::Die, _) => _ = self.die(who, effect.detail, Some(deed), None),
             (Verb::Exile, _) => self.exile(who, effect.detail, deed),
             (Verb::Depart, _) => self.exile(who, Detail::MOVED_ON, deed),

@@ -89,7 +89,7 @@ impl State {
 impl World {
     /// What comes before anyone's turn: terms that end, delayed reactions, and what happens to the whole town.
     pub(super) fn open_season(&mut self, book: &Rulebook) {
-        self.rules.allowance = MOST_ACTIONS_EACH * (self.living.len() + 1);
+        self.renew_allowance();
         while let Some(&Reverse((_, due))) = self.rules.due.peek().filter(|next| next.0.0 <= self.day) {
             self.rules.due.pop();
             match due {
@@ -110,6 +110,10 @@ impl World {
                 self.attempt(book, rule, Play::default(), true);
             }
         }
+    }
+
+    pub(super) fn renew_allowance(&mut self) {
+        self.rules.allowance = MOST_ACTIONS_EACH * (self.living.len() + 1);
     }
 
     /// Gives `who` a try at a few of the actions that are open to them, so that a turn's cost follows their odds and

@@ -216,7 +216,7 @@ impl World {
         self.apply_effects(rule, play, deed, is_secret.then(|| about.unwrap_or(deed)));
     }
 
-    pub(super) fn discover(&mut self, who: CharacterId, deed: EventId) -> EventId {
+    pub(in crate::world::society) fn discover(&mut self, who: CharacterId, deed: EventId) -> EventId {
         let discovery = self.deed(who, Action::WITNESS).detail(Detail::DISCOVERY).hidden_with(deed).emit();
         self.secret_of(deed).into_iter().for_each(|secret| self.carry(who, secret, discovery));
         discovery
