@@ -42,7 +42,7 @@ pub struct Opinion {
     pub knows: Vec<News>,
     /// The charges against the other that they have heard, and do not know the truth of.
     pub believes: Vec<Belief>,
-    /// What they would say: to the player's face, or about anyone else. It gives away no secret.
+    /// What they would say: to the player's face, or about anyone else. It gives away no secret, and is empty for the dead.
     pub line: String,
 }
 
@@ -172,7 +172,7 @@ impl Asking<'_> {
                 .collect(),
             knows: known[known.len().saturating_sub(MOST_KNOWN)..].iter().copied().map(report).collect(),
             believes: known.iter().filter_map(doubtful).collect(),
-            line: self.line(attitude, reason),
+            line: if history[who].death.is_some() { String::new() } else { self.line(attitude, reason) },
         }
     }
 

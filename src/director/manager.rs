@@ -161,7 +161,8 @@ impl Director {
         Ok(())
     }
 
-    pub(crate) fn set_rules(&mut self, rules: Rules) -> Result<()> {
+    /// Offers under other rules from now on.
+    pub fn set_rules(&mut self, rules: Rules) -> Result<()> {
         (self.given, self.pool) = (self.given.with_rules(rules.clone())?, self.pool.with_rules(rules)?);
         Ok(())
     }

@@ -29,7 +29,8 @@ pub(crate) fn suggest<T: AsRef<str>>(word: &str, known: impl IntoIterator<Item =
 /// "unknown archetype `avanger`; did you mean `avenger`?", or the choices when none is close.
 pub(crate) fn unknown(what: &str, word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const LISTED: usize = 24;
-    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let mut known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    known.dedup();
     let fix = match suggest(word, &known) {
         Some(name) => format!("did you mean `{name}`?"),
         None if known.is_empty() => "there are none to choose from".to_owned(),

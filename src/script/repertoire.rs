@@ -5,6 +5,7 @@ use crate::rulebook::{ADULT_AGE, APPRENTICE_AGE, Limit, Rulebook};
 
 /// The age from which a child notices, and remembers.
 const AWARE_AGE: i32 = 7;
+const FEELING_AGE: i32 = 3;
 const MISCHIEF_AGE: i32 = 9;
 pub(crate) const FEELINGS: [Detail; 8] = [
     Detail::HATE,
@@ -213,7 +214,7 @@ fn details(action: Action) -> &'static [Detail] {
 fn least_ages(action: Action, detail: Option<Detail>) -> [i32; 3] {
     let [subject, object] = match action {
         Action::DIE | Action::SICKEN => [0, 0],
-        Action::FEEL if detail != Some(Detail::LOVE) => [AWARE_AGE, 0],
+        Action::FEEL if detail != Some(Detail::LOVE) => [FEELING_AGE, 0],
         Action::OWN | Action::WITNESS | Action::MOURN => [AWARE_AGE, 0],
         Action::GIVE => [AWARE_AGE; 2],
         Action::PRANK | Action::RUN_AWAY | Action::COVER | Action::PROMISE => [MISCHIEF_AGE; 2],

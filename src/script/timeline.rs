@@ -67,6 +67,7 @@ impl Timeline {
         timeline.add_married_life(tree, facts, &mut needs);
         timeline.add_successions(facts, theatre.book, &mut needs);
         let mut choices = timeline.orders_of_marriage(tree);
+        choices.extend(timeline.absences(tree, facts));
         let mut spans = vec![LONGEST_LIFE; people];
         for fact in facts {
             match **fact {
@@ -189,6 +190,24 @@ impl Timeline {
                 all().filter(|holder| all().count() > seats && (holder.2 > dead || !is_dead(holder.2, facts, book)));
             needs.extend(later.map(|holder| Need::After(death(dead), holder.3, 1)));
         }
+    }
+
+    /// Whatever an exile does, and the birth of each of their children, comes before they leave or after they return.
+    fn absences(&self, tree: &Tree, facts: &[&Fact]) -> Vec<[Vec<Need>; 2]> {
+        let all: Vec<_> = scenes(facts).zip(self.scenes.iter().copied()).collect();
+        let mut choices = Vec::new();
+        for (homecoming, back) in all.iter().filter(|(scene, _)| scene.deed.action == Action::RETURN) {
+            let exile = all.iter().find(|(scene, _)| Some(scene.id) == homecoming.deed.cause);
+            let Some((&(_, gone), who)) = exile.zip(homecoming.deed.people[0]) else { continue };
+            let needs_them = |scene: &Scene| {
+                scene.deed.people[0] == Some(who) && !matches!(scene.deed.action, Action::EXILE | Action::RETURN)
+            };
+            let deeds = all.iter().filter(|(scene, _)| needs_them(scene)).map(|&(_, day)| day);
+            let children = (0..self.people).filter(|&child| tree.parents(child).any(|parent| parent == who));
+            let either_side = |day| [vec![Need::After(day, gone, 0)], vec![Need::After(*back, day, 0)]];
+            choices.extend(deeds.chain(children.map(birth)).map(either_side));
+        }
+        choices
     }
 
     /// There is no divorce, so of two marriages of one person, one ended by a death before the other began.

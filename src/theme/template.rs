@@ -8,7 +8,7 @@ const MAX_NESTING: usize = 16;
 /// What can follow a dot. Those ending in `:` take an argument. `docs/themes.md` says what each means, and each has an
 /// arm in `story/wording/value/`, without which it would lead nowhere.
 const STEPS: &str = "subject object indirect other cause also about root effect: then: next: before: after: place at \
-    item house against detail motive action is: lot: secret hidden knower name during season year day age age-of: ago \
+    item house against detail motive action is: lot: secret hidden authored knower name during season year day age age-of: ago \
     gap steps until: unborn told fresh alive here temper voice full given they them their theirs themself birth death \
     mother father spouse wedding marriages children living-children first: last: count: first-got: last-got: \
     count-got: from: to: with: count-from: count-to: met kin kin-of: relation knows: latest holder whose next th times \

@@ -1,6 +1,8 @@
 //! The binary, driven as users drive it. One test program, because each more costs a link.
 
+mod advance;
 mod authored;
+mod campaign;
 mod claims;
 mod compare;
 mod diagnostics;

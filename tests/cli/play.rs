@@ -187,13 +187,18 @@ fn a_generated_village_is_played_through_and_keeps_its_secrets() {
     let scratch = Scratch::new();
     scratch.run("generate village --budget 4 --seed 3 --out run");
     let text = unwrapped(&play(&scratch, "run --seed 1", "1\na\n2\n".repeat(5)));
-    let (cast, quests) = (scratch.read_json("run/cast.json"), scratch.read_json("run/quests.json"));
+    let cast = scratch.read_json("run/cast.json");
+    assert!(text.matches("Half a year passes").count() == 4 && account(&text).contains("Five years on"));
     assert!(account(&text).contains(&format!("{} will remember you", cast["title"].as_str().unwrap())));
 
     let path = scratch.read_json("run/save.json")["director"]["completed"].as_array().unwrap().clone();
     assert_eq!(path.len(), 5);
+    let mut session = bygones::Session::new(bygones::Project::folder(scratch.path("")));
+    let mut send = |request: Value| -> Value { serde_json::from_str(&session.answer(request.to_string())).unwrap() };
+    send(json!({ "op": "direct", "pool": "run", "seed": 1 }));
+    send(json!({ "op": "load", "save": scratch.read_json("run/save.json")["director"] }));
     for step in path {
-        let quest = quests.as_array().unwrap().iter().find(|quest| quest["id"] == step["quest"]).unwrap();
+        let quest = &send(json!({ "op": "quest", "quest": step["quest"] }))["quest"];
         assert!(text.contains(&unwrapped(quest["description"].as_str().unwrap())), "{quest}");
         assert!(account(&text).contains(&unwrapped(quest["choices"][1]["outcome"].as_str().unwrap())), "{quest}");
     }

@@ -5,27 +5,7 @@ use crate::support::Scratch;
 #[test]
 fn every_command_of_the_writers_guide_runs() {
     let scratch = Scratch::new();
-    let mut folder = String::new();
-    let mut blocks = include_str!("../../docs/writers.md").split("```").skip(1).step_by(2).peekable();
-    assert!(blocks.peek().is_some());
-    for block in blocks {
-        let (language, body) = block.split_once('\n').unwrap();
-        // A block of JSON that starts with a file's name is saved as that file.
-        if let Some(name) =
-            body.lines().next().and_then(|line| line.strip_prefix("// ")).filter(|_| language == "jsonc")
-        {
-            scratch.write(&format!("{folder}/{name}"), body);
-        }
-        for line in body.lines().filter(|_| language == "sh") {
-            if let Some(name) = line.strip_prefix("cd ") {
-                folder = name.to_owned();
-            } else if let Some(arguments) = line.strip_prefix("bygones ") {
-                let output = scratch.command(arguments).current_dir(scratch.path(&folder)).output().unwrap();
-                let complaint = String::from_utf8_lossy(&output.stderr);
-                assert!(output.status.success() && !complaint.contains("warning"), "{line}: {complaint}");
-            }
-        }
-    }
+    scratch.follow(include_str!("../../docs/writers.md"));
     let stories = scratch.read("my-game/runs/first/backstories.md");
     assert!(
         stories.contains("Robin Harrow") && stories.contains("Old Mother Harrow") && !stories.contains("Maud Harrow")

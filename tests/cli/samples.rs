@@ -81,6 +81,10 @@ pub fn samples() -> (Scratch, Vec<Sample>) {
         sample("run/edits.json", "tell run", Some("run/backstories.md"), json!({
             "title": "Café", "characters": { lead: { "name": "Zoë", "pronouns": "they/them", "featured": true } },
         })),
+        sample("deeds.json", "advance run --deeds deeds.json --out out", Some("out/events.jsonl"), json!([
+            { "action": "steal", "subject": "player", "object": lead, "secret": true },
+            { "action": "feel", "subject": lead, "object": "player", "detail": "fear" },
+        ])),
         sample("theme.json", "generate town.json --from profiles.json --seed 1 --cast 2 --theme theme.json --out out",
             Some("out/backstories.md"), json!({
             "extends": ["village"], "names": { "settlements": ["Café"], "famine": ["the [Thin|Lean] Year"] },

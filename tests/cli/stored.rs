@@ -121,3 +121,19 @@ fn a_stored_world_opens_and_goes_on() {
         assert!(after.starts_with(&before) && after.len() > before.len(), "{name}: the history is kept, and grows");
     }
 }
+
+#[test]
+fn runs_that_were_stored_without_a_world_are_advanced_with_their_people_and_edits() {
+    for name in ["run-1", "run-2"] {
+        let scratch = with_fixture(name);
+        let (before, log) = (scratch.read_json("stored/cast.json"), scratch.read("stored/events.jsonl"));
+        let giver = scratch.read_json("stored/quests.json")[0]["giver"].clone();
+        scratch.write("deeds.jsonl", format!(r#"{{ "action": "rescue", "subject": "player", "object": {giver} }}"#));
+        scratch.run("advance stored --deeds deeds.jsonl --years 10");
+        let (after, longer) = (scratch.read_json("stored/cast.json"), scratch.read("stored/events.jsonl"));
+        assert!(longer.starts_with(&log) && longer.lines().count() > log.lines().count() + 20, "{name}");
+        let mut people = list(&before["characters"]).iter().zip(list(&after["characters"]));
+        assert!(people.all(|(old, new)| old["name"] == new["name"]) && after["featured"] == before["featured"]);
+        assert!(scratch.read("stored/backstories.md").contains("Nobody asked twice."));
+    }
+}

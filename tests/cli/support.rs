@@ -74,6 +74,31 @@ impl Scratch {
         String::from_utf8(self.exits(0, arguments).stdout).unwrap()
     }
 
+    /// Runs the commands of a page of the docs, none of which may warn.
+    pub fn follow(&self, page: &str) {
+        let mut folder = String::new();
+        let mut blocks = page.split("```").skip(1).step_by(2).peekable();
+        assert!(blocks.peek().is_some());
+        for block in blocks {
+            let (language, body) = block.split_once('\n').unwrap();
+            // A block of JSON that starts with a file's name is saved as that file.
+            if let Some(name) =
+                body.lines().next().and_then(|line| line.strip_prefix("// ")).filter(|_| language == "jsonc")
+            {
+                self.write(&format!("{folder}/{name}"), body);
+            }
+            for line in body.lines().filter(|_| language == "sh") {
+                if let Some(name) = line.strip_prefix("cd ") {
+                    folder = name.to_owned();
+                } else if let Some(arguments) = line.strip_prefix("bygones ") {
+                    let output = self.command(arguments).current_dir(self.path(&folder)).output().unwrap();
+                    let complaint = String::from_utf8_lossy(&output.stderr);
+                    assert!(output.status.success() && !complaint.contains("warning"), "{line}: {complaint}");
+                }
+            }
+        }
+    }
+
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
     }

@@ -53,7 +53,7 @@ pub(crate) struct Situation<'a> {
 }
 
 /// What a quest was made from, so that it can be known again on a later day.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Basis {
     deed: usize,
     /// Those in its roles, and those whom it names.
@@ -66,6 +66,13 @@ pub(crate) struct Basis {
     /// It was worded when the quests were last brought up to date, and not only kept.
     #[serde(skip)]
     pub is_newly_worded: bool,
+}
+
+/// The `trace` is left out, since a theme numbers its templates differently once it has been stored.
+impl PartialEq for Basis {
+    fn eq(&self, other: &Self) -> bool {
+        (self.deed, &self.people, &self.after) == (other.deed, &other.people, &other.after)
+    }
 }
 
 impl Situation<'_> {

@@ -50,11 +50,15 @@ impl Compiler<'_> {
             let [doer, other] = [subject, object].map(|who| people.get(who as usize).copied().flatten());
             let is_it = |known: &&mut Scene| {
                 let Deed { people, secret, .. } = known.deed;
-                let is_same = (known.deed.action, people[1], known.deed.about) == (action, other, about)
-                    && known.deed.item == scene.deed.item;
+                // A killing is as good a reason for a vow or a blood-price as a wound.
+                let is_alike =
+                    known.deed.action == action || (known.deed.action, action) == (Action::KILL, Action::WOUND);
+                let is_same =
+                    is_alike && (people[1], known.deed.about, known.deed.item) == (other, about, scene.deed.item);
                 doer.is_some() && people[0] == doer && if is_the_secret { secret == Some(true) } else { is_same }
             };
             let known = self.finished_scenes().find(is_it).map(|known| known.id);
+            let known = known.or_else(|| self.hide_a_wrong_of(doer.filter(|_| is_the_secret)?, scene));
             cause = known.or_else(|| {
                 let [subject, object] = [subject, object].map(|who| {
                     let role = people.get_mut(who as usize)?;
@@ -71,6 +75,21 @@ impl Compiler<'_> {
             about = about.or(cause.filter(|_| is_the_secret));
         }
         (scene.deed.cause, scene.deed.about) = (cause.or(scene.deed.cause), about);
+    }
+
+    /// Makes a secret of a wrong that `doer` may have done before `later`, if the writer left that open.
+    fn hide_a_wrong_of(&mut self, doer: usize, later: &Scene) -> Option<usize> {
+        let book = self.book;
+        let scene = self.finished_scenes().find(|Scene { deed, age, ago, .. }| {
+            let is_too_late = ago.zip(later.ago).is_some_and(|(first, second)| first <= second)
+                || later.deed.people[0] == Some(doer)
+                    && age.zip(later.age).is_some_and(|(first, second)| first >= second);
+            let may_be_secret =
+                Staging::of(deed.action, deed.detail, book).is_some_and(|staging| staging.may_be_secret);
+            (deed.people[0], deed.secret) == (Some(doer), None) && deed.is_a_harm(book) && may_be_secret && !is_too_late
+        })?;
+        scene.deed.secret = Some(true);
+        Some(scene.id)
     }
 
     pub(super) fn push(&mut self, scene: Scene) -> usize {

@@ -207,7 +207,13 @@ impl World {
                     deed.cause = deed.about.take().or(deed.cause);
                     Ok(())
                 }
-                (Some(about), _) => Err(("about", format!("event {} is no secret; name one that is", about.index()))),
+                (Some(about), _) => Err((
+                    "about",
+                    format!(
+                        "event {} is no secret that others can act on; name a wrong that is still hidden",
+                        about.index()
+                    ),
+                )),
                 (None, Some(who)) if deed.action != A::ACCUSE => {
                     Err(("action", format!("{} has done nothing in secret; use another action", name(who))))
                 }

@@ -39,6 +39,7 @@ interface Character {
   age: number;
   dates: string;
   alive: boolean;
+  player?: boolean;
   featured: boolean;
   archetypes: string[];
   secret_archetypes?: string[];

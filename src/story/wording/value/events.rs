@@ -64,6 +64,7 @@ impl<'a> Scope<'a> {
             "detail" => event.detail.map(|detail| Value::Word(history.chronicle.vocabulary.detail_name(detail))),
             "action" => Some(Value::Word(history.action_name(id))),
             "secret" => flag(history.is_secret(id)),
+            "authored" => flag(event.authored),
             "hidden" => flag(event.secret),
             "name" => (history.landmarks.get(&event.day) == Some(&id)).then_some(Value::Landmark(id)),
             "during" => history.landmarks.get(&event.day).copied().map(Value::Landmark),

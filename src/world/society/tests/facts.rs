@@ -370,6 +370,22 @@ fn facts_that_clash_are_named_together_and_alone() {
 }
 
 #[test]
+fn an_exile_does_nothing_until_the_day_of_their_return() {
+    let deeds = |age| json!([{ "action": "exile", "age": 25 }, { "action": "kill", "age": age }, { "action": "return", "age": 45 }]);
+    let message = refusal(json!([{ "name": "Ann Reed", "age": 50, "deeds": deeds(35) }]));
+    assert!(["deeds[0]", "deeds[1]", "deeds[2]"].iter().all(|field| message.contains(field)), "{message}");
+    holds(&json!({}), &json!([{ "name": "Ann Reed", "age": 50, "deeds": deeds(47) }]), 0..5);
+}
+
+#[test]
+fn a_confession_is_of_the_wrong_that_the_writer_stated() {
+    let deeds = json!([{ "action": "kill", "ago": 9 }, { "action": "confess", "ago": 2 }]);
+    let events = holds(&json!({}), &json!([{ "name": "Ann Reed", "age": 50, "deeds": deeds }]), 0..1).events;
+    let confession = events.iter().find(|event| event.authored && event.action == Action::CONFESS).unwrap();
+    assert_eq!(events[confession.about.unwrap().index()].action, Action::KILL);
+}
+
+#[test]
 fn cousins_marry_only_if_the_writer_says_so() {
     let couple = |words: &str| {
         let characters = json!([
