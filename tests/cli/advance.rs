@@ -54,14 +54,13 @@ fn advancing_in_pieces_gives_the_same_bytes_as_in_one() {
 }
 
 #[test]
-fn a_killing_is_answered_and_the_rest_of_the_cast_stays() {
+fn a_killing_changes_only_the_stories_that_it_touches() {
     let (scratch, before, [victim, _]) = begun();
     let (log, name) = (scratch.read("run/events.jsonl"), text(&character(&before, &victim)["name"]));
     write_killing(&scratch, name);
     let news = scratch.json("advance run --deeds deeds.jsonl")["news"].clone();
     let after = scratch.read_json("run/cast.json");
     assert!(scratch.read("run/events.jsonl").starts_with(&log) && character(&after, &victim)["alive"] == false);
-    assert!(events(&scratch)[log.lines().count()..].iter().any(|event| event["action"] == "mourn"));
     assert!(list(&scratch.read_json("run/quests.json")).iter().all(|quest| quest["giver"] != victim));
     assert_eq!(after["featured"], before["featured"]);
     let touched: Vec<_> = list(&news).iter().flat_map(|item| list(&item["characters"])).collect();

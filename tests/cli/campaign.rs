@@ -79,7 +79,10 @@ fn audit(events: &[Value]) -> BTreeSet<&str> {
         let (Some(subject), object) = (event["subject"].as_str(), event["object"].as_str()) else { continue };
         let action = text(&event["action"]);
         assert!(alive.contains(subject) != (action == "arrive"), "{event}");
-        assert!(player != Some(subject) || event["authored"] == true || action == "witness", "unbidden: {event}");
+        assert!(
+            player != Some(subject) || event["authored"] == true || ["witness", "spurn"].contains(&action),
+            "unbidden: {event}"
+        );
         match action {
             "arrive" => {
                 alive.insert(subject);
@@ -201,6 +204,22 @@ fn someone_who_was_beaten_remembers_it_and_asks_nothing_but_amends() {
     assert!(opinion.attitude == "hatred" && opinion.line.to_lowercase().contains("you"), "{opinion:?}");
     assert_eq!(opinion.feels[0].since.evidence.action, "wound");
     assert!(open(&game).iter().all(|quest| quest.giver != Some(giver.clone()) || changes.opened.contains(&quest.id)));
+}
+
+#[test]
+fn open_killings_bring_mourners_heirs_and_enemies() {
+    let mut game = start(&VILLAGE);
+    let living: Vec<_> = VILLAGE.cast().characters.iter().filter(|who| who.alive && who.age >= 18).collect();
+    let victims: Vec<_> = living.iter().filter(|who| !who.spouses.is_empty()).step_by(2).collect();
+    for victim in &victims {
+        game.deed(&Deed::new("player", "kill").to(&victim.id)).unwrap();
+    }
+    let since = events(&game.to_run().unwrap()).split_off(events(&VILLAGE).len());
+    for action in ["mourn", "inherit"] {
+        assert!(since.iter().any(|event| event["action"] == action), "{action}");
+    }
+    let enemies = living.iter().filter(|who| game.ask(&who.id, "player").unwrap().attitude == "hatred").count();
+    assert!(enemies * 2 > victims.len(), "{enemies} for {}", victims.len());
 }
 
 #[test]

@@ -29,12 +29,14 @@ fn a_village_yields_a_sound_pool_of_quests() {
     for (id, quest) in &by_id {
         let giver = cast["characters"].as_array().unwrap().iter().find(|one| one["id"] == quest["giver"]).unwrap();
         assert!(giver["alive"] == true && giver["age"].as_i64() >= Some(16), "{id}");
-        assert!(quests.iter().filter(|other| other["giver"] == quest["giver"]).count() <= 3, "{id}");
+        let openers = quests.iter().filter(|other| other["prerequisites"] == json!([]));
+        assert!(openers.filter(|other| other["giver"] == quest["giver"]).count() <= 3, "{id}");
         let words = quest["description"].as_str().unwrap().split(' ').count();
         assert!((35..=110).contains(&words), "{id}: {words} words");
         assert_eq!(quest["choices"].as_array().unwrap().len(), 3, "{id}");
         assert!(texts(&quest["exclusions"]).iter().all(|other| texts(&by_id[other]["exclusions"]).contains(id)));
-        assert!(texts(&quest["prerequisites"]).iter().all(|other| by_id[other]["prerequisites"] == json!([])));
+        let chain = std::iter::successors(Some(*quest), |step| Some(by_id[step["prerequisites"][0].as_str()?]));
+        assert!(chain.take(5).count() <= 4, "{id}");
         if quest["kind"] == "unsolved-death" || quest["kind"] == "unsolved-theft" {
             let deed: u64 = id.rsplit('.').next().unwrap().parse().unwrap();
             let doer = events.iter().find(|event| event["id"] == deed).unwrap()["subject"].as_str().unwrap();

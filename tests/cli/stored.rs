@@ -127,8 +127,8 @@ fn runs_that_were_stored_without_a_world_are_advanced_with_their_people_and_edit
     for name in ["run-1", "run-2"] {
         let scratch = with_fixture(name);
         let (before, log) = (scratch.read_json("stored/cast.json"), scratch.read("stored/events.jsonl"));
-        let giver = scratch.read_json("stored/quests.json")[0]["giver"].clone();
-        scratch.write("deeds.jsonl", format!(r#"{{ "action": "rescue", "subject": "player", "object": {giver} }}"#));
+        let friend = &list(&before["characters"]).iter().rfind(|one| one["alive"] == true).unwrap()["id"];
+        scratch.write("deeds.jsonl", format!(r#"{{ "action": "rescue", "subject": "player", "object": {friend} }}"#));
         scratch.run("advance stored --deeds deeds.jsonl --years 10");
         let (after, longer) = (scratch.read_json("stored/cast.json"), scratch.read("stored/events.jsonl"));
         assert!(longer.starts_with(&log) && longer.lines().count() > log.lines().count() + 20, "{name}");

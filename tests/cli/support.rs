@@ -76,7 +76,7 @@ impl Scratch {
 
     /// Runs the commands of a page of the docs, none of which may warn.
     pub fn follow(&self, page: &str) {
-        let mut folder = String::new();
+        let mut folder = ".".to_owned();
         let mut blocks = page.split("```").skip(1).step_by(2).peekable();
         assert!(blocks.peek().is_some());
         for block in blocks {
