@@ -1,5 +1,5 @@
 //! What a living world costs a game, and whether that grows with its history: `cargo bench --bench campaign`.
-//! The two games take turns, which keeps their ratio fair on a busy machine.
+//! The games take turns, which keeps their ratios fair on a busy machine.
 
 use std::ops::ControlFlow;
 use std::process::ExitCode;
@@ -13,7 +13,7 @@ use bygones::{Campaign, Deed, GenerateOptions, Generator, Result, Run, Setting, 
 use hdrhistogram::Histogram;
 
 const FRAME_MS: f64 = 16.0;
-const YEARS: [u32; 2] = [75, 750];
+const YEARS: [u32; 3] = [75, 200, 2000];
 const ROUNDS: usize = 200;
 const STEPS: [&str; 3] = ["a deed", "a quest completed", "a season"];
 
@@ -43,9 +43,9 @@ fn time(step: usize, game: &mut Campaign, random: &mut Random) -> Result<u64> {
 
 /// How far a run's offers are from 1,000 random players, with the rule `varied` and without.
 fn print_distances(run: &Run, random: &mut Random) -> Result<()> {
-    let mut sums = [0.0; 3];
+    let (mut sums, pool) = ([0.0; 3], run.pool()?);
     for seed in 0..1000 {
-        let mut director = Director::new(run.pool()?, Options::default(), seed)?;
+        let mut director = Director::new(pool.clone(), Options::default(), seed)?;
         director.act(Regiments::new(random.random(), random.random(), random.random()))?;
         let (varied, mut rules) = (director.offer()?, director.pool().rules().clone());
         rules.varied = false;

@@ -33,3 +33,30 @@ echo '{ "world": { "rules": "society", "width": 34, "height": 34, "founders": 15
 for case in "$SHARED"/cases/{names,they,prose}-*; do
   "$case/check"
 done
+
+# A town is as sound after 1,000 random quests and deeds as it was when it was made.
+python3 - "$BYGONES" "$runs" <<'PYTHON'
+import json, random, subprocess, sys
+
+program, runs = sys.argv[1:]
+for setting in ("village", "noir"):
+    command = [program, "direct", "serve", f"{runs}/{setting}", "--seed", "1", "--relax"]
+    server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+    def send(op, **fields):
+        print(json.dumps({"op": op, **fields}), file=server.stdin, flush=True)
+        return json.loads(server.stdout.readline())
+    draw, done = random.Random(1), 0
+    while done < 1000:
+        quest, other = (send("quest", quest=id)["quest"] for id in draw.sample(send("status")["open"], 2))
+        action = draw.choice("kill wound quarrel cheat steal rescue befriend lend reconcile court marry give reveal".split())
+        deed = {"action": action, "subject": draw.choice(["player", other["giver"]]), "object": quest["giver"]}
+        done += send("deed", deed=deed)["ok"] if done % 3 == 0 else send("complete", quest=quest["id"], choice=draw.choice(quest["choices"])["id"])["ok"]
+        if draw.random() < 0.2:
+            assert send("advance", years=0.25)["ok"]
+    assert send("branch")["ok"] and send("store", path=f"{runs}/played-{setting}")["ok"]
+    server.stdin.close()
+    assert server.wait() == 0
+PYTHON
+for run in "$runs"/played-*; do
+  "$SHARED/tools/audit-run" "$run"
+done

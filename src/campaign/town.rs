@@ -16,8 +16,9 @@ use crate::theme::Theme;
 use crate::world::Rules;
 use crate::world::society::Refusal;
 
-/// How many older matters each step may try as quests, so that no step takes long.
+/// How many older matters each step may try as quests, and from what sample of them, so that no step takes long.
 const TRIES: usize = 8;
+const ONE_IN: u64 = 10;
 
 /// What no step of a game changes.
 pub(super) struct Source {
@@ -127,6 +128,7 @@ impl Town {
             enemies: &self.present.enemies(),
             size: source.run.quests().len(),
             tries: TRIES,
+            one_in: ONE_IN,
         };
         self.open = renewal.apply(std::mem::take(&mut self.open), &town)?;
         Ok((renderers[0].news(&renderers[1], since.1), renderers[0].date(today)))

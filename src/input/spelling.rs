@@ -1,12 +1,18 @@
 //! Matches names as people type them, and suggests what a wrong one meant.
 
-/// The letters that matter in a key or built-in name: not case, spaces, `-` or `_`.
+use unicode_normalization::UnicodeNormalization;
+
+/// The letters that matter in a key or a name: not case, spaces, `-` or `_`.
 pub(super) fn essential(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|letter| !letter.is_whitespace() && !matches!(letter, '-' | '_')).flat_map(char::to_lowercase)
 }
 
 pub(crate) fn same_name(first: &str, second: &str) -> bool {
-    first == second || essential(first).eq(essential(second))
+    // An accent may be part of its letter, or come after it.
+    let apart = |name: &str| String::from_iter(name.nfd());
+    first == second
+        || essential(first).eq(essential(second))
+        || !first.is_ascii() && !second.is_ascii() && essential(&apart(first)).eq(essential(&apart(second)))
 }
 
 /// The position of `name` among `known`.

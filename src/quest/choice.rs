@@ -1,5 +1,7 @@
 //! How a quest can end.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -25,13 +27,13 @@ pub struct Choice {
     pub regiments: Regiments,
     #[serde(flatten)]
     #[schemars(skip)]
-    pub(crate) details: Map<String, Value>,
+    pub(crate) details: Arc<Map<String, Value>>,
 }
 
 impl Choice {
     /// A choice with no words.
     pub fn new(id: impl Into<String>, regiments: Regiments) -> Self {
-        Self { id: id.into(), text: String::new(), outcome: String::new(), regiments, details: Map::new() }
+        Self { id: id.into(), text: String::new(), outcome: String::new(), regiments, details: Arc::default() }
     }
 
     /// What it does to the world: its field `effects`. Fails if that is a field of the author's own, and not deeds.
@@ -41,7 +43,7 @@ impl Choice {
     }
 
     pub(crate) fn with_effects(mut self, effects: &[Deed]) -> Self {
-        self.details.insert("effects".to_owned(), serde_json::json!(effects));
+        Arc::make_mut(&mut self.details).insert("effects".to_owned(), serde_json::json!(effects));
         self
     }
 }

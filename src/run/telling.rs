@@ -77,8 +77,14 @@ impl Telling<'_> {
             }
             let (quests, verdicts) = match origin.zip(advanced) {
                 Some((Origin { day, quests, goals, .. }, Advanced { events, ended, enemies, .. })) => {
-                    let renewal =
-                        Renewal { since: (day, *events), ended, enemies, size: quests.len(), tries: usize::MAX };
+                    let renewal = Renewal {
+                        since: (day, *events),
+                        ended,
+                        enemies,
+                        size: quests.len(),
+                        tries: usize::MAX,
+                        one_in: 1,
+                    };
                     (self.with_town(&teller, indexes, &kinds, |town| renewal.apply(quests, town))?, goals)
                 }
                 None => {

@@ -102,6 +102,15 @@ fn the_players_news_leaves_out_a_secret_deed() {
 }
 
 #[test]
+fn a_name_is_found_however_its_accent_is_encoded() {
+    let (scratch, _, [victim, _]) = begun();
+    retell(&scratch, json!({ "characters": { &victim: { "name": "Zoë Marsh" } } }), "");
+    write_killing(&scratch, "zoe\u{308} marsh");
+    scratch.run("advance run --deeds deeds.jsonl");
+    assert_eq!(character(&scratch.read_json("run/cast.json"), &victim)["alive"], false);
+}
+
+#[test]
 fn the_last_advance_is_undone_once() {
     let (scratch, _, [victim, _]) = begun();
     write_killing(&scratch, &victim);

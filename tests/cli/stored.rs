@@ -137,3 +137,28 @@ fn runs_that_were_stored_without_a_world_are_advanced_with_their_people_and_edit
         assert!(scratch.read("stored/backstories.md").contains("Nobody asked twice."));
     }
 }
+
+#[test]
+fn an_advanced_run_with_a_rulebook_and_facts_goes_on_and_can_be_undone() {
+    let scratch = with_fixture("run-3");
+    let (before, log) = (scratch.read_json("stored/cast.json"), scratch.read("stored/events.jsonl"));
+    scratch.run("advance stored --years 5 --out later");
+    assert!(scratch.read("later/events.jsonl").strip_prefix(&log).is_some_and(|more| !more.is_empty()));
+    scratch.run("tell stored");
+    assert_eq!(texts(&scratch.read_json("stored/cast.json")), texts(&before));
+    scratch.run("advance stored --undo");
+    assert_eq!(scratch.read_json("stored/cast.json")["today"]["day"], 48);
+}
+
+#[test]
+fn a_save_with_a_world_opens_with_what_people_remember() {
+    let run = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/run-3");
+    let mut game = bygones::Campaign::open(&bygones::Project::folder(run), ".", Default::default(), 1).unwrap();
+    game.load(bygones::director::Save::from_json(include_str!("../fixtures/campaign-save-1.json")).unwrap()).unwrap();
+    assert_eq!(game.director().completed()[0].quest, "c2.call.146");
+    assert_eq!(
+        ["Zoë Marsh", "Tom Ashby"].map(|who| game.ask(who, "player").unwrap().attitude),
+        ["gratitude", "hatred"]
+    );
+    assert_eq!(game.advance(bygones::Time::Days(1)).unwrap().today.unwrap().day, 55);
+}

@@ -67,7 +67,7 @@ pub(super) fn read_quest(written: &Value, place: usize, faults: &mut Faults) -> 
         faults.within(&format!("choices[{place}]"), |faults| {
             let (ours, details) = part(written, &CHOICE_FIELDS, faults);
             let stand_in = || Choice::new(stand_in_id(&ours, place), Regiments::default());
-            Choice { details, ..Document::read_part(&ours, faults).unwrap_or_else(stand_in) }
+            Choice { details: details.into(), ..Document::read_part(&ours, faults).unwrap_or_else(stand_in) }
         })
     });
     let choices = choices.collect();

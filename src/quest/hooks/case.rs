@@ -36,12 +36,15 @@ pub(super) fn adults(history: &History<'_>) -> Vec<CharacterId> {
     everyone.filter(|&who| history.is_alive(who) && grown(who) && !history.is_player(who)).collect()
 }
 
-/// Every case of `kind` among `givers`, in an order that the seed decides.
+/// Whether to look further at a giver and deed, whose match ends with the last of these events.
+pub(super) type Wanted<'a> = &'a dyn Fn(CharacterId, EventId, Option<&EventId>) -> bool;
+
+/// Every wanted case of `kind` among `givers`, in an order that the seed decides.
 pub(super) fn find<'a>(
     kind: &'a QuestKind,
     history: &History<'_>,
     index: &Index<'_>,
-    givers: &[CharacterId],
+    (givers, is_wanted): (&[CharacterId], Wanted<'_>),
     seed: u64,
 ) -> Result<Vec<Case<'a>>> {
     if givers.is_empty() {
@@ -49,7 +52,11 @@ pub(super) fn find<'a>(
     }
     let unused = Usage::default();
     let mut composer = Composer::new(&unused, random::stream(seed, "quest conditions", 0));
-    let matches = index.all_matches_for(&kind.pattern, givers)?;
+    let mut matches = index.all_matches_for(&kind.pattern, givers)?;
+    matches.retain(|found| match (found.who, found.role("deed")) {
+        (Some(giver), Some(Bound::Event(deed))) => is_wanted(giver, deed, found.events.last()),
+        _ => false,
+    });
     let mut cases: Vec<_> = matches.into_iter().filter_map(|found| Case::new(kind, found, history)).collect();
     cases.retain(|case| composer.holds(&kind.condition, Scope::new(history, Some(case.giver), &case.roles)));
     cases.sort_by_cached_key(|case| random::derive(seed, &case.id, 0));

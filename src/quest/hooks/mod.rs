@@ -77,9 +77,15 @@ impl PartialEq for Basis {
 
 impl Situation<'_> {
     /// The cases of a `kind` among `givers`, in the true history or the public one.
-    fn find<'k>(&self, kind: &'k kind::QuestKind, is_public: bool, givers: &[CharacterId]) -> Result<Vec<Case<'k>>> {
+    fn find<'k>(
+        &self,
+        kind: &'k kind::QuestKind,
+        is_public: bool,
+        givers: &[CharacterId],
+        is_wanted: case::Wanted<'_>,
+    ) -> Result<Vec<Case<'k>>> {
         let (history, index) = (self.renderers[usize::from(is_public)].history, self.indexes[usize::from(is_public)]);
-        let mut cases = case::find(kind, history, index, givers, self.seed)?;
+        let mut cases = case::find(kind, history, index, (givers, is_wanted), self.seed)?;
         cases.iter_mut().for_each(|case| case.is_secret = history.theme.has_plots().then_some(!is_public));
         Ok(cases)
     }
@@ -118,8 +124,9 @@ pub(crate) fn check(theme: &Theme, layers: &[(Document, ThemeFile)]) -> Result<(
 pub(crate) fn grow(town: &Situation<'_>, featured: &[CharacterId], matters: &[Matter]) -> Result<Vec<Quest>> {
     let history = town.renderers[0].history;
     let adults = case::adults(history);
-    let find =
-        |is_public| town.kinds.0.iter().map(|kind| town.find(kind, is_public, &adults)).collect::<Result<Vec<_>>>();
+    let find = |is_public| {
+        town.kinds.0.iter().map(|kind| town.find(kind, is_public, &adults, &|_, _, _| true)).collect::<Result<Vec<_>>>()
+    };
     let rounds = MOST_A_KIND.max(adults.len() / ADULTS_A_QUEST);
     let mut dealer = Dealer::new(town, history.theme.has_plots() && adults.len() <= SMALL_TOWN);
     let mut true_cases = find(false)?;
@@ -187,7 +194,10 @@ pub(crate) fn count_cases(
     let adults = case::adults(history);
     let matches = index.all_matches_for(&kind.pattern, &adults)?;
     let at_hand = matches.iter().filter_map(|found| case::Case::new(kind, found.clone(), history)).count();
-    Ok(Some((kind.name.clone(), [matches.len(), at_hand, case::find(kind, history, index, &adults, 0)?.len()])))
+    Ok(Some((
+        kind.name.clone(),
+        [matches.len(), at_hand, case::find(kind, history, index, (&adults, &|_, _, _| true), 0)?.len()],
+    )))
 }
 
 /// Writes in each quest's prerequisites and exclusions.

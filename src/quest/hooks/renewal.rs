@@ -10,7 +10,7 @@ use super::case::{self, Case};
 use super::deal::{Dealer, DealtQuest};
 use super::wording::{self, Terms};
 use super::{MOST_A_KIND, POOL, Situation, link};
-use crate::chronicle::CharacterId;
+use crate::chronicle::{CharacterId, EventId};
 use crate::error::Result;
 use crate::quest::Quest;
 use crate::random;
@@ -72,11 +72,13 @@ pub(crate) struct Renewal<'a> {
     pub size: usize,
     /// The most older matters that are tried, to make up that number.
     pub tries: usize,
+    /// They are chosen from one in this many, since asking whether each still holds is most of the work.
+    pub one_in: u64,
 }
 
 impl Renewal<'_> {
     pub fn apply(&self, earlier: Vec<Quest>, town: &Situation<'_>) -> Result<Vec<Quest>> {
-        let mut cases = self.cases(town)?;
+        let mut cases = self.cases(&earlier, town)?;
         let mut dealer = Dealer::new(town, false);
         for quest in earlier {
             let is_same = |case: &Case<'_>| case.people().eq(quest.basis.people.iter().copied());
@@ -97,22 +99,33 @@ impl Renewal<'_> {
         Ok(link(dealer.quests))
     }
 
-    /// All that could be asked today, by id: from the public history if that has it, and only if the true one does.
-    fn cases<'a>(&self, town: &Situation<'a>) -> Result<FxHashMap<String, Vec<Case<'a>>>> {
+    /// What could be asked today, by id: from the public history if that has it, and only if the true one does. It is all
+    /// that is open, new or owed, and a sample of the rest.
+    fn cases<'a>(&self, earlier: &[Quest], town: &Situation<'a>) -> Result<FxHashMap<String, Vec<Case<'a>>>> {
         let history = town.renderers[0].history;
         let adults = case::adults(history);
         let willing: Vec<_> = adults.iter().copied().filter(|who| self.enemies.binary_search(who).is_err()).collect();
         let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let open: FxHashSet<_> = earlier.iter().map(|quest| (quest.kind.as_str(), quest.basis.deed)).collect();
+        let sample = random::derive(town.seed, "older matters", (self.since.0 as u64) << 32 | self.since.1 as u64);
         for kind in &town.kinds.0 {
-            let mut found = town.find(kind, false, if kind.is_about_the_player() { &adults } else { &willing })?;
+            let is_owed = kind.is_about_the_player();
+            let is_wanted = |_: CharacterId, deed: EventId, last: Option<&EventId>| {
+                is_owed
+                    || (deed.index() as u64).wrapping_add(sample).is_multiple_of(self.one_in)
+                    || last.is_some_and(|last| last.index() >= self.since.1)
+                    || open.contains(&(kind.name.as_str(), deed.index()))
+                    || kind.after.is_some() && self.ended.0.contains_key(&deed.index())
+            };
+            let mut found = town.find(kind, false, if is_owed { &adults } else { &willing }, &is_wanted)?;
             found.retain(|case| !self.ended.bars(case, town));
             if history.theme.has_plots() {
                 let mut givers: Vec<_> = found.iter().map(|case| case.giver).collect();
                 givers.sort_unstable();
                 givers.dedup();
-                let mut public = town.find(kind, true, &givers)?;
                 let true_ones: FxHashSet<_> = found.iter().map(|case| (case.giver, case.deed)).collect();
-                public.retain(|case| true_ones.contains(&(case.giver, case.deed)));
+                let mut public =
+                    town.find(kind, true, &givers, &|giver, deed, _| true_ones.contains(&(giver, deed)))?;
                 let known: FxHashSet<_> = public.iter().map(|case| (case.giver, case.deed)).collect();
                 found.retain(|case| !known.contains(&(case.giver, case.deed)));
                 found.append(&mut public);
