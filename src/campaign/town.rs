@@ -16,9 +16,9 @@ use crate::theme::Theme;
 use crate::world::Rules;
 use crate::world::society::Refusal;
 
-/// How many older matters each step may try as quests, and from what sample of them, so that no step takes long.
-const TRIES: usize = 8;
-const ONE_IN: u64 = 10;
+/// How many new quests each step may try, and in what share of the kinds it seeks older matters, so that no step takes long.
+const TRIES: usize = 6;
+const ONE_IN: u64 = 12;
 
 /// What no step of a game changes.
 pub(super) struct Source {

@@ -85,7 +85,9 @@ impl Quest {
 
 impl From<&crate::quest::Quest> for Quest {
     fn from(quest: &crate::quest::Quest) -> Self {
-        let mut details = if let Value::Object(fields) = serde_json::json!(quest) { fields } else { Map::new() };
+        // Its choices are kept as they are, and would take longest to write out.
+        let rest = crate::quest::Quest { choices: Vec::new(), ..quest.clone() };
+        let mut details = if let Value::Object(fields) = serde_json::json!(rest) { fields } else { Map::new() };
         details.retain(|key, _| !super::pool::QUEST_FIELDS.contains(&key.as_str()));
         Self { choices: quest.choices.clone(), details: details.into(), ..Self::new(&quest.id, quest.regiments) }
             .given_by(&quest.giver)

@@ -1,5 +1,6 @@
 //! A checked archetype, and what it needs of a world.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -11,7 +12,7 @@ use super::written::{Resolver, Translator};
 use super::{Bound, Match, Written};
 use crate::chronicle::Action;
 use crate::error::Faults;
-use crate::input::{Document, unknown};
+use crate::input::{Document, same_name, unknown};
 
 /// A pattern of events that makes someone an avenger, say, checked and ready to search for.
 #[derive(Debug)]
@@ -116,6 +117,17 @@ impl Archetype {
     /// Each action that it or a dependency names.
     pub fn actions(&self) -> Vec<&str> {
         self.words(|pattern| &pattern.actions)
+    }
+
+    /// Whether an event with one of these `actions` could be among those of a match.
+    pub fn may_rest_on(&self, actions: &BTreeSet<&str>) -> bool {
+        let mut cited = self.conditions().into_iter().flat_map(|condition| match condition {
+            Condition::Count(count) if count.at_least > 0 => std::slice::from_ref(&count.pattern),
+            Condition::Sequence(sequence) => &sequence.steps[..],
+            _ => &[],
+        });
+        let is_among = |name: &String| actions.iter().any(|action| same_name(name, action));
+        cited.any(|pattern| pattern.actions.is_empty() || pattern.actions.iter().any(is_among))
     }
 
     /// Each detail that it or a dependency names.

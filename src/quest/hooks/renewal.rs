@@ -1,13 +1,14 @@
 //! Brings a list of quests up to date with a world that has gone on: keeps those that still make sense, in the same words
 //! where those still hold, and deals new ones from what has happened.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::case::{self, Case};
 use super::deal::{Dealer, DealtQuest};
+use super::kind::QuestKind;
 use super::wording::{self, Terms};
 use super::{MOST_A_KIND, POOL, Situation, link};
 use crate::chronicle::{CharacterId, EventId};
@@ -70,9 +71,9 @@ pub(crate) struct Renewal<'a> {
     pub enemies: &'a [CharacterId],
     /// How many quests there should be, if that is more than the usual.
     pub size: usize,
-    /// The most older matters that are tried, to make up that number.
+    /// The most quests that are worded to make up that number, besides those that are owed or follow from a given deed.
     pub tries: usize,
-    /// They are chosen from one in this many, since asking whether each still holds is most of the work.
+    /// Older matters are sought in one kind in this many, since seeking them is most of the work.
     pub one_in: u64,
 }
 
@@ -103,32 +104,44 @@ impl Renewal<'_> {
     /// that is open, new or owed, and a sample of the rest.
     fn cases<'a>(&self, earlier: &[Quest], town: &Situation<'a>) -> Result<FxHashMap<String, Vec<Case<'a>>>> {
         let history = town.renderers[0].history;
-        let adults = case::adults(history);
-        let willing: Vec<_> = adults.iter().copied().filter(|who| self.enemies.binary_search(who).is_err()).collect();
-        let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let label = |who: CharacterId| history.chronicle.labels.character(who);
+        let adults: Vec<_> = case::adults(history).into_iter().map(|who| (who, label(who))).collect();
+        let (vocabulary, new_events) = (&history.chronicle.vocabulary, &history.chronicle.events[self.since.1..]);
+        let new_actions = BTreeSet::from_iter(new_events.iter().map(|event| vocabulary.action_name(event.action)));
         let open: FxHashSet<_> = earlier.iter().map(|quest| (quest.kind.as_str(), quest.basis.deed)).collect();
-        let sample = random::derive(town.seed, "older matters", (self.since.0 as u64) << 32 | self.since.1 as u64);
+        let has_room = self.one_in == 1 || earlier.len() < POOL.max(self.size);
+        let turn = (self.since.0 as u64) << 32 | self.since.1 as u64;
+        // By kind, those who have such a quest, have had one, or could.
+        let mut askers: FxHashMap<&str, FxHashSet<String>> = FxHashMap::default();
+        let ended = self.ended.0.values().flatten().map(|end| (&end.kind, &end.giver));
+        for (kind, giver) in ended.chain(earlier.iter().map(|quest| (&quest.kind, &quest.giver))) {
+            askers.entry(kind).or_default().insert(giver.clone());
+        }
+        let (mut cases, mut searched) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
         for kind in &town.kinds.0 {
-            let is_owed = kind.is_about_the_player();
-            let is_wanted = |_: CharacterId, deed: EventId, last: Option<&EventId>| {
-                is_owed
-                    || (deed.index() as u64).wrapping_add(sample).is_multiple_of(self.one_in)
-                    || last.is_some_and(|last| last.index() >= self.since.1)
-                    || open.contains(&(kind.name.as_str(), deed.index()))
-                    || kind.after.is_some() && self.ended.0.contains_key(&deed.index())
+            let (name, is_owed) = (kind.name.as_str(), kind.is_about_the_player());
+            let is_sampled = has_room && random::derive(town.seed, name, turn).is_multiple_of(self.one_in);
+            let is_for_anyone = match &kind.after {
+                Some(before) => !searched.contains(before),
+                None => is_owed || is_sampled || kind.pattern.may_rest_on(&new_actions),
             };
-            let mut found = town.find(kind, false, if is_owed { &adults } else { &willing }, &is_wanted)?;
+            let lists = [askers.get(name), kind.after.as_deref().and_then(|before| askers.get(before))];
+            let may_ask = |(who, label): &&(CharacterId, String)| {
+                (is_owed || self.enemies.binary_search(who).is_err())
+                    && (is_for_anyone || lists.iter().flatten().any(|givers| givers.contains(label)))
+            };
+            let givers: Vec<_> = adults.iter().filter(may_ask).map(|&(who, _)| who).collect();
+            let is_wanted = |_: CharacterId, deed: EventId, last: Option<&EventId>| {
+                (is_owed || is_sampled || kind.after.is_some())
+                    || last.is_some_and(|last| last.index() >= self.since.1)
+                    || open.contains(&(name, deed.index()))
+            };
+            let mut found = town.find(kind, false, &givers, &is_wanted)?;
+            searched.insert(&kind.name);
+            askers.entry(name).or_default().extend(found.iter().map(|case| label(case.giver)));
             found.retain(|case| !self.ended.bars(case, town));
             if history.theme.has_plots() {
-                let mut givers: Vec<_> = found.iter().map(|case| case.giver).collect();
-                givers.sort_unstable();
-                givers.dedup();
-                let true_ones: FxHashSet<_> = found.iter().map(|case| (case.giver, case.deed)).collect();
-                let mut public =
-                    town.find(kind, true, &givers, &|giver, deed, _| true_ones.contains(&(giver, deed)))?;
-                let known: FxHashSet<_> = public.iter().map(|case| (case.giver, case.deed)).collect();
-                found.retain(|case| !known.contains(&(case.giver, case.deed)));
-                found.append(&mut public);
+                prefer_public(&mut found, kind, town)?;
             }
             found.into_iter().for_each(|case| cases.entry(case.id.clone()).or_default().push(case));
         }
@@ -176,15 +189,30 @@ impl Renewal<'_> {
             .collect();
         ranked.sort_by_key(|(rank, _)| *rank);
         let (size, mut tries) = (POOL.max(self.size), self.tries);
-        for ((is_optional, _, is_old, _), case) in ranked {
+        for ((is_optional, is_ordinary, is_old, _), case) in ranked {
             let (room, count) =
                 (if is_old { size } else { size + size / 4 }, counts.entry(&case.kind.name).or_default());
-            let is_wanted = !is_optional || dealer.quests.len() < room && (!is_old || tries > 0);
+            let is_wanted = !is_optional || dealer.quests.len() < room && (tries > 0 || !is_ordinary);
             if is_wanted && *count < MOST_A_KIND.max(size / POOL * MOST_A_KIND) {
-                tries -= usize::from(is_optional && is_old);
-                let after = self.ended.prequel(&case).cloned();
+                let (after, before) = (self.ended.prequel(&case).cloned(), dealer.quests.len());
                 *count += usize::from(dealer.take_with_sequels(case, after, false));
+                if is_optional {
+                    tries = tries.saturating_sub((dealer.quests.len() - before).max(1));
+                }
             }
         }
     }
+}
+
+/// Puts the public form of each of `found` in its place, where it has one.
+fn prefer_public<'a>(found: &mut Vec<Case<'a>>, kind: &'a QuestKind, town: &Situation<'a>) -> Result<()> {
+    let mut givers: Vec<_> = found.iter().map(|case| case.giver).collect();
+    givers.sort_unstable();
+    givers.dedup();
+    let true_ones: FxHashSet<_> = found.iter().map(|case| (case.giver, case.deed)).collect();
+    let mut public = town.find(kind, true, &givers, &|giver, deed, _| true_ones.contains(&(giver, deed)))?;
+    let known: FxHashSet<_> = public.iter().map(|case| (case.giver, case.deed)).collect();
+    found.retain(|case| !known.contains(&(case.giver, case.deed)));
+    found.append(&mut public);
+    Ok(())
 }
