@@ -9,7 +9,7 @@ use super::{Terminal, told};
 use crate::error::{Error, Result};
 use crate::event_log::EventLog;
 use crate::export::Format;
-use crate::quest::text::{Kept, Polisher};
+use crate::quest::text::{Polisher, TextCache};
 use crate::run::{Run, TellOptions};
 use crate::store::{RunFolder, current_folder};
 use crate::theme::Theme;
@@ -98,7 +98,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
         RunFolder::tell_log(log, (args.out.as_deref(), args.force), (args.seed, || terminal.seed(args.seed)), options)?
     };
     if args.polish {
-        let polisher = args.server.polisher(&folder.path().join(Kept::FILE), run.seed(), terminal)?;
+        let polisher = args.server.polisher(&folder.path().join(TextCache::FILE), run.seed(), terminal)?;
         polish(&mut run, polisher, terminal)?;
     }
     let steps = args.why.map(|name| run.why(&name)).transpose()?;

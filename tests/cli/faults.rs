@@ -60,7 +60,7 @@ fn a_kill_while_writing_leaves_the_old_run_or_the_new_one() {
         }
         child
     };
-    for arguments in [AGAIN, "tell run --words 60"] {
+    for arguments in [AGAIN, "tell run --words 60", "advance run --years 3"] {
         let (mut straight, began) = (writing(arguments), Instant::now());
         assert!(straight.wait().unwrap().success());
         let (span, new) = (began.elapsed(), run_files(&scratch));
@@ -70,7 +70,7 @@ fn a_kill_while_writing_leaves_the_old_run_or_the_new_one() {
             std::thread::sleep(span * kill / (KILLS - 1));
             child.kill().and_then(|()| child.wait()).unwrap();
             for (name, bytes) in run_files(&scratch) {
-                assert!(bytes == old[&name] || bytes == new[&name], "{arguments} tore {name}");
+                assert!(old.get(&name) == Some(&bytes) || bytes == new[&name], "{arguments} tore {name}");
             }
             scratch.run("tell run");
             assert!([&old, &new].contains(&&run_files(&scratch)), "{arguments} left a mixture");

@@ -2,8 +2,8 @@
 //! space between its parts, and none before a colon or a comma. It gives up on anything else, which a full JSON parser
 //! then reads.
 
-use super::plain::Plain;
 use super::raw_event::RawEvent;
+use super::value::FieldValue;
 
 /// Any number of this many digits fits an `i64`.
 const MAX_DIGITS: usize = 18;
@@ -20,14 +20,14 @@ pub(super) fn read_flat<'a>(text: &'a str, record: &mut RawEvent<'a>) -> Option<
         if let Some(quoted) = value.strip_prefix('"') {
             let text;
             (text, rest) = string(quoted)?;
-            record.put(key, || Plain::text(text))?;
+            record.put(key, || FieldValue::text(text))?;
         } else {
             let (whole, digits) = number(value.as_bytes());
             if !(1..=MAX_DIGITS).contains(&digits) || (digits > 1 && value.starts_with('0')) {
                 return None;
             }
             rest = value.get(digits..)?;
-            record.put(key, || Plain::Whole(whole))?;
+            record.put(key, || FieldValue::Whole(whole))?;
         }
         match rest.strip_prefix(',') {
             Some(further) => rest = further,

@@ -3,12 +3,12 @@
 
 mod flat;
 mod names;
-mod plain;
 mod raw_event;
 mod read;
 mod split;
 #[cfg(test)]
 mod tests;
+mod value;
 mod vocabulary_file;
 mod write;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::plain::Plain;
+use super::value::FieldValue;
 use crate::input::find_name;
 
 macro_rules! keys {
@@ -29,7 +29,7 @@ keys!(Id "id", Day "day", Action "action", Subject "subject", Object "object", I
 /// The value of each `Key` in one event.
 #[derive(Default)]
 pub(super) struct RawEvent<'a> {
-    pub values: [Plain<'a>; KEYS.len()],
+    pub values: [FieldValue<'a>; KEYS.len()],
     /// A key that was given twice.
     pub repeated: Option<&'static str>,
     /// A cache of the field names met so far that are not exactly a key's, and which key each means, if any.
@@ -39,16 +39,16 @@ pub(super) struct RawEvent<'a> {
 impl<'a> RawEvent<'a> {
     /// `None` for an absent value, as most are.
     #[inline(always)]
-    pub fn take(&mut self, key: Key) -> Option<Plain<'a>> {
+    pub fn take(&mut self, key: Key) -> Option<FieldValue<'a>> {
         let value = &mut self.values[key as usize];
-        (!matches!(value, Plain::Absent)).then(|| std::mem::take(value))
+        (!matches!(value, FieldValue::Absent)).then(|| std::mem::take(value))
     }
 
     /// Sets the value of `key`, or does nothing for an unknown key (`None`). Returns `None` if it is set already.
     #[inline(always)]
-    pub fn put(&mut self, key: Option<usize>, value: impl FnOnce() -> Plain<'a>) -> Option<()> {
+    pub fn put(&mut self, key: Option<usize>, value: impl FnOnce() -> FieldValue<'a>) -> Option<()> {
         let Some(key) = key else { return Some(()) };
-        let slot @ Plain::Absent = &mut self.values[key] else { return None };
+        let slot @ FieldValue::Absent = &mut self.values[key] else { return None };
         // The old value is `Absent`, so forgetting it leaks nothing and saves the code to drop it.
         std::mem::forget(std::mem::replace(slot, value()));
         Some(())
@@ -61,7 +61,7 @@ impl<'a> RawEvent<'a> {
     }
 
     pub fn clear(&mut self) {
-        self.values.fill(Plain::Absent);
+        self.values.fill(FieldValue::Absent);
         self.repeated = None;
     }
 

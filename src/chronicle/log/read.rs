@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::names::{MAX_ACTIONS, Names, action_called};
-use super::plain::Plain;
 use super::raw_event::{KEYS, Key, RawEvent};
 use super::split::RawEvents;
+use super::value::FieldValue;
 use crate::chronicle::{
     Action, CharacterId, Chronicle, Event, EventId, GroupId, HouseId, ItemId, Labels, PlaceId, Vocabulary,
 };
@@ -162,7 +162,7 @@ impl<'a> Reader<'a> {
         event.also = record.take(Key::Also).and_then(|value| self.reference(value));
         event.about = record.take(Key::About).and_then(|value| self.reference(value));
         event.secret = record.take(Key::Secret).is_some_and(|value| self.secret(&value));
-        event.authored = matches!(record.take(Key::Authored), Some(Plain::Truth(true)));
+        event.authored = matches!(record.take(Key::Authored), Some(FieldValue::Truth(true)));
         event.age = record.take(Key::Age).and_then(|age| age.whole()?.try_into().ok()).unwrap_or(0);
         if let Some(name) = record.take(Key::Detail).and_then(|value| value.name().transpose()) {
             event.detail = name.ok().and_then(|name| self.vocabulary.add_detail(&name));
@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn day(&mut self, value: &Plain<'_>) -> i32 {
+    fn day(&mut self, value: &FieldValue<'_>) -> i32 {
         let latest = self.events.last().map_or(i32::MIN, |last| last.day);
         let Some(day) = value.whole().and_then(|day| i32::try_from(day).ok()) else {
             self.faults.push(format!("day: expected a whole number of days, up to {}, found {value}", i32::MAX));
@@ -194,8 +194,8 @@ impl<'a> Reader<'a> {
         day
     }
 
-    fn action(&mut self, value: Plain<'a>) -> Action {
-        let fault = match value.name().and_then(|name| name.ok_or(Plain::Absent)) {
+    fn action(&mut self, value: FieldValue<'a>) -> Action {
+        let fault = match value.name().and_then(|name| name.ok_or(FieldValue::Absent)) {
             Ok(name) if let Some(&action) = self.actions.get(&name) => return action,
             Ok(name) if let Some(action) = action_called(&name, &mut self.vocabulary) => {
                 self.actions.insert(name, action);
@@ -208,11 +208,11 @@ impl<'a> Reader<'a> {
         Action::MOVE
     }
 
-    fn secret(&mut self, value: &Plain<'_>) -> bool {
+    fn secret(&mut self, value: &FieldValue<'_>) -> bool {
         match value {
-            Plain::Truth(false) | Plain::Whole(0) => false,
-            Plain::Truth(true) | Plain::Whole(1) => true,
-            Plain::Text(text) if let Some(index) = find_name(text, ["true", "yes", "1", "false", "no", "0"]) => {
+            FieldValue::Truth(false) | FieldValue::Whole(0) => false,
+            FieldValue::Truth(true) | FieldValue::Whole(1) => true,
+            FieldValue::Text(text) if let Some(index) = find_name(text, ["true", "yes", "1", "false", "no", "0"]) => {
                 index < 3
             }
             _ => {
@@ -222,11 +222,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn reference(&mut self, value: Plain<'a>) -> Option<EventId> {
+    fn reference(&mut self, value: FieldValue<'a>) -> Option<EventId> {
         let value = match value {
-            Plain::Several(first) => {
+            FieldValue::Several(first) => {
                 self.lapses[Lapse::FurtherCauses as usize] += 1;
-                first.map_or(Plain::Absent, Plain::Text)
+                first.map_or(FieldValue::Absent, FieldValue::Text)
             }
             value => value,
         };
@@ -240,22 +240,22 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn id(&mut self, value: Plain<'a>) {
-        let is_position = matches!(value, Plain::Absent) || value.whole() == Some(self.events.len() as i64);
+    fn id(&mut self, value: FieldValue<'a>) {
+        let is_position = matches!(value, FieldValue::Absent) || value.whole() == Some(self.events.len() as i64);
         if !(is_position && self.ids.is_empty()) {
             self.own_id(value);
         }
     }
 
-    fn own_id(&mut self, value: Plain<'a>) {
+    fn own_id(&mut self, value: FieldValue<'a>) {
         let position = self.events.len();
         for earlier in self.ids.len()..position {
             self.ids.push(Id::Number(earlier as i64));
             self.positions.insert(earlier.to_string().into(), EventId::new(earlier));
         }
         self.ids.push(match &value {
-            Plain::Whole(number) => Id::Number(*number),
-            Plain::Text(text) => Id::Name(text.to_string()),
+            FieldValue::Whole(number) => Id::Number(*number),
+            FieldValue::Text(text) => Id::Name(text.to_string()),
             // It is reported below.
             _ => Id::Name(String::new()),
         });

@@ -10,8 +10,8 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 
 use super::flat::read_flat;
-use super::plain::Plain;
 use super::raw_event::{KEYS, RawEvent};
+use super::value::FieldValue;
 use crate::error::{Error, Fault, Result, Span};
 use crate::input::{Document, Source};
 
@@ -125,7 +125,7 @@ impl<'a> Visitor<'a> for Fill<'_, 'a> {
                 map.next_value::<IgnoredAny>()?;
                 continue;
             };
-            if !matches!(std::mem::replace(&mut self.0.values[key], map.next_value()?), Plain::Absent) {
+            if !matches!(std::mem::replace(&mut self.0.values[key], map.next_value()?), FieldValue::Absent) {
                 self.0.repeated = Some(KEYS[key]);
             }
         }

@@ -4,8 +4,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::flat::read_flat;
-use super::plain::Plain;
 use super::raw_event::RawEvent;
+use super::value::FieldValue;
 use super::{Log, VocabularyFile, write};
 use crate::chronicle::{Action, Chronicle, EventId, Slot, Vocabulary};
 use crate::error::Result;
@@ -149,7 +149,7 @@ fn the_short_cut_agrees_with_the_full_parser() {
         text.replace_range(start..start + random.random_range(0..3), pieces.choose(&mut random).unwrap());
         let (mut record, mut expected) = (RawEvent::default(), RawEvent::default());
         if let Some(length) = read_flat(&text, &mut record) {
-            for (name, value) in serde_json::from_str::<BTreeMap<&str, Plain<'_>>>(&text[..length]).unwrap() {
+            for (name, value) in serde_json::from_str::<BTreeMap<&str, FieldValue<'_>>>(&text[..length]).unwrap() {
                 let key = expected.key(name);
                 expected.put(key, || value);
             }

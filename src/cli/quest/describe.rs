@@ -10,7 +10,7 @@ use super::flags::StyleArgs;
 use crate::cli::Terminal;
 use crate::error::{Error, Result};
 use crate::quest::outline::{Outline, QuestFile, given};
-use crate::quest::text::{Describer, Grammar, Job, Kept, PlaceholderKind, Server, Tally};
+use crate::quest::text::{Describer, Grammar, Job, PlaceholderKind, Server, Tally, TextCache};
 use crate::store;
 
 /// Write each quest's description, with the built-in grammar, a server's model or a local GPT-2
@@ -54,8 +54,8 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let describer = describer(&args, terminal)?;
     let model = describer.model().map(str::to_owned);
     let keep =
-        args.keep.clone().unwrap_or_else(|| if is_run { &args.file } else { Path::new("runs") }.join(Kept::FILE));
-    let kept = model.as_ref().map(|_| Kept::open(&keep, args.seed)).transpose()?;
+        args.keep.clone().unwrap_or_else(|| if is_run { &args.file } else { Path::new("runs") }.join(TextCache::FILE));
+    let kept = model.as_ref().map(|_| TextCache::open(&keep, args.seed)).transpose()?;
     let tries = args.model.tries(kept, terminal.seed(args.seed), terminal);
     let mut job = Job { describer, tries, required: Job::required(&args.require), keep_own_text: is_run };
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::flags::{SamplingArgs, between};
 use crate::cli::Terminal;
 use crate::error::{Error, Result};
-use crate::quest::text::{Connection, Kept, Polisher, Server, Style, Tally, Tries};
+use crate::quest::text::{Connection, Polisher, Server, Style, Tally, TextCache, Tries};
 
 const KEY_VARIABLE: &str = "BYGONES_API_KEY";
 
@@ -36,7 +36,7 @@ impl ServerArgs {
     /// Checks the flags and opens `kept`, the file of finished texts. Nothing is sent yet.
     pub(in crate::cli) fn polisher(&self, kept: &Path, seed: u64, terminal: &Terminal) -> Result<Polisher> {
         let server = self.connect(Server::DEFAULT_STYLE, terminal)?;
-        Ok(Polisher { server, tries: self.tries(Some(Kept::open(kept, Some(seed))?), seed, terminal) })
+        Ok(Polisher { server, tries: self.tries(Some(TextCache::open(kept, Some(seed))?), seed, terminal) })
     }
 
     pub(super) fn connect(&self, style: Style, terminal: &Terminal) -> Result<Server> {
@@ -65,7 +65,7 @@ impl ServerArgs {
         Ok(server)
     }
 
-    pub(super) fn tries(&self, kept: Option<Kept>, seed: u64, terminal: &Terminal) -> Tries {
+    pub(super) fn tries(&self, kept: Option<TextCache>, seed: u64, terminal: &Terminal) -> Tries {
         Tries { limit: self.tries, seed, kept, interrupted: terminal.watch_for_interrupt(), tally: Tally::default() }
     }
 }

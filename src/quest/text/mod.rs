@@ -3,13 +3,13 @@
 //! An outline becomes a prompt (`format`), perhaps with its names hidden (`placeholders`). A `Describer` (`grammar`,
 //! `lm` or `server`) drafts a description, and `tries` asks again until a draft passes the filters (`filter`).
 
+mod cache;
 mod describe;
 mod describer;
 mod filter;
 mod format;
 mod grammar;
 mod http;
-mod kept;
 #[cfg(feature = "lm")]
 pub(crate) mod lm;
 pub(crate) mod metrics;
@@ -22,11 +22,11 @@ mod split;
 mod tests;
 mod tries;
 
+pub(crate) use cache::TextCache;
 pub(crate) use describe::Job;
 pub(crate) use describer::Describer;
 pub(crate) use format::{Format, Style};
 pub(crate) use grammar::Grammar;
-pub(crate) use kept::Kept;
 pub(crate) use placeholders::PlaceholderKind;
 pub(crate) use sampling::Sampling;
 pub(crate) use server::{Connection, Polisher, Server};

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::cache::TextCache;
 use super::filter::{Draft, Rejection};
-use super::kept::Kept;
 use crate::error::{Error, ErrorKind, Result};
 use crate::random;
 
@@ -24,7 +24,7 @@ pub(crate) struct Tries {
     /// The most drafts to ask for, for one text.
     pub limit: u32,
     pub seed: u64,
-    pub kept: Option<Kept>,
+    pub kept: Option<TextCache>,
     pub interrupted: &'static AtomicBool,
     pub tally: Tally,
 }

@@ -126,8 +126,8 @@ function margin(book, character) {
   ), particulars([
     ["Life", joined([capitalised(character.dates), character.pronouns], " · ")],
     ["House", book.house(character)],
-    ["Standing", character.standings?.map(({ title, group: id = "", secret }) => {
-      const group = book.groups.get(id);
+    ["Standing", character.standings?.map(({ title, group: groupId = "", secret }) => {
+      const group = book.groups.get(groupId);
       return html("p", "", group ? [groupLink(group), `, ${title}`] : capitalised(title), secretMark(secret));
     })],
     ["Voice", character.speech && capitalised(spaced(character.speech))],

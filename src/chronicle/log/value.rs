@@ -8,7 +8,7 @@ use serde::de::{self, Deserialize, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use crate::input::parse_number;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) enum Plain<'a> {
+pub(super) enum FieldValue<'a> {
     /// Missing, null or blank.
     #[default]
     Absent,
@@ -21,7 +21,7 @@ pub(super) enum Plain<'a> {
     Object,
 }
 
-impl<'a> Plain<'a> {
+impl<'a> FieldValue<'a> {
     #[inline(always)]
     pub fn text(text: &'a str) -> Self {
         if let [first, .., last] = text.as_bytes()
@@ -55,7 +55,7 @@ impl<'a> Plain<'a> {
     }
 }
 
-impl fmt::Display for Plain<'_> {
+impl fmt::Display for FieldValue<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Absent => formatter.write_str("nothing"),
@@ -68,7 +68,7 @@ impl fmt::Display for Plain<'_> {
     }
 }
 
-impl<'de> Deserialize<'de> for Plain<'de> {
+impl<'de> Deserialize<'de> for FieldValue<'de> {
     fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(PlainVisitor)
     }
@@ -77,52 +77,52 @@ impl<'de> Deserialize<'de> for Plain<'de> {
 struct PlainVisitor;
 
 impl<'de> Visitor<'de> for PlainVisitor {
-    type Value = Plain<'de>;
+    type Value = FieldValue<'de>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("a value")
     }
 
-    fn visit_unit<E>(self) -> Result<Plain<'de>, E> {
-        Ok(Plain::Absent)
+    fn visit_unit<E>(self) -> Result<FieldValue<'de>, E> {
+        Ok(FieldValue::Absent)
     }
 
-    fn visit_bool<E>(self, truth: bool) -> Result<Plain<'de>, E> {
-        Ok(Plain::Truth(truth))
+    fn visit_bool<E>(self, truth: bool) -> Result<FieldValue<'de>, E> {
+        Ok(FieldValue::Truth(truth))
     }
 
-    fn visit_i64<E>(self, number: i64) -> Result<Plain<'de>, E> {
-        Ok(Plain::Whole(number))
+    fn visit_i64<E>(self, number: i64) -> Result<FieldValue<'de>, E> {
+        Ok(FieldValue::Whole(number))
     }
 
-    fn visit_u64<E>(self, number: u64) -> Result<Plain<'de>, E> {
-        Ok(i64::try_from(number).map_or_else(|_| Plain::Text(number.to_string().into()), Plain::Whole))
+    fn visit_u64<E>(self, number: u64) -> Result<FieldValue<'de>, E> {
+        Ok(i64::try_from(number).map_or_else(|_| FieldValue::Text(number.to_string().into()), FieldValue::Whole))
     }
 
-    fn visit_f64<E>(self, number: f64) -> Result<Plain<'de>, E> {
+    fn visit_f64<E>(self, number: f64) -> Result<FieldValue<'de>, E> {
         let is_whole = number as i64 as f64 == number;
-        Ok(if is_whole { Plain::Whole(number as i64) } else { Plain::Text(number.to_string().into()) })
+        Ok(if is_whole { FieldValue::Whole(number as i64) } else { FieldValue::Text(number.to_string().into()) })
     }
 
     #[inline]
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Plain<'de>, E> {
-        Ok(Plain::text(text))
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<FieldValue<'de>, E> {
+        Ok(FieldValue::text(text))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Plain<'de>, E> {
+    fn visit_str<E>(self, text: &str) -> Result<FieldValue<'de>, E> {
         let text = text.trim();
-        Ok(if text.is_empty() { Plain::Absent } else { Plain::Text(text.to_owned().into()) })
+        Ok(if text.is_empty() { FieldValue::Absent } else { FieldValue::Text(text.to_owned().into()) })
     }
 
-    fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<Plain<'de>, S::Error> {
-        let (first, mut several) = (items.next_element::<Plain<'de>>()?.unwrap_or_default(), false);
+    fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<FieldValue<'de>, S::Error> {
+        let (first, mut several) = (items.next_element::<FieldValue<'de>>()?.unwrap_or_default(), false);
         while items.next_element::<IgnoredAny>()?.is_some() {
             several = true;
         }
-        Ok(if several { Plain::Several(first.name().ok().flatten()) } else { first })
+        Ok(if several { FieldValue::Several(first.name().ok().flatten()) } else { first })
     }
 
-    fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<Plain<'de>, M::Error> {
-        IgnoredAny.visit_map(map).map(|_| Plain::Object)
+    fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<FieldValue<'de>, M::Error> {
+        IgnoredAny.visit_map(map).map(|_| FieldValue::Object)
     }
 }

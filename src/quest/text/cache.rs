@@ -21,7 +21,7 @@ struct Line {
 }
 
 /// A cache on disk of a model's accepted texts, keyed by a hash of the request.
-pub(crate) struct Kept {
+pub(crate) struct TextCache {
     path: PathBuf,
     file: File,
     texts: BTreeMap<String, Vec<String>>,
@@ -29,7 +29,7 @@ pub(crate) struct Kept {
     torn: bool,
 }
 
-impl Kept {
+impl TextCache {
     /// What the file is called in a run's folder.
     pub const FILE: &str = "model-text.jsonl";
 
