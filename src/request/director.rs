@@ -203,7 +203,7 @@ pub(super) struct StatusReply {
     player: Option<Regiments>,
     completed: Vec<Completion>,
     /// The ids of the quests that the player has failed.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     failed: Vec<String>,
     /// The ids of the quests that can be offered.
     open: Vec<String>,

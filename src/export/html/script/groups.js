@@ -13,7 +13,7 @@ export function groupsView(book) {
     opening("Groups", `Who belongs to what in ${book.cast.title}`),
     kinds.map(([kind, groups]) => section(capitalised(spaced(kind)), [
       groups[0].about && html("p", "aside", groups[0].about),
-      list("plain", groups.toReversed().map((group) => [html("p", "", groupLink(group), secretMark(isSecretGroup(group))), html("p", "aside", muster(book, group))])),
+      list("plain", [...groups].reverse().map((group) => [html("p", "", groupLink(group), secretMark(isSecretGroup(group))), html("p", "aside", muster(book, group))])),
     ]))) };
 }
 
