@@ -1,5 +1,5 @@
-//! Times `bygones sift`, reading included, on simulated logs: the avenger on a million events, and every
-//! built-in archetype on a society's log and on one ten times as long. Needs `bash`, whose `times` gives CPU time.
+//! Times `bygones sift`, reading included, on simulated logs: the avenger on a million events, and a ring of five
+//! roles and every built-in archetype on a society's log and on one ten times as long. Needs `bash`, whose `times` gives CPU time.
 
 use std::fs;
 use std::path::Path;
@@ -56,10 +56,12 @@ fn main() {
     let events = record(folder, "rats", &rats);
     let usual = seconds(folder, "rats", &["avenger"]);
     println!("avenger on {events} events: {usual:.3} s");
-    // A space before a colon makes the short cut of `chronicle/log/flat.rs` give up at the first key.
-    let spaced = fs::read_to_string(folder.join("rats.jsonl")).unwrap().replace("{\"id\":", "{\"id\" :");
-    fs::write(folder.join("spaced.jsonl"), spaced).unwrap();
-    println!("read by serde_json alone: {:.2} times as long\n", seconds(folder, "spaced", &["avenger"]) / usual);
+    // A space after the first colon stops the short cut `chronicle/log/own.rs`, and one before it `flat.rs` too.
+    for (reader, start) in [("as another program's log", "{\"id\": "), ("by serde_json alone", "{\"id\" :")] {
+        let spaced = fs::read_to_string(folder.join("rats.jsonl")).unwrap().replace("{\"id\":", start);
+        fs::write(folder.join("spaced.jsonl"), spaced).unwrap();
+        println!("read {reader}: {:.2} times as long", seconds(folder, "spaced", &["avenger"]) / usual);
+    }
 
     let society =
         |years: u32| json!({ "rules": "society", "width": 40, "height": 40, "founders": 208, "years": years });
@@ -69,7 +71,11 @@ fn main() {
     let names: Vec<&str> =
         list["archetypes"].as_array().unwrap().iter().filter_map(|item| item["name"].as_str()).collect();
     println!("{:24} {short:>9} {long:>9}  events; the ratio of cost per event is 1 if linear", "");
-    for (title, archetypes) in names.chunks(1).map(|one| (one[0], one)).chain([("all at once", &names[..])]) {
+    let link = |pair: &[&str]| json!({ "event": format!("{} quarrel|wound|share|lend|steal {}", pair[0], pair[1]) });
+    let ring = json!({ "all": Vec::from_iter(["self", "a", "b", "c", "d", "self"].windows(2).map(link)) });
+    fs::write(folder.join("ring.json"), ring.to_string()).unwrap();
+    let further = [("all at once", &names[..]), ("a ring of five roles", &["ring.json"])];
+    for (title, archetypes) in names.chunks(1).map(|one| (one[0], one)).chain(further) {
         let (few, many) = (seconds(folder, "short", archetypes), seconds(folder, "long", archetypes));
         println!("{title:24} {few:>7.3} s {many:>7.3} s  {:.2}", (many / long as f64) / (few / short as f64));
     }

@@ -44,6 +44,8 @@ mod event_log;
 pub mod evolve;
 #[cfg(feature = "cli")]
 mod experiment;
+#[cfg(feature = "cli")]
+mod explore;
 mod export;
 mod input;
 mod live_world;

@@ -1,7 +1,7 @@
 //! What the engine hands back in place of writing to a disk: files, as names and bytes, and the helpers
 //! that keep users' text harmless in a file's name or a spreadsheet's cell.
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -55,8 +55,19 @@ pub(crate) fn from_spreadsheet(cell: &str) -> &str {
 
 /// Twelve digits that tell one text from another, whatever its line endings.
 pub(crate) fn fingerprint(text: &[u8]) -> String {
-    let hash = text.split(|&byte| byte == b'\r').fold(Sha256::new(), Sha256::chain_update).finalize();
-    hash[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+    fingerprint_of(text).unwrap_or_default()
+}
+
+/// The same for a text that is read a part at a time.
+pub(crate) fn fingerprint_of(mut text: impl BufRead) -> io::Result<String> {
+    let mut hash = Sha256::new();
+    while let part @ [_, ..] = text.fill_buf()? {
+        let end = memchr::memchr(b'\r', part);
+        hash.update(&part[..end.unwrap_or(part.len())]);
+        let read = end.map_or(part.len(), |end| end + 1);
+        text.consume(read);
+    }
+    Ok(hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 /// `name` as one harmless part of a path.

@@ -12,3 +12,7 @@ for setting in village academy revenge; do
   "$BYGONES" tell "$run" --quiet >/dev/null
   RUN="$run" node --test-reporter=spec .ci/bible/page.js
 done
+
+echo '{ "world": { "rules": "society", "years": 2500 }, "goals": [{ "archetype": "feud", "at_least": 1 }], "cast": { "among": "living" } }' >"$work/long.json"
+"$BYGONES" generate "$work/long.json" --from benches/engine/society.json --budget 1 --seed 1 --out "$work/long" --quiet >/dev/null
+RUN="$work/long" node --test-reporter=spec .ci/bible/long.js

@@ -6,9 +6,10 @@ need wine wine64 gcc-mingw-w64-x86-64-win32
 for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do
   (
     rust_for $target
-    # ring's build script needs the platform's own C compiler. A check links nothing, so it is passed over.
+    # The build scripts of ring and mimalloc need the platform's own C compiler. A check links nothing, so they are passed over.
     links=$(cargo metadata --locked --format-version=1 | grep -o '"links":"ring_core[^"]*' | cut -d'"' -f4)
-    cargo clippy --locked --quiet --target $target -p bygones -p bygones-c --config "target.$target.$links.rustc-link-lib=[]" -- -D warnings
+    cargo clippy --locked --quiet --target $target -p bygones -p bygones-c \
+      --config "target.$target.$links.rustc-link-lib=[]" --config "target.$target.mimalloc.rustc-link-lib=[]" -- -D warnings
   )
 done
 

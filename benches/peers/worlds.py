@@ -12,6 +12,11 @@ from measure import DEFAULT_WORLD, HERE, PEERS, PROFILES, Timed, bygones, timed,
 ARCHETYPES = ["survivor", "downtrodden", "warrior", "helpless", "bad-warrior", "avenger"]
 # Worlds a round, for about a second each on the default map.
 WORLDS = {"bygones": 400, "krABMaga": 20, "Mesa": 1}
+MAPS = {
+    "10 x 10": DEFAULT_WORLD,
+    "20 x 20": {"width": 20, "height": 20, "founders": 60, "food_per_day": 40, "days": 300},
+    "40 x 40": {"width": 40, "height": 40, "founders": 240, "food_per_day": 160, "days": 100},
+}
 STANDARD_ERRORS = 4.5
 
 Counts = dict[str, float]
@@ -64,7 +69,7 @@ def compare_case(case: dict[str, Any], rounds: int, scratch: Path) -> bool:
 
 def compare(rounds: int, reference: Path | None, scratch: Path) -> bool:
     """Returns whether all three give the reference's mean counts or, without one, the same as bygones."""
-    default = {"name": "10 x 10", "world": DEFAULT_WORLD} | json.loads(PROFILES.read_text())
-    cases = json.loads(reference.read_text())["cases"] if reference else [default]
+    own = [{"name": name, "world": world} | json.loads(PROFILES.read_text()) for name, world in MAPS.items()]
+    cases = json.loads(reference.read_text())["cases"] if reference else own
     verdicts = [compare_case(case, rounds, scratch) for case in cases]
     return all(verdicts)

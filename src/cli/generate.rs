@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
 
 use super::Terminal;
 use super::evolve::{TuningArgs, describe_lead, describe_search};
@@ -69,7 +68,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let options = GenerateOptions { search, profiles, budget, from, telling: args.telling.options()? };
     let generator = Generator::new(&setting, seed, options)?;
     let folder = RunFolder::claim(args.out.as_deref(), setting.name(), args.force)?;
-    terminal.warn_of(setting.warnings());
+    terminal.warn_of(&generator.warnings());
     let mut searched = None;
     let run = generator.replacing(&folder.project())?.run_keeping(show_progress(terminal), &mut searched);
     let mut run = run.map_err(|error| keep_search(error, searched, folder.path()))?;
@@ -89,8 +88,7 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
 /// Saves the profiles of a search whose telling failed, and says so after the `error`.
 fn keep_search(error: Error, searched: Option<File>, folder: &Path) -> Error {
     let path = folder.join("unfinished-profiles.json");
-    let worth_keeping = searched.filter(|_| error.kind() != ErrorKind::Interrupted);
-    match worth_keeping.map(|file| store::write(&path, file.bytes)) {
+    match searched.map(|file| store::write(&path, file.bytes)) {
         Some(Ok(())) => error.followed_by(format!(
             "The search is kept. Once this is mended, add --from {} to go on without another.",
             path.display()
@@ -115,9 +113,11 @@ fn keep_edited(earlier: &Run, setting: &str) -> Result<Setting> {
     Setting::from_document(&Document::parse(amended)?, &project)
 }
 
-/// Draws a bar, and stops the work at Ctrl-C.
+/// Draws a bar.
 fn show_progress(terminal: &Terminal) -> impl FnMut(Progress) -> ControlFlow<()> + Send + use<> {
-    let (bar, interrupted) = (terminal.progress("", 0), terminal.watch_for_interrupt());
+    let bar = terminal.progress("", 0);
+    // A stopped run is not kept, and its files are replaced together or not at all, so there is nothing to wait for.
+    terminal.end_at_interrupt(&bar);
     move |Progress { stage, done, total, best_score }| {
         bar.set_length(total);
         bar.set_position(done);
@@ -128,6 +128,6 @@ fn show_progress(terminal: &Terminal) -> impl FnMut(Progress) -> ControlFlow<()>
             Stage::Telling => bar.finish_and_clear(),
         }
         bar.set_message(describe_lead(best_score));
-        if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        ControlFlow::Continue(())
     }
 }

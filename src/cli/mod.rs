@@ -6,6 +6,7 @@ mod compare;
 mod direct;
 mod evolve;
 mod experiment;
+mod explore;
 mod generate;
 mod init;
 mod list;
@@ -59,6 +60,7 @@ enum Command {
     Simulate(simulate::Args),
     Sift(sift::Args),
     Experiment(experiment::Args),
+    Explore(explore::Args),
     Compare(compare::Args),
     /// Print a script that completes commands and flags in your shell
     #[command(after_help = "Example:\n  source <(bygones completions bash)")]
@@ -88,6 +90,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<()> {
         Command::Simulate(args) => simulate::run(args, terminal),
         Command::Sift(args) => sift::run(args, terminal),
         Command::Experiment(args) => experiment::run(args, terminal),
+        Command::Explore(args) => explore::run(args, terminal),
         Command::Compare(args) => compare::run(args, terminal),
         Command::Completions { shell } => {
             let mut script = Vec::new();

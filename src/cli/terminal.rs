@@ -100,6 +100,16 @@ impl Terminal {
         })
     }
 
+    /// From now on, Ctrl-C clears `bar` and ends the process.
+    pub fn end_at_interrupt(&self, bar: &ProgressBar) {
+        let bar = bar.downgrade();
+        let _ = ctrlc::set_handler(move || {
+            bar.upgrade().iter().for_each(ProgressBar::finish_and_clear);
+            diagnose("", Error::interrupted());
+            std::process::exit(130);
+        });
+    }
+
     /// From now on, the first Ctrl-C sets the returned flag and the second ends the process.
     pub fn watch_for_interrupt(&self) -> &'static AtomicBool {
         // This fails only if a handler is already set, or if none can be, when the default serves.

@@ -51,7 +51,7 @@ pub(crate) fn claim_in(text: &str) -> Option<&str> {
 
 /// Whether `text` ends with a stop that closes a sentence, and not just an abbreviation such as "D.A.".
 pub(crate) fn ends_with_stop(text: &str) -> bool {
-    let Some(word) = text.rsplit(' ').next().and_then(|word| word.strip_suffix('.')) else {
+    let Some(word) = text.strip_suffix('.').and_then(|text| text.rsplit(' ').next()) else {
         return text.ends_with(['?', '!']);
     };
     word.ends_with('.') || !(word.contains('.') || ABBREVIATIONS.contains(&word))

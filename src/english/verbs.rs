@@ -16,7 +16,7 @@ const COMMON_PASTS: &str = "had would could did will can came went took gave got
 const STEMS_IN_E: &str = "shoe hoe toe tiptoe canoe ache cache die lie tie vie untie belie underlie axe finesse";
 
 fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// What a verb must agree with.

@@ -96,6 +96,11 @@ impl<G: Clone + PartialEq> Search<G> {
         }
     }
 
+    /// Ends it as though it had reached its target, for a caller who has a target of another kind.
+    pub(crate) fn stop_at_target(&mut self) {
+        self.stopped.get_or_insert(Stop::Target);
+    }
+
     fn advance(&mut self, problem: &impl Problem<Genome = G>) {
         let generation = self.history.len() as u32;
         let random = &mut random::stream(self.seed, "generation", generation.into());

@@ -19,13 +19,13 @@ use crate::tuning::{self, Method, Options, Tuning, Worlds};
 use crate::world::{ALLELES, Genome};
 
 /// The fields that the study reads itself. Any other field of a cell overrides a field of the setting.
-const OWN_FIELDS: [&str; 5] = ["setting", "search", "budget", "unseen", "count"];
+const OWN_FIELDS: [&str; 7] = ["setting", "search", "budget", "unseen", "count", "tries", "through_time"];
 const DEFAULT_UNSEEN: u64 = 100;
 const MAX_UNSEEN: u64 = 100_000;
 /// The name of the series of worlds on which winners are measured.
 const SERIES: &str = "measured";
 /// The measures that no one world has.
-const OF_THE_SEARCH: [&str; 2] = ["search_score", "worlds"];
+const OF_THE_SEARCH: [&str; 5] = ["search_score", "worlds", "found", "best_goals_met", "tries"];
 /// The most worlds of one cell that get a row of their own.
 const MAX_ROWS: usize = 1000;
 const TRIAL_BUDGET: u64 = 100;
@@ -50,6 +50,8 @@ struct StudyFields {
     budget: Option<u64>,
     unseen: Option<u64>,
     count: Vec<String>,
+    tries: Option<u64>,
+    through_time: bool,
 }
 
 struct TuningStudy {
@@ -59,11 +61,17 @@ struct TuningStudy {
     unseen: u64,
     /// The archetypes to count that no goal counts already.
     counted: Vec<Arc<Archetype>>,
+    /// How many worlds the winner gets to give one that meets every goal, and whether they are searched through time.
+    tries: Option<(u64, bool)>,
 }
 
 pub(super) fn prepare(mut fields: Fields, project: &Project) -> Result<Box<dyn Study>> {
     let own = fields.take(&OWN_FIELDS).to_document()?.read_checked(|own: StudyFields, faults| {
         faults.require_range("unseen", own.unseen.unwrap_or(1), 1, MAX_UNSEEN);
+        faults.require_range("tries", own.tries.unwrap_or(1), 1, MAX_UNSEEN);
+        if own.through_time && own.tries.is_none() {
+            faults.add("through_time", "needs `tries`, the worlds that it may spend; add that");
+        }
         for path in fields.paths().filter(|path| suggest(path, OWN_FIELDS).is_some()) {
             faults.add(path, unknown("key", path, OWN_FIELDS));
         }
@@ -92,7 +100,8 @@ pub(super) fn prepare(mut fields: Fields, project: &Project) -> Result<Box<dyn S
     let unknown = |fault: &Fault| Fields::fault("count", format!("in {}: {fault}", setting.name));
     let counted = tuning::find_counted(&setting, &own.count)
         .or_else(|error| Error::all(error.faults().iter().map(unknown)).map(|()| Vec::new()))?;
-    Ok(Box::new(TuningStudy { setting, options, unseen: own.unseen.unwrap_or(DEFAULT_UNSEEN), counted }))
+    let (unseen, tries) = (own.unseen.unwrap_or(DEFAULT_UNSEEN), own.tries.map(|tries| (tries, own.through_time)));
+    Ok(Box::new(TuningStudy { setting, options, unseen, counted, tries }))
 }
 
 /// A path is taken from the plan's project, so that a plan means the same from any folder.
@@ -143,7 +152,8 @@ impl Study for TuningStudy {
         let inputs = [json!(world), json!(profiles), json!(budget), json!(goals), json!(characters), json!(archetypes)];
         // Cells that were stored before a setting could have events keep their keys.
         let events = (!authored.events.is_empty()).then(|| json!(authored.events));
-        inputs.into_iter().chain([json!(self.options), json!(self.unseen)]).chain(events).collect()
+        let tries = self.tries.map(|tries| json!(tries));
+        inputs.into_iter().chain([json!(self.options), json!(self.unseen)]).chain(events).chain(tries).collect()
     }
 
     fn measures(&self) -> Vec<Measure> {
@@ -156,7 +166,17 @@ impl Study for TuningStudy {
         ];
         let goals = self.setting.goals.iter().map(|goal| count_measure(&goal.archetype, goal.among));
         let counted = self.counted.iter().map(|archetype| count_measure(archetype, Among::All));
-        general.into_iter().chain(goals).chain(counted).collect()
+        let tries = [
+            Measure::new("found", "success in finding a world that meets every goal", Better::Higher),
+            Measure::new("best_goals_met", "share of the goals that the best world meets", Better::Higher),
+            Measure::new("tries", "number of worlds tried", Better::Lower),
+        ];
+        general
+            .into_iter()
+            .chain(goals)
+            .chain(counted)
+            .chain(tries.into_iter().filter(|_| self.tries.is_some()))
+            .collect()
     }
 
     fn axes(&self) -> (&'static str, &'static str) {
@@ -181,7 +201,8 @@ impl Study for TuningStudy {
         };
         // The quicker of two goes is the less disturbed by other programs.
         let total: Duration = (0..TRIAL_WORLDS).map(|seed| time(seed).min(time(seed))).sum();
-        let measured = self.unseen * if self.counted.is_empty() { 1 } else { 2 };
+        let measured =
+            self.unseen * if self.counted.is_empty() { 1 } else { 2 } + self.tries.map_or(0, |(tries, _)| tries);
         Ok((total / TRIAL_WORLDS).mul_f64((planned + measured) as f64))
     }
 
@@ -200,6 +221,13 @@ impl Study for TuningStudy {
             let column = || rows.iter().map(|row| row[at]);
             outcome.measures.insert(key.clone(), column().sum::<f64>() / self.unseen as f64);
             outcome.worlds.insert(key, column().take(MAX_ROWS).collect());
+        }
+        if let Some((tries, through_time)) = self.tries {
+            let (best, spent) = tuning::best_world(&worlds, &genome, (seed, tries), through_time)?;
+            let goals_met = best.goals.iter().filter(|goal| goal.met).count() as f64 / best.goals.len().max(1) as f64;
+            let measures =
+                [("found", f64::from(best.all_met())), ("best_goals_met", goals_met), ("tries", spent as f64)];
+            outcome.measures.extend(measures.map(|(key, value)| (key.to_owned(), value)));
         }
         Ok(outcome)
     }

@@ -12,6 +12,9 @@ static RULEBOOKS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/rulebooks");
 static SETTINGS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/settings");
 static THEMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/themes");
 static PLANS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/plans.rs"));
+/// No longer listed, but scripts and stored experiments may name them.
+const RETIRED_PLANS: [(&str, &str); 1] =
+    [("tuned-or-random", include_str!("../experiment/retired/tuned-or-random.json"))];
 
 /// A kind of file that is found by name, in a project's folder of that kind or among the built-ins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +90,8 @@ impl Collection {
     }
 
     pub fn find_built_in(self, name: &str) -> Option<Source> {
-        let (name, text) = self.built_in().into_iter().find(|(known, _)| same_name(known, name))?;
+        let retired = RETIRED_PLANS.into_iter().filter(|_| self == Self::Plans);
+        let (name, text) = self.built_in().into_iter().chain(retired).find(|(known, _)| same_name(known, name))?;
         Some(Source { is_built_in: true, ..Source::new(format!("built-in {} {name}", self.noun()), text) })
     }
 

@@ -22,6 +22,11 @@ pub trait FileSource: Send + Sync {
         self.read(path).is_ok()
     }
 
+    /// The file, to be read a part at a time, where that saves memory. It may then be `read` too.
+    fn open(&self, _path: &Path) -> Option<Box<dyn io::Read>> {
+        None
+    }
+
     /// Where `path` is on the disk, for files that are.
     fn on_disk(&self, _path: &Path) -> Option<PathBuf> {
         None
@@ -114,6 +119,10 @@ impl Project {
             };
             Error::in_file(whole.display(), message)
         })
+    }
+
+    pub(crate) fn reader(&self, path: impl AsRef<Path>) -> Option<Box<dyn io::Read>> {
+        self.files.open(&self.path(path))
     }
 
     pub(crate) fn source(&self, path: impl AsRef<Path>) -> Result<Source> {

@@ -118,6 +118,7 @@ fn check_file(project: &Project, path: &Path, kind: FileKind) -> Result<Vec<Faul
         FileKind::Setting => {
             let setting = Setting::open(project, &name)?;
             warnings.extend_from_slice(setting.warnings());
+            warnings.extend(crate::run::memory_warning(&setting, setting.cast.size));
             Error::all(Theme::for_setting(&setting, None)?.warnings)?;
         }
         FileKind::Archetype => {

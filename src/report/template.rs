@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::grid::one_line;
 use crate::error::{Error, Result};
 
-const TEMPLATES: [(&str, &str); 7] = [
+const TEMPLATES: [(&str, &str); 10] = [
     ("report.html", include_str!("templates/report.html")),
     ("report.css", include_str!("templates/report.css")),
     ("report.md", include_str!("templates/report.md")),
@@ -16,6 +16,9 @@ const TEMPLATES: [(&str, &str); 7] = [
     ("boxes.svg.xml", include_str!("templates/boxes.svg.xml")),
     ("ranks.svg.xml", include_str!("templates/ranks.svg.xml")),
     ("bands.svg.xml", include_str!("templates/bands.svg.xml")),
+    ("levels.svg.xml", include_str!("templates/levels.svg.xml")),
+    ("intervals.svg.xml", include_str!("templates/intervals.svg.xml")),
+    ("scatter.svg.xml", include_str!("templates/scatter.svg.xml")),
 ];
 
 pub(super) fn render(name: &str, content: &impl Serialize) -> Result<String> {

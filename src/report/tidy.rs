@@ -9,6 +9,11 @@ use crate::output::{self, File};
 /// A row's cells by column name.
 pub(crate) type Row = Map<String, Value>;
 
+/// The fields of a struct or a JSON object.
+pub(crate) fn row(fields: &impl serde::Serialize) -> Row {
+    if let Value::Object(row) = serde_json::json!(fields) { row } else { Row::new() }
+}
+
 /// A file of `records` under the first one's column names. Null and absent cells are left empty.
 pub(crate) fn file(name: &str, records: impl IntoIterator<Item = Row>) -> Result<File> {
     let mut records = records.into_iter().peekable();

@@ -27,21 +27,38 @@ pub(crate) struct Leaning {
     /// Whose trait it is, as an index into the roles.
     pub role: usize,
     pub quality: usize,
-    weight: f32,
+    is_against: bool,
+    /// The size of its weight, as a whole number below 3 and a rest of up to 1.
+    weight: (u8, f32),
 }
 
-impl Leaning {
-    /// The multiplier for someone with this `level` of the trait, from 0 to 1. It is near 1 for an average person, and
-    /// steep, so that deeds gather in a few people.
-    #[inline]
-    pub fn factor(self, level: f32) -> f32 {
-        let level = if self.weight < 0.0 { 1.0 - level } else { level };
+/// By a trait's level, what a weight of 1 multiplies by, and then one of -1. It is near 1 for an average person, and
+/// steep, so that deeds gather in a few people.
+static STEEP: [[f32; 2]; 256] = {
+    const fn steep(level: f32) -> f32 {
         let excess = (level - 0.15).max(0.0) / 0.4;
-        let (steep, mut left, mut factor) = (excess * excess, self.weight.abs(), 1.0);
-        while left > 1.0 {
-            (factor, left) = (factor * steep, left - 1.0);
-        }
-        factor * (1.0 + left * (steep - 1.0))
+        excess * excess
+    }
+    let (mut table, mut level) = ([[0.0; 2]; 256], 0);
+    while level < table.len() {
+        table[level] = [steep(level as f32 / 255.0), steep(1.0 - level as f32 / 255.0)];
+        level += 1;
+    }
+    table
+};
+
+impl Leaning {
+    /// `weight` is from -3 to 3.
+    fn new(role: usize, quality: usize, weight: f32) -> Self {
+        let whole = (weight.abs().ceil() - 1.0).max(0.0);
+        Self { role, quality, is_against: weight < 0.0, weight: (whole as u8, weight.abs() - whole) }
+    }
+
+    /// The multiplier for someone with this `level` of the trait.
+    #[inline]
+    pub fn factor(self, level: u8) -> f32 {
+        let (steep, (whole, rest)) = (STEEP[usize::from(level)][usize::from(self.is_against)], self.weight);
+        [1.0, steep, steep * steep][usize::from(whole)] * (1.0 + rest * (steep - 1.0))
     }
 }
 
@@ -72,11 +89,11 @@ impl Odds {
             let quality = find_name(name, traits).ok_or_else(|| unknown("trait", name, traits));
             faults.require_range(key, weight, -3.0, 3.0);
             match (role, quality) {
-                (Ok(role), Ok(quality)) => leanings.push(Leaning { role, quality, weight: weight.clamp(-3.0, 3.0) }),
+                (Ok(role), Ok(quality)) => leanings.push(Leaning::new(role, quality, weight.clamp(-3.0, 3.0))),
                 (Err(message), _) | (_, Err(message)) => faults.add(key, message),
             }
         }
-        let greatest_factor = leanings.iter().map(|leaning| leaning.factor(0.0).max(leaning.factor(1.0))).product();
+        let greatest_factor = leanings.iter().map(|leaning| leaning.factor(0).max(leaning.factor(u8::MAX))).product();
         Self { leanings, greatest_factor, ..self }
     }
 

@@ -129,10 +129,13 @@ impl Run {
 
     /// The files that each telling changes, but for the exports.
     pub(crate) fn telling_files(&self) -> Vec<File> {
-        let news = self.telling_file.advanced.iter().flat_map(|_| news::files(self.cast(), self.news()));
         let files =
             [self.telling_file.file(), File::json(QUESTS_FILE, &self.quests()), File::json(CAST_FILE, self.cast())];
-        files.into_iter().chain(news).collect()
+        files.into_iter().chain(self.news_files()).collect()
+    }
+
+    pub(crate) fn news_files(&self) -> Vec<File> {
+        self.telling_file.advanced.iter().flat_map(|_| news::files(self.cast(), self.news())).collect()
     }
 
     pub(crate) fn book(&self) -> Book<'_> {

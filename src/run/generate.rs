@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::progress::{Progress, Reporter, Stage};
-use super::{EDITS_FILE, GenerateOptions, Making, Run, StoredWorld, TellingFile, WORLD_FILE, choice, read_edits};
+use super::{
+    EDITS_FILE, GenerateOptions, Making, Run, StoredWorld, TellingFile, WORLD_FILE, choice, memory_warning, read_edits,
+};
 use crate::error::{Fault, Result};
 use crate::input::{Project, Source, sealed};
 use crate::output::File;
@@ -55,6 +57,12 @@ impl Generator {
         let search = tuning::Options { search: options.search, profiles: options.profiles, budget: options.budget };
         let finder = Finder::new(setting, search, given, seed)?;
         Ok(Self { setting: setting.clone(), seed, theme, options, finder, earlier: None })
+    }
+
+    /// What is worth knowing before the work: the setting's warnings, and whether the run will need much memory.
+    pub fn warnings(&self) -> Vec<Fault> {
+        let memory = memory_warning(&self.setting, self.options.telling.cast.unwrap_or(self.setting.cast.size));
+        self.setting.warnings().iter().cloned().chain(memory).collect()
     }
 
     /// Makes the run to replace whatever is in `folder`: it takes over the edits and formats there and, if the history

@@ -216,7 +216,8 @@ impl Telling<'_> {
         kinds: &Kinds,
         work: impl FnOnce(&Situation<'_>) -> T,
     ) -> T {
-        let can_happen = |action: &str| self.setting.is_some_and(|setting| setting.world.can_be_given(action));
+        let setting = self.setting;
+        let can_happen = |action: &str| setting.is_some_and(|setting| setting.world.can_be_given(action));
         let renderers = [&teller.renderer(), &teller.public_renderer()];
         work(&Situation { kinds, renderers, indexes, seed: self.telling_file.seed, can_happen: &can_happen })
     }

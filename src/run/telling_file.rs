@@ -134,7 +134,7 @@ impl TellingFile {
     }
 
     pub fn file(&self) -> File {
-        File::new(TELLING_FILE, format!("{}\n", serde_json::json!(self)))
+        File::new(TELLING_FILE, serde_json::to_string(self).expect("its keys are text or numbers") + "\n")
     }
 
     pub fn add_formats(&mut self, formats: &[Format]) {

@@ -11,6 +11,8 @@ use crate::sift::{Among, Archetype};
 use crate::world::Rules;
 
 const DEFAULT_TOLERANCE: f64 = 0.1;
+/// Rounding must not decide a count that lies exactly on the edge, such as 11 for 10.
+const ROUNDING: f64 = 1e-12;
 
 /// How many of an archetype are wanted. Give one of `share`, `count`, `at_least`, `at_most` and `maximize`.
 #[derive(Debug, Default, Deserialize, Serialize, schemars::JsonSchema)]
@@ -122,14 +124,8 @@ impl Goal {
     }
 
     pub fn is_met(&self, count: usize, population: usize) -> bool {
-        // Rounding must not decide a count that lies exactly on the edge, such as 11 for 10.
-        const ROUNDING: f64 = 1e-12;
-        let (actual, target) = self.actual_and_target(count, population);
-        match self.aim {
-            Aim::Share(_) | Aim::Count(_) => (actual - target).abs() <= (self.tolerance + ROUNDING) * target,
-            Aim::AtLeast(_) | Aim::Maximize => actual >= target,
-            Aim::AtMost(_) => actual <= target,
-        }
+        let (least, most) = self.bounds();
+        (least..=most).contains(&self.actual_and_target(count, population).0)
     }
 
     /// How far `count` is from meeting it. Square roots make a miss as large as it is unlikely: 0 for 1 is about as far
@@ -154,7 +150,20 @@ impl Goal {
         !matches!(self.aim, Aim::Share(_) | Aim::Maximize)
     }
 
-    pub(super) fn actual_and_target(&self, count: usize, population: usize) -> (f64, f64) {
+    /// The least and the most that meet it: shares for a `share`, and otherwise counts.
+    pub fn bounds(&self) -> (f64, f64) {
+        let around =
+            |target: f64| (target * (1.0 - self.tolerance - ROUNDING), target * (1.0 + self.tolerance + ROUNDING));
+        match self.aim {
+            Aim::Share(share) => around(share),
+            Aim::Count(target) => around(target.into()),
+            Aim::AtLeast(least) => (least.into(), f64::INFINITY),
+            Aim::AtMost(most) => (f64::NEG_INFINITY, most.into()),
+            Aim::Maximize => (1.0, f64::INFINITY),
+        }
+    }
+
+    pub fn actual_and_target(&self, count: usize, population: usize) -> (f64, f64) {
         match self.aim {
             Aim::Share(share) => (count as f64 / population.max(1) as f64, share),
             Aim::Count(target) | Aim::AtLeast(target) | Aim::AtMost(target) => (count as f64, target.into()),

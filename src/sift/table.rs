@@ -5,15 +5,26 @@ use super::pattern::Bindings;
 use super::plan::Lookup;
 use crate::input::same_name;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Row {
-    key: u64,
+    key: Key,
     pub position: u32,
     /// A mutual event has a second row, in which it is read the other way round.
     pub flipped: bool,
 }
 
-pub(super) struct Table(Vec<Row>);
+/// The first known value, above a hash of the others. Different values rarely share a key, and a search compares the
+/// values themselves.
+type Key = u64;
+
+/// Rows in order. They are cut into buckets by their first known value, so a look-up costs no more in a longer log.
+pub(super) struct Table {
+    rows: Vec<Row>,
+    /// Where each bucket begins, and the last one ends.
+    starts: Vec<u32>,
+    /// A key's bucket is `key >> shift`.
+    shift: u32,
+}
 
 impl Table {
     pub fn new(index: &Index<'_>, lookup: &Lookup) -> Self {
@@ -39,8 +50,25 @@ impl Table {
                 }
             }
         }
-        rows.sort_unstable();
-        Self(rows)
+        Self::sorted(&rows)
+    }
+
+    fn sorted(unsorted: &[Row]) -> Self {
+        let last = unsorted.iter().map(|row| row.key).max().unwrap_or(0);
+        // No more buckets than rows, however high the values go.
+        let shift =
+            (u32::BITS..u64::BITS).find(|shift| last >> shift <= unsorted.len() as u64).unwrap_or(u64::BITS - 1);
+        let mut starts = vec![0_u32; (last >> shift) as usize + 2];
+        unsorted.iter().for_each(|row| starts[(row.key >> shift) as usize] += 1);
+        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        let mut rows = vec![Row::default(); unsorted.len()];
+        for row in unsorted.iter().rev() {
+            let start = &mut starts[(row.key >> shift) as usize];
+            *start -= 1;
+            rows[*start as usize] = *row;
+        }
+        starts.windows(2).for_each(|ends| rows[ends[0] as usize..ends[1] as usize].sort_unstable());
+        Self { rows, starts, shift }
     }
 
     /// The rows that may agree with `bindings`, in log order, from position `start` up to but not including `end`.
@@ -48,19 +76,16 @@ impl Table {
     pub fn rows(&self, lookup: &Lookup, bindings: &Bindings, start: u32, end: u32) -> &[Row] {
         let known = lookup.pattern.fields.iter().filter(|(_, role)| lookup.known & 1 << role != 0);
         let key = key(known.map(|&(_, role)| bindings[role]));
-        let rest = &self.0[self.0.partition_point(|row| (row.key, row.position) < (key, start))..];
-        let inside = |row: &Row| (row.key, row.position) < (key, end);
-        // Most groups are short, so their end is sought by doubling.
-        let mut reach = 1;
-        while reach < rest.len() && inside(&rest[reach - 1]) {
-            reach *= 2;
-        }
-        &rest[..rest[..reach.min(rest.len())].partition_point(inside)]
+        let Some(&[first, last, ..]) = self.starts.get((key >> self.shift) as usize..) else { return &[] };
+        let bucket = &self.rows[first as usize..last as usize];
+        let rest = &bucket[bucket.partition_point(|row| (row.key, row.position) < (key, start))..];
+        &rest[..rest.partition_point(|row| (row.key, row.position) < (key, end))]
     }
 }
 
-/// Different values rarely share a key, and a search compares the values themselves.
 #[inline]
-fn key(values: impl Iterator<Item = u32>) -> u64 {
-    values.fold(0, |key: u64, value| key.wrapping_mul(0x1_0000_01b3).wrapping_add(value.into()))
+fn key(mut values: impl Iterator<Item = u32>) -> Key {
+    let first = values.next().unwrap_or(0);
+    let others = values.fold(0, |hash: u32, value| hash.wrapping_mul(0x9e37_79b1).wrapping_add(value));
+    u64::from(first) << u32::BITS | u64::from(others)
 }

@@ -38,6 +38,12 @@ impl FileSource for Disk {
         if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
     }
 
+    fn open(&self, path: &Path) -> Option<Box<dyn Read>> {
+        // A pipe could not be read again.
+        path.metadata().ok().filter(|found| found.is_file() && found.len() <= MAX_BYTES)?;
+        Some(Box::new(File::open(path).ok()?))
+    }
+
     fn list(&self, folder: &Path) -> Option<Vec<PathBuf>> {
         let entries = fs::read_dir(or_here(folder)).ok()?;
         Some(entries.flatten().map(|entry| folder.join(entry.file_name())).collect())

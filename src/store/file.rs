@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::output;
 
 pub(super) const PARTIAL_PREFIX: &str = ".partial-";
+const BUFFER: usize = 1 << 16;
 
 /// Replaces `path` with what `fill` writes, all at once or not at all.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -41,7 +42,7 @@ fn write_and_sync(
         fs::create_dir_all(folder)?;
         // `File::create_new` keeps the user's usual permissions, which a plain temporary file would not.
         let partial = tempfile::Builder::new().prefix(PARTIAL_PREFIX).make_in(folder, |path| File::create_new(path))?;
-        let mut writer = BufWriter::with_capacity(1 << 16, partial);
+        let mut writer = BufWriter::with_capacity(BUFFER, partial);
         fill(&mut writer)?;
         let partial = writer.into_inner().map_err(io::IntoInnerError::into_error)?;
         sync(partial.as_file())?;
@@ -61,7 +62,12 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write(path, output::json_text(value))
+    write_with(path, |file| {
+        // The many small writes of JSON are quicker to a buffer of a known type.
+        let mut buffer = BufWriter::with_capacity(BUFFER, file);
+        serde_json::to_writer_pretty(&mut buffer, value)?;
+        buffer.write_all(b"\n").and_then(|()| buffer.flush())
+    })
 }
 
 /// Writes each of `files` in `folder`, in order.

@@ -9,6 +9,7 @@ use crate::event_log::EventLog;
 use crate::export::obsidian::FOLDERS;
 use crate::export::{Format, news};
 use crate::input::Project;
+use crate::parallel;
 use crate::run::{
     CAST_FILE, EDITS_FILE, EVENTS_FILE, QUESTS_FILE, Run, TELLING_FILE, TellOptions, TellingFile, UNDO_FILE,
     USUAL_CAST, Unsaved, WORLD_FILE, edits_file, read_edits,
@@ -120,15 +121,7 @@ impl RunFolder {
         let mut warnings = Vec::new();
         let held = self.0.replace(&stale, |draft| {
             file::write_all(draft, &Vec::from_iter(displaced.map(TellingFile::file_aside)))?;
-            if has_history {
-                file::write_all(draft, &run.history_files())?;
-                file::write_with(&draft.join(EVENTS_FILE), |out| run.write_events(out))?;
-            }
-            if is_whole || run.unsaved.theme {
-                file::write_all(draft, &[run.theme_file()])?;
-            }
-            file::write_all(draft, &run.telling_files())?;
-            formats.clone().try_for_each(|format| file::write_all(draft, &run.export(format)?))?;
+            write_draft(run, draft, (has_history, is_whole || run.unsaved.theme), formats.clone().collect())?;
             exports::keep_changed(self.path(), draft, &stories).map(|kept| warnings = kept)
         })?;
         run.saving_warnings = [warnings, held].concat();
@@ -185,4 +178,23 @@ impl RunFolder {
         }
         file::write(&path, new.bytes)
     }
+}
+
+/// Writes the files of `Run::files` side by side. The largest are never held as text.
+fn write_draft(run: &Run, draft: &Path, (with_history, with_theme): (bool, bool), formats: Vec<Format>) -> Result<()> {
+    let history = || {
+        file::write_all(draft, &run.history_files())?;
+        file::write_with(&draft.join(EVENTS_FILE), |out| run.write_events(out))
+    };
+    let jobs: [(bool, &(dyn Fn() -> Result<()> + Sync)); _] = [
+        (with_history, &history),
+        (with_theme, &|| file::write_all(draft, &[run.theme_file()])),
+        (true, &|| file::write_all(draft, &[run.telling_file.file()])),
+        (true, &|| file::write_all(draft, &run.news_files())),
+        (true, &|| file::write_json(&draft.join(QUESTS_FILE), &run.quests())),
+        (true, &|| file::write_json(&draft.join(CAST_FILE), run.cast())),
+        // One at a time, since each is held whole.
+        (true, &|| formats.iter().try_for_each(|&format| file::write_all(draft, &run.export(format)?))),
+    ];
+    parallel::map(&jobs, |(is_wanted, job)| if *is_wanted { job() } else { Ok(()) }).into_iter().collect()
 }

@@ -104,20 +104,19 @@ impl Theme {
         let action = event.map(|event| vocabulary.action_name(event.action));
         let detail = event.and_then(|event| event.detail).map(|detail| vocabulary.detail_name(detail));
         let keys = [
-            action.zip(detail).map(|(action, detail)| format!("{name}.{action}.{detail}")),
-            action.map(|action| format!("{name}.{action}")),
-            detail.map(|detail| format!("{name}.{detail}")),
-            voice.map(|voice| format!("{name}.{voice}")),
-            Some(name.to_owned()),
+            action.zip(detail).map(|(action, detail)| [name, action, detail].join(".")),
+            action.map(|action| [name, action].join(".")),
+            detail.map(|detail| [name, detail].join(".")),
+            voice.map(|voice| [name, voice].join(".")),
         ];
-        keys.iter().flatten().filter_map(|key| self.phrases.get(key)).collect()
+        keys.iter().flatten().map(String::as_str).chain([name]).filter_map(|key| self.phrases.get(key)).collect()
     }
 
     /// The place of the event's `Meaning` among the file's `actions`.
     pub(crate) fn meaning(&self, event: &Event, vocabulary: &Vocabulary) -> Option<usize> {
         let action = vocabulary.action_name(event.action);
         let general = self.file.actions.get_index_of(action)?;
-        let particular = event.detail.map(|detail| format!("{action}.{}", vocabulary.detail_name(detail)));
+        let particular = event.detail.map(|detail| [action, vocabulary.detail_name(detail)].join("."));
         Some(particular.and_then(|key| self.file.actions.get_index_of(&key)).unwrap_or(general))
     }
 

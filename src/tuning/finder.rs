@@ -89,6 +89,7 @@ impl Finder {
         };
         // A share that is too small for this kind of search is no error of the user's.
         let tuning = Tuning::new(setting, &Options { budget: Some(for_tuning), ..options }, seed).unwrap_or(whole);
+        let tuning = if has_rounds { tuning.for_one_world() } else { tuning };
         Ok(Self { start: Start::Tuned(tuning.into()), options, seed, budget, has_rounds })
     }
 
@@ -99,10 +100,11 @@ impl Finder {
             let (genomes, tries) = match start.take() {
                 None => break,
                 Some(Start::Given(genome)) => {
-                    worlds_tried = FIRST_TRIES.min(self.budget.div_ceil(4));
                     report(Work::Searching(self.budget))?;
-                    let tries = worlds.sample_with_seeds(&genome, self.seed, "tried", worlds_tried)?;
-                    (vec![genome], tries)
+                    let most = FIRST_TRIES.min(self.budget.div_ceil(4));
+                    let is_enough = |shortlist: &Shortlist| shortlist.is_full(worlds.setting);
+                    worlds_tried = try_whole(worlds, &genome, (self.seed, most), &mut shortlist, is_enough)?;
+                    (vec![genome], Vec::new())
                 }
                 Some(Start::Tuned(mut tuning)) => {
                     report(Work::Tuning(tuning.planned_worlds()))?;
@@ -131,4 +133,42 @@ impl Finder {
         let (route, outcome, rivals) = shortlist.finish(worlds.setting)?;
         Ok(Found { route, outcome, rivals, tuned: tuned.map(|tuned| Tuned { seed: self.seed, ..tuned }), worlds_tried })
     }
+}
+
+/// Adds up to `most` whole worlds to `shortlist`, in growing batches, until it `is_enough`. Returns how many.
+fn try_whole(
+    worlds: &Worlds<'_>,
+    genome: &Genome,
+    (seed, most): (u64, u64),
+    shortlist: &mut Shortlist,
+    is_enough: impl Fn(&Shortlist) -> bool,
+) -> Result<u64> {
+    let mut tried = 0;
+    while tried < most && !is_enough(shortlist) {
+        let batch = tried..most.min(tried + tried.clamp(2, FIRST_TRIES));
+        let trials: Vec<_> = batch.map(|index| (genome, random::derive(seed, "tried", index))).collect();
+        for ((_, seed), outcome) in trials.iter().zip(worlds.score(&trials)?) {
+            shortlist.add(Route::straight(genome, *seed), outcome);
+            tried += 1;
+        }
+    }
+    Ok(tried)
+}
+
+/// The best world that `genome` gives within `budget`, and what it cost in whole worlds. It is sought as `generate --from`
+/// does or, unless `through_time`, by whole worlds alone.
+pub(crate) fn best_world(
+    worlds: &Worlds<'_>,
+    genome: &Genome,
+    (seed, budget): (u64, u64),
+    through_time: bool,
+) -> Result<(Outcome, u64)> {
+    if through_time {
+        let options = Options { budget: Some(budget), ..Options::default() };
+        let finder = Finder { start: Start::Given(genome.clone()), options, seed, budget, has_rounds: false };
+        return finder.run(worlds, &|_| Ok(())).map(|found| (found.outcome, found.worlds_tried));
+    }
+    let mut shortlist = Shortlist::default();
+    let tried = try_whole(worlds, genome, (seed, budget), &mut shortlist, Shortlist::is_met)?;
+    Ok((shortlist.finish(worlds.setting)?.1, tried))
 }

@@ -28,9 +28,10 @@ pub use files::Profiles;
 #[cfg(feature = "cli")]
 pub(crate) use files::genome_json;
 pub(crate) use files::{PROFILES_FILE, SEARCH_FILES, check_profiles, profiles_file, profiles_schema};
-pub(crate) use finder::{Finder, Found, Work};
+pub(crate) use finder::{Finder, Found, Work, best_world};
 pub use options::Method;
 pub(crate) use options::Options;
+pub(crate) use problem::ProfileProblem;
 pub(crate) use run::Tuning;
 use shortlist::Shortlist;
 pub(crate) use simulation::Simulation;

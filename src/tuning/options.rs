@@ -12,6 +12,8 @@ use crate::setting::{Aim, ProfileCount, Setting};
 use crate::world::{ALLELES, Genome};
 
 pub(super) const DEFAULT_BUDGET: u64 = 1500;
+/// The fitness of a world that meets every goal. Rounding can leave it a hair below 1.
+pub(super) const PERFECT: f64 = 1.0 - 1e-12;
 const MOST_WORLDS: u64 = 1_000_000_000;
 const PAPER_POPULATION: usize = 30;
 const PAPER_GENERATIONS: u32 = 100;
@@ -107,8 +109,7 @@ impl Plan {
         }
         let strategy = Racing { breed: self.method == Method::Default, ..Racing::new(self.budget.unwrap_or(0)) };
         let maximizes = setting.goals.iter().any(|goal| goal.aim == Aim::Maximize);
-        // Rounding can leave the mean of perfect goals a hair below 1.
-        Search::new(strategy, if maximizes { limits } else { limits.target(1.0 - 1e-12) }, seed)
+        Search::new(strategy, if maximizes { limits } else { limits.target(PERFECT) }, seed)
     }
 
     /// How many worlds the searches will take: at most for a budget, and about for the paper's generations.

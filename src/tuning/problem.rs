@@ -10,7 +10,7 @@ use crate::evolve::{Problem, Random};
 use crate::rulebook::Dial;
 use crate::world::Genome;
 
-pub(super) struct ProfileProblem<'w, 'a> {
+pub(crate) struct ProfileProblem<'w, 'a> {
     worlds: &'w Worlds<'a>,
     method: Method,
     profiles: usize,

@@ -44,9 +44,8 @@ pub(crate) fn seek(worlds: &Worlds<'_>, found: &Found, seed: u64) -> Result<Reme
     let problem = ProfileProblem::new(worlds, Method::Default, profiles);
     let mut random = Random::seed_from_u64(random::derive(seed, "survey", 0));
     let genomes: Vec<_> = (0..SURVEYED).map(|_| problem.random(&mut random)).collect();
-    let trials: Vec<_> =
-        genomes.iter().zip(0..).map(|(genome, index)| (genome, random::derive(seed, "survey", index))).collect();
-    let gaps: Vec<_> = worlds.score(&trials)?.iter().map(|outcome| gaps(setting, outcome)).collect();
+    let gaps: Vec<_> =
+        worlds.one_of_each(&genomes, seed, "survey")?.iter().map(|outcome| gaps(setting, outcome)).collect();
 
     let column = |goal: usize| gaps.iter().map(|gaps| gaps[goal].sqrt()).collect::<Vec<_>>();
     let missed = (0..setting.goals.len()).filter(|&goal| !found.outcome.goals[goal].met);

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
-use super::options::Plan;
+use super::options::{PERFECT, Plan};
 use super::problem::ProfileProblem;
 use super::tuned::{SearchDecision, Step};
 use super::{Choice, Estimate, Options, Tuned, Worlds};
@@ -16,6 +16,9 @@ use crate::setting::Setting;
 use crate::world::Genome;
 
 const RUNNERS_UP: usize = 3;
+/// Goals are often met once this many worlds have met them all, and one in `OFTEN` of the latest generation did.
+const ENOUGH_MET: usize = 6;
+const OFTEN: usize = 10;
 
 type ProfileSearch = Search<Genome>;
 
@@ -32,6 +35,9 @@ pub(crate) struct Tuning {
     /// Genomes for the first generation, besides random ones.
     #[serde(default)]
     founders: Vec<Genome>,
+    /// It ends once the goals are often met, since only one world that meets them is wanted.
+    #[serde(skip)]
+    is_for_one_world: bool,
 }
 
 impl Tuning {
@@ -43,11 +49,16 @@ impl Tuning {
             searches: Vec::new(),
             ledgers: Vec::new(),
             founders: Vec::new(),
+            is_for_one_world: false,
         })
     }
 
     pub(super) fn with_founders(self, founders: Vec<Genome>) -> Self {
         Self { founders, ..self }
+    }
+
+    pub(super) fn for_one_world(self) -> Self {
+        Self { is_for_one_world: true, ..self }
     }
 
     /// About how many worlds its searches simulate.
@@ -78,11 +89,18 @@ impl Tuning {
                 self.searches.push(search.with_founders(std::mem::take(&mut self.founders)));
             }
             self.ledgers.resize_with(self.searches.len(), Ledger::default);
+            let mut all_met = 0;
             while self.searches[index].stopped().is_none() {
                 let mut next = self.searches[index].clone();
                 next.run_observed(&problem, |_| ControlFlow::Break(()));
                 worlds.check_stop()?;
-                self.ledgers[index].note(&self.searches[index], &problem.trials.take(), &next);
+                let trials = problem.trials.take();
+                self.ledgers[index].note(&self.searches[index], &trials, &next);
+                let met = trials.iter().filter(|(_, fitness)| *fitness >= PERFECT).count();
+                all_met += met;
+                if self.is_for_one_world && all_met >= ENOUGH_MET && met * OFTEN >= trials.len() {
+                    next.stop_at_target();
+                }
                 self.searches[index] = next;
                 observer(self)?;
             }

@@ -1,7 +1,8 @@
 //! The best finished worlds that a search has seen.
 
+use super::options::PERFECT;
 use crate::error::{Error, Result};
-use crate::setting::{Aim, Outcome, Setting};
+use crate::setting::{Aim, Goal, Outcome, Setting};
 use crate::world::Route;
 
 /// How many worlds that meet the setting are compared for their stories.
@@ -29,6 +30,12 @@ impl Shortlist {
         self.best().is_some_and(|(_, outcome)| outcome.all_met())
     }
 
+    /// Whether it has as many worlds that meet the setting as will be compared, and no other could score higher.
+    pub fn is_full(&self, setting: &Setting) -> bool {
+        let Some((_, best)) = self.best().filter(|_| setting.goals.iter().all(Goal::is_a_number)) else { return false };
+        self.0.get(affordable_rivals(best)).is_some_and(|(_, last)| last.all_met() && last.score >= PERFECT)
+    }
+
     /// The best, and then those that serve the goals as well as it does, if it meets them all.
     pub fn finish(self, setting: &Setting) -> Result<(Route, Outcome, Vec<Route>)> {
         let mut listed = self.0.into_iter();
@@ -36,8 +43,11 @@ impl Shortlist {
         let is_open_ended = setting.goals.iter().any(|goal| goal.aim == Aim::Maximize);
         let rivals =
             listed.take_while(|(_, outcome)| outcome.all_met() && (!is_open_ended || outcome.score == best.score));
-        let affordable = (MOST_AGENT_DAYS / best.census.agent_days.max(1)).saturating_sub(1) as usize;
-        let rivals = rivals.take(affordable).map(|(route, _)| route).collect();
+        let rivals = rivals.take(affordable_rivals(&best)).map(|(route, _)| route).collect();
         Ok((route, best, rivals))
     }
+}
+
+fn affordable_rivals(best: &Outcome) -> usize {
+    (MOST_AGENT_DAYS / best.census.agent_days.max(1)).clamp(1, LENGTH as u64) as usize - 1
 }

@@ -87,7 +87,12 @@ impl<'a> Worlds<'a> {
         self.score(&(0..count).map(|index| (genome, random::derive(seed, series, index))).collect::<Vec<_>>())
     }
 
-    /// The same, each with its seed.
+    /// The outcome of one world of each of `genomes`, on the same seeds as `sample` takes.
+    pub fn one_of_each(&self, genomes: &[Genome], seed: u64, series: &str) -> Result<Vec<Outcome>> {
+        self.score(&Vec::from_iter(genomes.iter().zip((0..).map(|index| random::derive(seed, series, index)))))
+    }
+
+    /// As `sample`, each with its seed.
     pub(super) fn sample_with_seeds(
         &self,
         genome: &Genome,

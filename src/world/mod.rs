@@ -134,12 +134,17 @@ impl Rules {
         }
     }
 
-    /// Refuses a world whose history would be too long to keep, if it filled up. Scoring one keeps no history.
-    pub fn check_recordable(&self) -> Result<()> {
-        let events = match self {
+    /// About how many events its history has, if the world fills up.
+    pub fn events_when_full(&self) -> u64 {
+        match self {
             Self::Classic(config) => config.events_when_full(),
             Self::Society(config) => config.events_when_full(),
-        };
+        }
+    }
+
+    /// Refuses a world whose history would be too long to keep, if it filled up. Scoring one keeps no history.
+    pub fn check_recordable(&self) -> Result<()> {
+        let events = self.events_when_full();
         if events > MAX_RECORDED as u64 {
             Err(too_long(&format!("could reach about {events} events,")))
         } else {

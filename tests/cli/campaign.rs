@@ -281,7 +281,8 @@ fn quests_are_offered_by_giver_or_place_and_can_be_failed_closed_and_added() {
 
     game.fail(&quests[0].id).unwrap();
     game.close(&quests[1].id).unwrap();
-    let effects = json!([{ "action": "rescue", "subject": "player", "object": giver }]);
+    let youngest = VILLAGE.featured().filter(|who| who.alive).min_by_key(|who| who.age).unwrap();
+    let effects = json!([{ "action": "rescue", "subject": "player", "object": youngest.id }]);
     let weights = json!({ "diurnal": 1, "synthetic": 0, "nocturnal": 0 });
     let own = json!({ "id": "well", "regiments": weights, "choices": [{ "id": "dive", "regiments": weights, "effects": effects }] });
     game.add(&serde_json::from_value(own).unwrap()).unwrap();

@@ -225,3 +225,24 @@ fn each_world_has_a_row_and_the_untuned_baseline_spends_nothing() {
     }
     scratch.run("experiment plan.json --dry-run --out other");
 }
+
+#[test]
+fn the_search_through_time_finds_a_cast_that_as_many_whole_worlds_do_not() {
+    let scratch = Scratch::new();
+    let exactly = |name: &str, count: u32| serde_json::json!({ "archetype": name, "count": count, "tolerance": 0 });
+    let goals = [exactly("killer", 2), exactly("thief", 3), exactly("mourner", 4), exactly("maimed", 1)];
+    let base = serde_json::json!({ "world": { "rules": "society", "years": 30 }, "goals": goals, "search": "untuned", "unseen": 1, "tries": 150 });
+    let plan = serde_json::json!({ "repeats": 4, "base": base, "vary": { "through_time": [false, true] }, "measures": ["found"] });
+    scratch.write("plan.json", plan.to_string());
+    let results = scratch.json("experiment plan.json --out out")["results"].clone();
+    let cells = results.as_array().unwrap();
+    let found = |cells: &[serde_json::Value]| cells.iter().filter(|cell| cell["found"] == 1.0).count();
+    assert!(found(&cells[..4]) <= 1 && found(&cells[4..]) >= 3, "{results}");
+    assert!(
+        cells
+            .iter()
+            .all(|cell| cell["tries"].as_f64() <= Some(150.0)
+                && (cell["found"] == 1.0) == (cell["best_goals_met"] == 1.0))
+    );
+    assert!(scratch.run("experiment tuned-or-random --dry-run").contains("20 cells"), "its name was released");
+}

@@ -91,3 +91,18 @@ fn another_simulators_log_can_be_told() {
     let stories = scratch.read("run/backstories.md");
     assert!(stories.contains("Ada Finch") && stories.contains("married"), "{stories}");
 }
+
+#[test]
+fn tuning_stops_once_the_goals_are_often_met_and_not_before() {
+    let scratch = Scratch::new();
+    for (killers, is_easy) in [(3, true), (60, false)] {
+        let goals = serde_json::json!([{ "archetype": "killer", "count": killers, "tolerance": 0.5 }]);
+        let town =
+            serde_json::json!({ "world": { "rules": "society", "years": 20 }, "cast": { "size": 1 }, "goals": goals });
+        scratch.write("town.json", town.to_string());
+        let made = scratch.json("generate town.json --budget 190 --seed 1 --out run --force");
+        let stopped = &scratch.read_json("run/profiles.json")["stopped"];
+        assert_eq!((stopped == "target", made["simulations"].as_u64() < Some(80)), (is_easy, is_easy), "{made}");
+        assert_eq!(made["met"], is_easy);
+    }
+}

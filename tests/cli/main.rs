@@ -9,12 +9,14 @@ mod diagnostics;
 mod director;
 mod edits;
 mod experiment;
+mod explore;
 mod export;
 #[cfg(unix)]
 mod faults;
 mod generate;
 mod help;
 mod hooks;
+mod large;
 mod library;
 mod limits;
 mod logs;

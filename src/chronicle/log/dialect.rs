@@ -28,6 +28,11 @@ impl Dialect {
         renamed.or_else(|| find_name(name, KEYS).filter(|key| self.fields.iter().all(|(other, _)| other != key)))
     }
 
+    /// Whether the engine's own logs mean the same in it.
+    pub(super) fn is_ours(&self) -> bool {
+        self.fields.is_empty() && self.nobody.is_none()
+    }
+
     /// Whether a field is inside another, as `actor.name` is.
     pub(super) fn is_nested(&self) -> bool {
         self.fields.iter().any(|(_, name)| name.contains('.'))

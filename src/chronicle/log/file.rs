@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::dialect::{self, Dialect, advice};
+use super::own::read_own;
 use super::raw_event::{KEYS, Key, RawEvent};
 use super::read::Reader;
 use super::split::RawEvents;
@@ -56,6 +57,10 @@ impl From<Chronicle> for Log {
 impl Log {
     /// Reads JSON, CSV or a workbook, whatever the file's extension.
     pub fn open(project: &Project, path: &Path, vocabulary: Vocabulary, dialect: &Dialect) -> Result<Self> {
+        let file = project.reader(path).filter(|_| dialect.is_ours());
+        if let Some(chronicle) = file.and_then(|file| read_own(file, &vocabulary)) {
+            return Ok(chronicle.into());
+        }
         let (name, bytes) = (project.path(path).display().to_string(), project.bytes(path)?);
         if is_workbook(&bytes) {
             return Self::from_table(&Table::open(project, path, None, &expected(dialect))?, vocabulary, dialect);
@@ -78,6 +83,13 @@ impl Log {
     }
 
     fn from_json(source: &Source, vocabulary: Vocabulary, dialect: &Dialect) -> Result<Self> {
+        match dialect.is_ours().then(|| read_own(source.text.as_bytes(), &vocabulary)).flatten() {
+            Some(chronicle) => Ok(chronicle.into()),
+            None => Self::from_any_json(source, vocabulary, dialect),
+        }
+    }
+
+    pub(super) fn from_any_json(source: &Source, vocabulary: Vocabulary, dialect: &Dialect) -> Result<Self> {
         let mut records = RawEvents::new(source);
         let file = File { name: &source.name, span: &|offset| Span::line_at(&source.text, offset), dialect };
         file.read(vocabulary, |record| records.next(record))

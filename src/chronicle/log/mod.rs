@@ -6,6 +6,7 @@ mod dialect;
 mod file;
 mod flat;
 mod names;
+mod own;
 mod raw_event;
 mod read;
 mod split;

@@ -10,7 +10,7 @@ use crate::input::find_name;
 
 pub(super) const MAX_ACTIONS: usize = 8192;
 /// The engine's ids never get this high, so a name such as `p99999999` is kept as a plain label.
-const MAX_NUMBER: usize = 1 << 26;
+pub(super) const MAX_NUMBER: usize = 1 << 26;
 /// Names with a number below this are found again without hashing.
 const MAX_SHORT_CUT: usize = 1 << 22;
 

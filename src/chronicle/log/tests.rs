@@ -4,9 +4,10 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::flat::read_flat;
+use super::own::read_own;
 use super::raw_event::RawEvent;
 use super::value::FieldValue;
-use super::{Log, VocabularyFile, write};
+use super::{Dialect, Log, VocabularyFile, write};
 use crate::chronicle::{Action, Chronicle, EventId, Slot, Vocabulary};
 use crate::error::Result;
 use crate::input::{Document, Source};
@@ -158,6 +159,38 @@ fn the_short_cut_agrees_with_the_full_parser() {
         }
     }
     assert!(accepted > 1000, "{accepted}");
+}
+
+#[test]
+fn the_short_cut_for_our_own_logs_agrees_with_the_full_reader() {
+    let agrees = |text: &str| {
+        let Some(quick) = read_own(text.as_bytes(), &Vocabulary::standard()) else { return false };
+        let full = Log::from_any_json(&Source::new("log", text), Vocabulary::standard(), &Dialect::default()).unwrap();
+        assert_eq!(format!("{:?}", Log::from(quick)), format!("{full:?}"), "{text}");
+        true
+    };
+    for rules in Rules::each() {
+        let route = Route::straight(&vec![[0.6; ALLELES]].into(), 1);
+        assert!(agrees(&text_of(&Simulator::new(&rules).record(&rules, &route).unwrap())));
+    }
+    let every_field = concat!(
+        r#"{"id":0,"day":-3,"action":"Visit","subject":"c0","object":"c2","place":"p7","detail":"male","age":80}"#,
+        "\n",
+        r#"{"id":1,"day":12,"action":"rob","subject":"c2","object":"c0","indirect":"c1","place":"p0","item":"i4","#,
+        r#""house":"h1","against":"h10","group":"g0","cause":0,"also":[0],"about":0,"secret":true,"detail":"by-night","#,
+        r#""motive":"greed","authored":true}"#,
+        "\n",
+    );
+    let pieces =
+        ["", " ", "0", "1", "3", "70000", "9999999999", "-", "\"", "\\", "\\n", "é", ",", "}", "\n", "c", "N/A"];
+    let mangled = |seed| {
+        let (mut random, mut text) = (stream(seed, "own", 0), every_field.to_owned());
+        let start = random.random_range(0..text.len() - 1);
+        text.replace_range(start..start + random.random_range(0..3), pieces.choose(&mut random).unwrap());
+        text
+    };
+    let accepted = (0..6000).filter(|&seed| agrees(&mangled(seed))).count();
+    assert!(agrees(every_field) && (300..3000).contains(&accepted), "{accepted}");
 }
 
 #[test]

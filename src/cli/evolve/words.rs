@@ -19,7 +19,7 @@ pub(in crate::cli) fn describe_estimate(estimate: &Estimate) -> String {
 
 /// What was spent and what it scores, with the evidence of `--profiles auto`. Each line ends with a newline.
 pub(in crate::cli) fn describe_search(tuned: &Tuned) -> String {
-    let early = if tuned.stopped == Stop::Target { ", and stopped early at a perfect score" } else { "" };
+    let early = if tuned.stopped == Stop::Target { ", and stopped early with the goals met" } else { "" };
     let mut text = format!(
         "Tuned {} on {}{early}.\n",
         count(tuned.genome.profiles.len(), "profile"),

@@ -1,6 +1,9 @@
 //! The story bible: one page that holds its data, script and styles, and draws each view when it is asked for.
 
+mod abridge;
+
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, context};
@@ -34,6 +37,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("script/making.js"),
     include_str!("script/whole.js"),
     include_str!("script/visits.js"),
+    include_str!("script/rest.js"),
     include_str!("script/shell.js"),
 ];
 const STYLES: &[&str] = &[
@@ -56,6 +60,15 @@ struct Data<'a> {
     progress: &'a [SearchPoint],
     archetypes: &'a BTreeMap<String, String>,
     quests: Vec<ShownQuest<'a>>,
+    /// If `cast` is only part of the run's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    abridged: Option<Totals>,
+}
+
+#[derive(Serialize)]
+struct Totals {
+    lives: usize,
+    living: usize,
 }
 
 /// `Quest` in `script/types.d.ts`: only what the page shows.
@@ -101,14 +114,28 @@ impl<'a> From<&'a Quest> for ShownQuest<'a> {
 }
 
 pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
-    let page = page(&lookup.cast.title, &bible_data(lookup.book), (&[include_str!("script/main.js")], ""), false)?;
-    Ok(File::new(name, page))
+    // The data may be huge, so it is written straight into its place. The template would escape this in a title.
+    const PLACE: &str = "<data>";
+    let page = page(&lookup.cast.title, PLACE, (&[include_str!("script/main.js")], ""), false)?;
+    let (before, after) = page.split_once(PLACE).ok_or_else(|| Error::failed("the page has no place for its data"))?;
+    let mut bytes = Vec::from(before);
+    write_data(lookup.book, abridge::abridged(lookup.cast, lookup.book.quests).as_ref(), &mut bytes);
+    bytes.extend_from_slice(after.as_bytes());
+    Ok(File::new(name, bytes))
 }
 
-/// `Data` as JSON. With no `<` in it, no text can end the element that holds it.
+/// `Data` as JSON, with the whole cast.
 pub(crate) fn bible_data(book: &Book) -> String {
+    let mut bytes = Vec::new();
+    write_data(book, None, &mut bytes);
+    String::from_utf8(bytes).expect("JSON is UTF-8")
+}
+
+/// `part` is shown in place of the book's whole cast.
+fn write_data(book: &Book, part: Option<&Cast>, out: &mut Vec<u8>) {
+    let everyone = &book.cast.characters;
     let data = Data {
-        cast: book.cast,
+        cast: part.unwrap_or(book.cast),
         setting: book.setting,
         about: book.about,
         seed: book.seed.map(|seed| seed.to_string()),
@@ -116,8 +143,24 @@ pub(crate) fn bible_data(book: &Book) -> String {
         progress: &book.progress,
         archetypes: &book.archetypes,
         quests: book.quests.iter().map(ShownQuest::from).collect(),
+        abridged: part
+            .map(|_| Totals { lives: everyone.len(), living: everyone.iter().filter(|who| who.alive).count() }),
     };
-    serde_json::to_string(&data).expect("its keys are text or numbers").replace('<', "\\u003c")
+    data.serialize(&mut serde_json::Serializer::with_formatter(out, WithoutTags))
+        .expect("its keys are text or numbers");
+}
+
+/// Writes JSON with no `<` in it, so that no text can end the element that holds it.
+struct WithoutTags;
+
+impl serde_json::ser::Formatter for WithoutTags {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        if text.contains('<') {
+            out.write_all(text.replace('<', "\\u003c").as_bytes())
+        } else {
+            out.write_all(text.as_bytes())
+        }
+    }
 }
 
 /// The bible's scripts and styles, followed by a page's own. One that `is_served` may send requests to its server.

@@ -22,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use crate::chronicle::CharacterId;
 use crate::error::{Error, Faults, Result};
 use crate::input::{Document, unknown};
+use crate::parallel;
 use crate::quest::Quest;
 use crate::sift::Index;
 use crate::story::Matter;
@@ -37,6 +38,8 @@ const ADULTS_A_QUEST: usize = 10;
 const POOL: usize = 96;
 /// Up to this many adults, givers may not share sentences. Beyond it, a theme has too few speeches for that.
 const SMALL_TOWN: usize = 150;
+/// Beyond this many, it is not worth trying to vary them.
+const LARGE_TOWN: usize = 1000;
 
 /// About one quest in this many is in a chain, if there are enough of those.
 const QUESTS_A_STEP: usize = 3;
@@ -49,7 +52,7 @@ pub(crate) struct Situation<'a> {
     pub indexes: [&'a Index<'a>; 2],
     pub seed: u64,
     /// Whether its world allows the action of that name.
-    pub can_happen: &'a dyn Fn(&str) -> bool,
+    pub can_happen: &'a (dyn Fn(&str) -> bool + Sync),
 }
 
 /// What a quest was made from, so that it can be known again on a later day.
@@ -125,10 +128,14 @@ pub(crate) fn grow(town: &Situation<'_>, featured: &[CharacterId], matters: &[Ma
     let history = town.renderers[0].history;
     let adults = case::adults(history);
     let find = |is_public| {
-        town.kinds.0.iter().map(|kind| town.find(kind, is_public, &adults, &|_, _, _| true)).collect::<Result<Vec<_>>>()
+        let kinds = Vec::from_iter(&town.kinds.0);
+        parallel::map(&kinds, |kind| town.find(kind, is_public, &adults, &|_, _, _| true))
+            .into_iter()
+            .collect::<Result<Vec<_>>>()
     };
     let rounds = MOST_A_KIND.max(adults.len() / ADULTS_A_QUEST);
     let mut dealer = Dealer::new(town, history.theme.has_plots() && adults.len() <= SMALL_TOWN);
+    dealer.usage.is_hurried = history.theme.has_plots() && adults.len() > LARGE_TOWN;
     let mut true_cases = find(false)?;
     if history.theme.has_plots() {
         let ids = |cases: &[Vec<Case<'_>>]| cases.iter().flatten().map(|case| case.id.clone()).collect::<BTreeSet<_>>();

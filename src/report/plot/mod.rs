@@ -3,11 +3,15 @@
 mod axis;
 mod bands;
 mod boxes;
+mod intervals;
 mod ranks;
+mod scatter;
 
 pub(crate) use bands::{Curves, bands};
 pub(super) use boxes::{MAX_DOTS, boxes};
+pub(crate) use intervals::{Bar, intervals};
 pub(super) use ranks::ranks;
+pub(crate) use scatter::{Cloud, Dimension, Estimated, scatter};
 use serde::Serialize;
 use textwrap::core::display_width;
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::say_alone;
 use crate::cast::{Cast, Evidence, Sentence, Wording};
 use crate::chronicle::{CharacterId, EventId};
+use crate::parallel;
 use crate::story::wording::piece::{Composed, Form, Piece};
 use crate::story::wording::render::{Renderer, View};
 use crate::story::wording::value::{Scope, Value};
@@ -42,24 +43,31 @@ impl Renderer<'_> {
             wanted.extend(&character.record);
             wanted.extend(character.secrets.iter().map(|secret| secret.event));
         }
-        let mut evidence = BTreeMap::new();
+        let mut all = Vec::new();
         while let Some(index) = wanted.pop_last() {
-            let found = self.evidence_of(public, EventId::new(index));
-            wanted.extend(&found.causes);
-            evidence.insert(index, found);
+            wanted.extend(self.causes(EventId::new(index)));
+            all.push(index);
         }
-        evidence
+        parallel::map(&all, |&index| (index, self.evidence_of(public, EventId::new(index)))).into_iter().collect()
+    }
+
+    fn causes(&self, id: EventId) -> impl Iterator<Item = usize> + use<> {
+        let event = &self.history[id];
+        [event.cause, event.also, event.about]
+            .into_iter()
+            .flatten()
+            .filter(move |&cause| cause < id)
+            .map(EventId::index)
     }
 
     pub(crate) fn evidence_of(&self, public: &Self, id: EventId) -> Evidence {
         let (history, event) = (self.history, &self.history[id]);
-        let causes = [event.cause, event.also, event.about].into_iter().flatten().filter(|&cause| cause < id);
         Evidence {
             date: self.date(event.day),
             action: history.action_name(id).to_owned(),
             wording: if history.is_secret(id) { self } else { public }.line(id),
             characters: event.characters().map(|who| history.chronicle.labels.character(who)).collect(),
-            causes: Vec::from_iter(causes.map(EventId::index).collect::<BTreeSet<_>>()),
+            causes: Vec::from_iter(self.causes(id).collect::<BTreeSet<_>>()),
             secret: history.is_secret(id),
             authored: event.authored,
         }

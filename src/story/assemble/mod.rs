@@ -10,7 +10,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::cast::{Cast, Character, Date, Rumour, Secret, Thing};
 use crate::chronicle::{CharacterId, EventId, HouseId, ItemId, PlaceId};
 use crate::output::FORMAT_VERSION;
-use crate::random;
 use crate::story::history::History;
 use crate::story::portrait::Portrait;
 use crate::story::wording::compose::{Composer, Usage};
@@ -18,6 +17,7 @@ use crate::story::wording::piece::Composed;
 use crate::story::wording::render::{Renderer, View};
 use crate::story::wording::value::{Scope, Value, number};
 use crate::story::{Label, OwnPage};
+use crate::{parallel, random};
 
 /// The least weight of an event in a character's `record`.
 const RECORD_WEIGHT: f64 = 3.0;
@@ -47,8 +47,8 @@ impl Renderer<'_> {
     ) -> Cast {
         let (history, names) = (self.history, self.names);
         let ids = &history.chronicle.labels;
-        let mut characters: Vec<_> =
-            (0..history.lives.len()).map(|index| self.character(CharacterId::new(index))).collect();
+        let mut characters =
+            parallel::map(&Vec::from_iter((0..history.lives.len()).map(CharacterId::new)), |&who| self.character(who));
         for Label { name, matches, public_matches, counts_stories } in labels {
             let known: BTreeSet<_> = public_matches.iter().filter_map(|found| found.who).collect();
             for (found, who) in matches.iter().filter_map(|found| Some((found, found.who?))) {
@@ -61,7 +61,12 @@ impl Renderer<'_> {
                 }
             }
         }
-        featured.iter().for_each(|(who, portrait)| self.feature(public, &mut characters[who.index()], *who, portrait));
+        let portraits: BTreeMap<_, _> =
+            featured.iter().map(|(who, portrait)| (who.index(), (*who, portrait))).collect();
+        let pages = characters.iter_mut().enumerate().filter_map(|(index, page)| Some((page, *portraits.get(&index)?)));
+        parallel::map_mut(&mut Vec::from_iter(pages), |(page, (who, portrait))| {
+            self.feature(public, page, *who, portrait)
+        });
         own_pages.iter().for_each(|page| page.fill_in(&mut characters[page.who.index()], public));
         // An attack that ends in a killing is one secret, not two.
         let is_lead_up = |id: EventId| {

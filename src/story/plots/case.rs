@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 
 use super::Account;
+use super::together::LARGE_CAST;
 use crate::chronicle::{CharacterId, EventId};
 use crate::english;
 use crate::error::Result;
-use crate::random;
 use crate::sift::{Bound, Index, Match};
 use crate::story::history::History;
 use crate::story::wording::compose::{Composer, Usage};
 use crate::story::wording::value::{Roles, Scope, Value};
 use crate::theme::Plot;
+use crate::{parallel, random};
 
 /// The most cases kept of one plot for one life (secret or not, meeting a goal or not). Hundreds may fit, all alike.
 const MOST_A_PLOT: usize = 5;
+const MOST_A_PLOT_IN_A_LARGE_CAST: usize = 2;
 /// The least weight of a plot that may follow another.
 const SEQUEL_WEIGHT: f64 = 6.0;
 
@@ -41,29 +43,42 @@ pub(super) struct Case<'a> {
 pub(super) fn find<'a>(
     account: &Account<'a>,
     people: &[CharacterId],
-    is_wanted: &dyn Fn(CharacterId, &str, &[EventId]) -> bool,
+    is_wanted: Wanted<'_>,
 ) -> Result<BTreeMap<CharacterId, Vec<Case<'a>>>> {
-    let history = account.renderer.history;
     let mut cases: BTreeMap<_, Vec<_>> = people.iter().map(|&who| (who, Vec::new())).collect();
-    for plot in &history.theme.plots {
-        let mut matches = matches(plot, account.index, people)?;
-        for of_one in matches.chunk_by_mut(|first, second| first.who == second.who) {
-            let Some((who, own)) = of_one[0].who.and_then(|who| Some((who, cases.get_mut(&who)?))) else { continue };
-            // A fixed shuffle, so that the few that are kept are spread over the life.
-            of_one.sort_by_cached_key(|found| {
-                found.events.iter().fold(0, |all, id| random::derive(all, "", id.index() as u64))
-            });
-            let mut kept = [[0; 2]; 2];
-            for found in &*of_one {
-                let is_secret = found.events.iter().any(|&id| history.is_secret(id));
-                let is_asked_for = account.goals_met(who, &found.events).next().is_some();
-                let kept = &mut kept[usize::from(is_secret)][usize::from(is_asked_for)];
-                if (*kept < MOST_A_PLOT || is_wanted(who, &plot.name, &found.events))
-                    && let Some(case) = Case::new(plot, who, found, history)
-                {
-                    *kept += 1;
-                    own.push(case);
-                }
+    let plots = Vec::from_iter(&account.renderer.history.theme.plots);
+    for of_plot in parallel::map(&plots, |plot| cases_of(plot, account, people, is_wanted)) {
+        of_plot?.into_iter().for_each(|(who, case)| cases.entry(who).or_default().push(case));
+    }
+    Ok(cases)
+}
+
+type Wanted<'a> = &'a (dyn Fn(CharacterId, &str, &[EventId]) -> bool + Sync);
+
+fn cases_of<'a>(
+    plot: &'a Plot,
+    account: &Account<'a>,
+    people: &[CharacterId],
+    is_wanted: Wanted<'_>,
+) -> Result<Vec<(CharacterId, Case<'a>)>> {
+    let (history, mut cases) = (account.renderer.history, Vec::new());
+    let most = if people.len() > LARGE_CAST { MOST_A_PLOT_IN_A_LARGE_CAST } else { MOST_A_PLOT };
+    for of_one in matches(plot, account.index, people)?.chunk_by_mut(|first, second| first.who == second.who) {
+        let Some(who) = of_one[0].who else { continue };
+        // A fixed shuffle, so that the few that are kept are spread over the life.
+        of_one.sort_by_cached_key(|found| {
+            found.events.iter().fold(0, |all, id| random::derive(all, "", id.index() as u64))
+        });
+        let mut kept = [[0; 2]; 2];
+        for found in &*of_one {
+            let is_secret = found.events.iter().any(|&id| history.is_secret(id));
+            let is_asked_for = account.goals_met(who, &found.events).next().is_some();
+            let kept = &mut kept[usize::from(is_secret)][usize::from(is_asked_for)];
+            if (*kept < most || is_wanted(who, &plot.name, &found.events))
+                && let Some(case) = Case::new(plot, who, found, history)
+            {
+                *kept += 1;
+                cases.push((who, case));
             }
         }
     }

@@ -9,9 +9,10 @@ mod page;
 mod precedent;
 mod promise;
 mod score;
+mod together;
 mod writer;
 
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::chronicle::{CharacterId, EventId};
 use crate::error::Result;
@@ -28,9 +29,8 @@ pub(crate) use promise::promise;
 pub(super) use writer::ground;
 
 /// How many of a life's best plots are drafted, how many drafts each gets, and how many more the winner gets.
-const PLOTS_DRAFTED: usize = 4;
-const DRAFTS_A_PLOT: u64 = 2;
-const FURTHER_DRAFTS: u64 = 5;
+const DRAFTS: (usize, u64, u64) = (4, 2, 5);
+const HURRIED_DRAFTS: (usize, u64, u64) = (1, 1, 0);
 /// Score bonuses: for a plot that shows a goal being met, and for each of its sentences that the writer has edited.
 const ASKED_FOR: f64 = 7.0;
 /// The bonus for a plot that tells one of the writer's facts, for each unit of that event's weight.
@@ -198,40 +198,6 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// Tells all of `people`, best prospects first, each avoiding the plots and wording of those before.
-    pub fn tell_together(&mut self, people: &[CharacterId], seed: u64) -> Vec<(CharacterId, Life)> {
-        let promise = |planner: &Self, who| {
-            let cases = planner.public.cases[&who].iter();
-            let best =
-                cases.map(|case| planner.public.promise(who, case, &planner.public_usage, &[])).fold(0.0, f64::max);
-            // Positive floats order as their bits do.
-            (best.to_bits(), who)
-        };
-        let mut waiting: BinaryHeap<_> = people.iter().map(|&who| promise(self, who)).collect();
-        let mut lives = Vec::new();
-        while let Some((_, who)) = waiting.pop() {
-            let now = promise(self, who);
-            if waiting.peek().is_some_and(|next| now < *next) {
-                waiting.push(now);
-                continue;
-            }
-            let (life, is_true, used) = self.tell_in_public(who, seed, &[]);
-            self.public_usage.absorb(&used);
-            life.matters.iter().for_each(|matter| self.public.serve(matter));
-            lives.push((who, life, is_true));
-        }
-        self.usage = self.public_usage.clone();
-        if let Some(truth) = &mut self.truth {
-            lives.iter().flat_map(|(_, life, _)| &life.matters).for_each(|matter| truth.serve(matter));
-        }
-        for (who, life, is_true) in &mut lives {
-            let used = self.add_secrets(*who, life, *is_true, seed, &[]);
-            self.usage.absorb(&used);
-            self.truth.iter_mut().for_each(|truth| life.matters.iter().for_each(|matter| truth.serve(matter)));
-        }
-        lives.into_iter().map(|(who, life, _)| (who, life)).collect()
-    }
-
     /// Each goal's matches, narrowed to the characters whose stories show the match, if there are enough of those.
     pub fn asked_and_told(&self) -> Vec<GoalMatches> {
         let Candidates { account, served, .. } = self.truth.as_ref().unwrap_or(&self.public);
@@ -351,24 +317,25 @@ impl Candidates<'_> {
         };
         let better = |first: &(f64, Story<'_>), second: &(f64, Story<'_>)| first.1.score.total_cmp(&second.1.score);
         let mut best: Option<(f64, Story<'_>)> = None;
+        let (plots_drafted, drafts_a_plot, further_drafts) = if usage.is_hurried { HURRIED_DRAFTS } else { DRAFTS };
         let mut drafted: Vec<&str> = Vec::new();
         for (promise, case) in ranked {
             let is_hopeless = best.as_ref().is_some_and(|(_, best)| best.score > promise);
             if is_hopeless
-                || drafted.len() >= PLOTS_DRAFTED && best.as_ref().is_some_and(|(_, best)| best.score > promise - 3.0)
+                || drafted.len() >= plots_drafted && best.as_ref().is_some_and(|(_, best)| best.score > promise - 3.0)
             {
                 break;
             }
             if drafted.iter().filter(|name| **name == case.plot.name).count() < 2
                 && let Some(story) =
-                    (0..DRAFTS_A_PLOT).filter_map(|number| attempt((promise, case), number)).max_by(better)
+                    (0..drafts_a_plot).filter_map(|number| attempt((promise, case), number)).max_by(better)
             {
                 drafted.push(&case.plot.name);
                 best = best.into_iter().chain([story]).max_by(better);
             }
         }
         let chosen = best.as_ref().map(|(promise, story)| (*promise, story.case))?;
-        let further = (DRAFTS_A_PLOT..DRAFTS_A_PLOT + FURTHER_DRAFTS).filter_map(|number| attempt(chosen, number));
+        let further = (drafts_a_plot..drafts_a_plot + further_drafts).filter_map(|number| attempt(chosen, number));
         best.into_iter().chain(further).max_by(better).map(|(_, story)| story)
     }
 

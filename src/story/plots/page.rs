@@ -16,6 +16,7 @@ const VOICE_LINES: usize = 3;
 const RUMOURS: usize = 2;
 /// How many attempts to make at a line that no other character has been given.
 const TRIES: usize = 6;
+const HURRIED_TRIES: usize = 2;
 /// Gossip is drawn from this many of the latest events.
 const RECENT_EVENTS: usize = 1500;
 /// The least weight of an event that is gossiped about, unless its cause is a secret.
@@ -167,12 +168,12 @@ impl<'a> Page<'a> {
         };
         composed.id = format!("{}.{key}", self.history.chronicle.labels.character(self.who));
         composed.events.extend(events);
-        (!composed.sentences().is_empty()).then(|| ground(self.history, composed, self.who, events, self.is_secret))
+        composed.has_words().then(|| ground(self.history, composed, self.who, events, self.is_secret))
     }
 
     /// A line whose wording no character has been given yet, if one can be found.
     fn new_line(&mut self, key: &str, source: Source<'_>) -> Option<Composed> {
-        (0..TRIES).find_map(|_| {
+        (0..if self.cast_usage.is_hurried { HURRIED_TRIES } else { TRIES }).find_map(|_| {
             let traced = self.composer.trace.len();
             let composed = self.line(key, source)?;
             // The same gossip about other people is another rumour.
@@ -195,7 +196,8 @@ impl<'a> Page<'a> {
 
     /// A new line if one is left, and else one that has been used.
     fn fresh_line(&mut self, key: &str, source: Source<'_>) -> Option<Composed> {
-        self.new_line(key, source).or_else(|| self.line(key, source))
+        let new = if self.cast_usage.is_hurried { None } else { self.new_line(key, source) };
+        new.or_else(|| self.line(key, source))
     }
 
     fn rumours(&mut self, events: Vec<EventId>, most: usize) -> Vec<Rumour> {

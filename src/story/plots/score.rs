@@ -50,7 +50,7 @@ pub(super) fn note(case: &Case<'_>, sentences: &[Composed], usage: &mut Usage) {
     usage.note(Usage::key(("plot", &case.plot.name)));
     usage.note(Usage::key(("group", &case.plot.group)));
     case.events.iter().for_each(|id| usage.note(Usage::key(("event", id))));
-    for composed in sentences {
+    for composed in if usage.is_hurried { &[] } else { sentences } {
         let words = lower_words(composed);
         usage.note(Usage::key(("sentence", &words)));
         words.windows(PHRASE).for_each(|phrase| usage.note(Usage::key(("phrase", phrase))));
@@ -77,12 +77,14 @@ pub(super) fn of_draft(
     };
     // A first sentence that does not mention the owner makes the story seem to be about somebody else.
     let false_start = draft.sentences.first().is_some_and(|first| first.people().all(|who| who != recipe.who));
+    let (echoes, repeats) =
+        if usage.is_hurried { (0.0, 0) } else { (echoes(&draft.sentences, usage), repeated_words(&draft.sentences)) };
     -shortfall
         - 1.5 * f64::from(u8::from(false_start))
         - 8.0 * f64::from(u8::from(draft.ends_abruptly))
         - crowding(renderer, recipe.who, &case.people, sentences)
-        - echoes(&draft.sentences, usage)
-        - 0.3 * repeated_words(&draft.sentences) as f64
+        - echoes
+        - 0.3 * repeats as f64
         - 1.5 * late_names(renderer, recipe.who, sentences) as f64
         - omissions(renderer.history, recipe.who, case, draft)
 }

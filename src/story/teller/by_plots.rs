@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Memory, Portraits, Teller};
 use crate::chronicle::{CharacterId, EventId};
 use crate::error::Result;
+use crate::parallel;
 use crate::sift::Index;
 use crate::story::beats::writer::BeatWriter;
 use crate::story::plots::{Account, Life, Matter, Planner, Precedence};
@@ -186,7 +187,8 @@ impl Teller<'_> {
         let rest: Vec<_> = people.iter().copied().filter(|who| !lives.contains_key(who)).collect();
         if !rest.is_empty() {
             planner.consider(&rest)?;
-            lives.extend(rest.into_iter().map(|who| (who, planner.tell_apart(who, self.assignment.seed, &[]))));
+            let seed = self.assignment.seed;
+            lives.extend(parallel::map(&rest, |&who| (who, planner.tell_apart(who, seed, &[]))));
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ pub(crate) enum Piece {
     Verb(String),
     Person(CharacterId, Form),
     /// Words for she, he and they.
-    Gendered(CharacterId, [String; 3]),
+    Gendered(CharacterId, Box<[String; 3]>),
     Place(PlaceId),
     Item(ItemId),
     House(HouseId),
@@ -84,6 +84,12 @@ impl Composed {
         self.pieces.iter().map(words).collect()
     }
 
+    /// Whether `sentences` gives any.
+    pub fn has_words(&self) -> bool {
+        let is_a_word = |piece: &Piece| !matches!(piece, Piece::Text(text) if !text.contains(char::is_alphanumeric));
+        self.pieces.iter().any(is_a_word)
+    }
+
     /// Splits it into sentences, each with the same events and facts. Empty if it has no words.
     pub fn sentences(&self) -> Vec<Self> {
         let (mut all, mut pieces, mut so_far) = (Vec::new(), Vec::new(), String::new());
@@ -105,7 +111,18 @@ impl Composed {
             pieces.push(Piece::Text(text[start..].to_owned()));
         }
         all.extend(so_far.contains(char::is_alphanumeric).then_some(pieces));
-        all.into_iter().map(|pieces| Self { pieces, ..self.clone() }).collect()
+        let Self { id, events, facts, leans_on, told, .. } = self;
+        let sentence = |pieces: Vec<Piece>| Self {
+            id: id.clone(),
+            // A large cast keeps millions of pieces, so it has no room to spare.
+            pieces: pieces.into_boxed_slice().into(),
+            events: events.clone(),
+            facts: facts.clone(),
+            leans_on: leans_on.clone(),
+            told: told.clone(),
+            ..*self
+        };
+        all.into_iter().map(sentence).collect()
     }
 
     /// Whether it is known to say that `event` happened. An event that is only cited may be no more than its evidence.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use super::person::{BITTER, Feeling};
+use super::person::{BITTER, Feeling, Status};
 use super::secrets::Wrong;
 use crate::chronicle::{Action, CharacterId, Detail, EventId, ItemId};
 use crate::rulebook::Chance;
@@ -112,6 +112,10 @@ impl World {
 
     /// The killer recovers their own heirloom from the victim or, if the killing is public, may steal the victim's.
     pub(super) fn rob_body(&mut self, killer: CharacterId, victim: CharacterId, killing: EventId, hidden: bool) {
+        // The player takes only what they are said to.
+        if self[killer].status == Status::Visiting {
+            return;
+        }
         if let Some(item) = self[killer].claim.filter(|&item| self[victim].heirloom == Some(item)) {
             let theft = self.heirlooms[item.index()].stolen.map(|(theft, _)| theft);
             self.deed(killer, Action::RECOVER)

@@ -339,7 +339,10 @@ impl World {
     /// How much the traits of those in each role multiply `odds`.
     #[inline]
     fn temperament(&self, odds: &Odds, person: impl Fn(usize) -> CharacterId) -> f32 {
-        odds.leanings.iter().map(|leaning| leaning.factor(self[person(leaning.role)].level(leaning.quality))).product()
+        odds.leanings
+            .iter()
+            .map(|leaning| leaning.factor(self[person(leaning.role)].raw_level(leaning.quality)))
+            .product()
     }
 
     fn chance(&mut self, probability: f32) -> bool {

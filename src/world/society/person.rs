@@ -165,8 +165,14 @@ impl Person {
     /// The same for the trait with this index, which may be a rulebook's own.
     #[inline]
     pub(super) fn level(&self, quality: usize) -> f32 {
+        f32::from(self.raw_level(quality)) / 255.0
+    }
+
+    /// The same, out of 255.
+    #[inline]
+    pub(super) fn raw_level(&self, quality: usize) -> u8 {
         let own = || self.extra.as_ref()?.traits.get(quality - ALLELES);
-        f32::from(*self.traits.get(quality).or_else(own).unwrap_or(&128)) / 255.0
+        *self.traits.get(quality).or_else(own).unwrap_or(&128)
     }
 
     /// The groups, ranks and states that they are in.

@@ -46,8 +46,8 @@ export function castView(book) {
 /** @param {Book} book */
 export function titlePage(book) {
   const { characters, title, today } = book.cast;
-  const living = characters.filter((character) => character.alive).length;
-  const figures = [counted(characters.length, "life", "lives"), `${living.toLocaleString("en")} living`, capitalised(today.text)];
+  const { lives, living } = book.data.abridged ?? { lives: characters.length, living: characters.filter((character) => character.alive).length };
+  const figures = [counted(lives, "life", "lives"), `${living.toLocaleString("en")} living`, capitalised(today.text)];
   return html("div", "title-page", opening("The story bible of", title, book.data.about), html("p", "aside", joined(figures, " · ")), book.editor?.town());
 }
 

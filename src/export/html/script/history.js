@@ -91,7 +91,7 @@ export function timelineView(book) {
   const population = [{ className: "best", points: populationOf(book.cast), filled: true }];
   return { title: "Timeline", content: html("div", "column",
     opening("Timeline", `The annals of ${title}`),
-    html("figure", "",
+    !book.data.abridged && html("figure", "",
       html("figcaption", "kicker", "How many were living"),
       lineChart("The population through the history", population, [[0, "The beginning"], [today.day, capitalised(today.text)]], 170)),
     annals(book, book.events(timeline))) };

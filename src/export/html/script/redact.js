@@ -19,6 +19,7 @@ export function redact(data) {
     .filter((group) => group.members.length);
   return {
     redacted: true,
+    abridged: data.abridged,
     cast: {
       title: cast.title,
       today: cast.today,

@@ -12,6 +12,7 @@ import { address, clearFilters, opening } from "./parts.js";
 import { personView } from "./person.js";
 import { questView, questsView } from "./quests.js";
 import { redact } from "./redact.js";
+import { abridgedNotice } from "./rest.js";
 import { Visits } from "./visits.js";
 import { saveCopy, wholeView } from "./whole.js";
 
@@ -58,11 +59,12 @@ export class Shell {
     if (isForWriter) this.#head.append(html("label", "switch", "Secrets", this.#switch));
     fill(this.#foot, joined([
       html("a", { href: address("whole") }, "The whole book, for printing"),
-      book && isForWriter && !studio && html("button", { class: "quiet", click: () => saveCopy(redact(book.data)) }, "Save a copy without the secrets"),
+      book && isForWriter && !studio && html("button", { class: "quiet", click: () => saveCopy(redact((this.#writersBook ?? book).data)) }, "Save a copy without the secrets"),
       "Made with bygones",
     ], " · "));
     const skip = html("button", { class: "skip", click: () => this.#page.querySelector("h1")?.focus() }, "Skip to the page");
-    fill(document.getElementById("book") ?? document.body, skip, studio?.bar, this.#head, this.#page, this.#foot);
+    const notice = book && abridgedNotice(book.data, (whole) => this.show(whole));
+    fill(document.getElementById("book") ?? document.body, skip, studio?.bar, this.#head, notice, this.#page, this.#foot);
     this.#visits.begin();
     addEventListener("keydown", (event) => this.#searchOnSlash(event));
     narrowScreen.addEventListener("change", () => this.#page.querySelector(".map, .chart") && this.#visits.redraw());

@@ -9,6 +9,8 @@ interface Data {
   progress: Progress[];
   archetypes: Record<string, string>;
   quests: Quest[];
+  /** The size of the whole cast, if this is only part of it. */
+  abridged?: { lives: number; living: number };
   /** The secrets have been taken out. */
   redacted?: boolean;
 }

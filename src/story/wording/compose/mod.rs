@@ -78,7 +78,7 @@ impl<'a> Composer<'a> {
             earlier: &[],
             trace: Vec::new(),
             has_followed: false,
-            usage: Usage::default(),
+            usage: cast_usage.for_one_story(),
             thread: Thread::default(),
             random,
             draft: Draft::default(),
@@ -154,7 +154,7 @@ impl<'a> Composer<'a> {
     fn say_by(&mut self, attempt: impl Fn(&mut Self) -> bool, scope: Scope<'_>, worn: u32) -> Option<Composed> {
         let start = self.bookmark();
         let mut best: Option<(u32, u64, Draft, Bookmark)> = None;
-        for round in 0..TRIES {
+        for round in 0..if self.cast_usage.is_hurried { 1 } else { TRIES } {
             (self.fuel, self.daring) = (MOST_NODES, 1.5 + 3.0 * round as f64);
             self.go_to(start.clone());
             let composed = attempt(self);
@@ -268,7 +268,7 @@ impl<'a> Composer<'a> {
                 return self.call(name, Some(it), scope, depth).then_some(());
             }
             Node::Gendered(path, words) => match self.follow(path, scope)? {
-                Value::Person(who, _) => Piece::Gendered(who, words.clone()),
+                Value::Person(who, _) => Piece::Gendered(who, words.clone().into()),
                 _ => return None,
             },
             Node::Slot(path) if path.role == "here" => Piece::Settlement,
@@ -330,7 +330,7 @@ fn piece(value: Value<'_>, scope: Scope<'_>) -> Option<Piece> {
         Value::House(house) => Piece::House(house),
         Value::Group(group) => Piece::Group(group),
         Value::Landmark(event) => Piece::Landmark(event),
-        Value::Relation(who, kind) => Piece::Gendered(who, scope.history.kin_words(scope.own?, who, kind)?),
+        Value::Relation(who, kind) => Piece::Gendered(who, scope.history.kin_words(scope.own?, who, kind)?.into()),
         Value::Word(word) => Piece::Text(word.to_owned()),
         Value::Number(count, style) => Piece::Figure(match style {
             Style::Words => english::cardinal(count),

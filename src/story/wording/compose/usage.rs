@@ -8,19 +8,28 @@ use crate::random;
 
 /// How often each template, sentence, plot or event has been used, by a hashed key.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Usage(FxHashMap<u64, u32>);
+pub(crate) struct Usage {
+    counts: FxHashMap<u64, u32>,
+    /// The cast is far too large for a theme to keep its wording fresh, so little time goes on trying.
+    pub is_hurried: bool,
+}
 
 impl Usage {
+    /// An empty one, for a story of the same cast.
+    pub fn for_one_story(&self) -> Self {
+        Self { is_hurried: self.is_hurried, ..Self::default() }
+    }
+
     pub fn of(&self, key: u64) -> u32 {
-        self.0.get(&key).copied().unwrap_or(0)
+        self.counts.get(&key).copied().unwrap_or(0)
     }
 
     pub fn note(&mut self, key: u64) {
-        *self.0.entry(key).or_default() += 1;
+        *self.counts.entry(key).or_default() += 1;
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        other.0.iter().for_each(|(&key, count)| *self.0.entry(key).or_default() += count);
+        other.counts.iter().for_each(|(&key, count)| *self.counts.entry(key).or_default() += count);
     }
 
     pub fn key(of: impl Hash) -> u64 {

@@ -11,6 +11,9 @@ use crate::story::history::History;
 use crate::story::wording::piece::Form;
 use crate::theme::template::{Path, ROLE_STEPS};
 
+/// Room for the steps and the value of most facts.
+const USUAL_FACT: usize = 24;
+
 /// What a role, or a path from one, evaluates to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Value<'a> {
@@ -183,13 +186,15 @@ impl<'a> Scope<'a> {
 
     /// `path` with ids for its roles, and the `value` that it led to: `c4.with:peace.after:e812=false`.
     pub fn fact(&self, path: &Path, value: Option<Value<'_>>) -> Option<String> {
-        let mut fact = self.id_of(self.role(&path.role)?)?;
+        let mut fact = self.id_of(self.role(&path.role).filter(|_| !path.steps.is_empty())?)?;
+        fact.reserve(USUAL_FACT);
         for (step, argument) in &path.steps {
             let role = ROLE_STEPS.contains(&step.as_str()).then(|| self.id_of(self.role(argument)?)).flatten();
-            fact = format!("{fact}.{step}{}", role.as_ref().unwrap_or(argument));
+            fact.extend([".", step, role.as_ref().unwrap_or(argument)]);
         }
-        let state = value.map_or(Some("false".to_owned()), |value| self.id_of(value));
-        (!path.steps.is_empty()).then(|| format!("{fact}={}", state.as_deref().unwrap_or("true")))
+        let state = value.map(|value| self.id_of(value));
+        fact.extend(["=", state.as_ref().map_or("false", |id| id.as_deref().unwrap_or("true"))]);
+        Some(fact)
     }
 
     pub fn id_of(&self, value: Value<'_>) -> Option<String> {

@@ -3,24 +3,19 @@
 //! It runs the binary as a user would, so start-up and scoring are included; set `BYGONES` to measure another build.
 //! Cases take turns, which keeps ratios fair on a busy machine.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
-use std::path::Path;
-use std::process::Command;
-use std::time::{Duration, Instant};
+mod case;
+mod first_release;
 
+use std::fs;
+
+use case::{Case, Cost, quickest};
 use serde_json::{Value, json};
 
-/// The runs of which the quickest counts, and those of which a median is taken.
-const ROUNDS: usize = 5;
+/// The runs of which a median is taken.
 const SAMPLES: usize = 9;
-const CLASSIC_PROFILES: &str = include_str!("engine/classic.json");
-const SOCIETY_PROFILES: &str = include_str!("engine/society.json");
-const CLASSIC_ARCHETYPES: &[&str] = &["downtrodden", "warrior", "helpless", "bad-warrior", "avenger"];
-const SOCIETY_ARCHETYPES: &[&str] = &["feud", "blood-avenger", "peacemaker", "benefactor", "killer"];
 
 fn main() {
-    let sections: [(&str, fn()); 7] = [
+    let sections: [(&str, fn()); 10] = [
         ("classic", classic),
         ("society", society),
         ("rulebooks", rulebooks),
@@ -28,6 +23,9 @@ fn main() {
         ("threads", threads),
         ("generate", generate),
         ("casts", casts),
+        ("village", first_release::village),
+        ("crowd", first_release::crowd),
+        ("long", first_release::long),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     for (name, section) in sections {
@@ -53,7 +51,7 @@ fn rulebooks() {
     let case = |name: &str, rulebooks: Value| {
         let mut world = society_world(20, 75);
         world["rulebooks"] = rulebooks;
-        Case { name: name.to_owned(), ..Case::simulate(world, 400) }
+        Case::simulate(world, 400).named(name)
     };
     scale(&[
         case("no rulebook", json!([])),
@@ -139,14 +137,14 @@ fn generate() {
 }
 
 /// Demanding casts: those in `engine/casts`, and any in the folder `CASTS`. Each is set against independent worlds of
-/// the same profiles, and against `generate village` by this build, or by the one at `BASELINE`.
+/// the same profiles, and against the first release's `generate village`.
 fn casts() {
     const SEEDS: u64 = 20;
     const INDEPENDENT: u64 = 1000;
     let folders = [concat!(env!("CARGO_MANIFEST_DIR"), "/benches/engine/casts").into()]
         .into_iter()
         .chain(std::env::var_os("CASTS"));
-    let village = Case { binary: std::env::var_os("BASELINE"), ..Case::new("generate village".to_owned(), vec![]) };
+    let village = first_release::of(Case::new("generate village".to_owned(), vec![]));
     for path in folders.flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path()) {
         let setting: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
         let (mut runs, mut independent) = (Vec::new(), 0);
@@ -181,106 +179,4 @@ fn classic_world(side: u32, days: u32) -> Value {
 
 fn society_world(side: u32, years: u32) -> Value {
     json!({ "rules": "society", "width": side, "height": side, "founders": side * side * 13 / 100, "days": years * 4 })
-}
-
-struct Case {
-    name: String,
-    command: String,
-    files: Vec<(&'static str, Value)>,
-    /// Another build than the one that is being measured.
-    binary: Option<OsString>,
-}
-
-struct Cost {
-    wall: f64,
-    /// Seconds of CPU time where the system tells; otherwise `wall`.
-    cpu: f64,
-    peak_kb: Option<u64>,
-    result: Value,
-}
-
-impl Case {
-    fn new(command: String, files: Vec<(&'static str, Value)>) -> Self {
-        Self { name: command.clone(), command, files, binary: None }
-    }
-
-    fn simulate(world: Value, runs: u32) -> Self {
-        let (profiles, archetypes) = match world["rules"].as_str() {
-            Some("classic") => (CLASSIC_PROFILES, CLASSIC_ARCHETYPES),
-            _ => (SOCIETY_PROFILES, SOCIETY_ARCHETYPES),
-        };
-        let goals: Vec<_> = archetypes.iter().map(|name| json!({ "archetype": name, "at_least": 1 })).collect();
-        let files = vec![
-            ("setting.json", json!({ "world": world, "goals": goals })),
-            ("profiles.json", serde_json::from_str(profiles).unwrap()),
-        ];
-        let name = format!("{0} {1} x {1}, {2} days", world["rules"].as_str().unwrap(), world["width"], world["days"]);
-        Self {
-            name,
-            ..Self::new(format!("simulate setting.json --from profiles.json --runs {runs} --threads 1"), files)
-        }
-    }
-
-    fn run(&self) -> Cost {
-        self.run_in(tempfile::tempdir().unwrap().path(), 1)
-    }
-
-    fn run_in(&self, folder: &Path, seed: u64) -> Cost {
-        for (name, value) in &self.files {
-            fs::write(folder.join(name), value.to_string()).unwrap();
-        }
-        let output = folder.join("output");
-        let binary =
-            self.binary.clone().or(std::env::var_os("BYGONES")).unwrap_or(env!("CARGO_BIN_EXE_bygones").into());
-        let mut command = Command::new(Path::new(&binary).canonicalize().unwrap());
-        command
-            .args(self.command.split(' '))
-            .args(["--seed", &seed.to_string(), "--json", "--quiet"])
-            .current_dir(folder);
-
-        let (start, cpu_before, mut peak_kb) = (Instant::now(), children_cpu(), None);
-        let mut child = command.stdout(File::create(&output).unwrap()).spawn().unwrap();
-        while child.try_wait().unwrap().is_none() {
-            peak_kb = peak_kb.max(peak_memory(child.id()));
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        let wall = start.elapsed().as_secs_f64();
-        assert!(child.wait().unwrap().success(), "`{}` failed", self.command);
-        let cpu = children_cpu().zip(cpu_before).map_or(wall, |(after, before)| after - before);
-        Cost { wall, cpu, peak_kb, result: serde_json::from_slice(&fs::read(output).unwrap()).unwrap() }
-    }
-}
-
-impl Cost {
-    fn runs(&self) -> &[Value] {
-        self.result["runs"].as_array().unwrap()
-    }
-
-    fn total(&self, field: &str) -> f64 {
-        self.runs().iter().map(|run| run[field].as_f64().unwrap()).sum()
-    }
-}
-
-fn quickest(cases: &[Case]) -> Vec<Cost> {
-    let mut best: Vec<Cost> = cases.iter().map(Case::run).collect();
-    for _ in 1..ROUNDS {
-        for (case, best) in cases.iter().zip(&mut best) {
-            let cost = case.run();
-            (best.wall, best.cpu) = (best.wall.min(cost.wall), best.cpu.min(cost.cpu));
-        }
-    }
-    best
-}
-
-/// On Linux, the CPU seconds of the children that have ended: fields 16 and 17, in hundredths.
-fn children_cpu() -> Option<f64> {
-    let stat = fs::read_to_string("/proc/self/stat").ok()?;
-    let from_third = stat.rsplit_once(')')?.1.split_whitespace();
-    from_third.skip(13).take(2).map(|ticks| ticks.parse::<f64>().ok().map(|ticks| ticks / 100.0)).sum()
-}
-
-/// On Linux, the most memory that a process has held so far.
-fn peak_memory(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
 }
