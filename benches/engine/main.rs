@@ -15,13 +15,12 @@ use serde_json::{Value, json};
 const SAMPLES: usize = 9;
 
 fn main() {
-    let sections: [(&str, fn()); 10] = [
+    let sections: [(&str, fn()); 9] = [
         ("classic", classic),
         ("society", society),
         ("rulebooks", rulebooks),
         ("million", million),
         ("threads", threads),
-        ("generate", generate),
         ("casts", casts),
         ("village", first_release::village),
         ("crowd", first_release::crowd),
@@ -127,33 +126,19 @@ fn threads() {
     }
 }
 
-fn generate() {
-    let cases = ["revenge", "village"].map(|setting| Case::new(format!("generate {setting} --threads 2"), vec![]));
-    let rounds = [(); SAMPLES].map(|()| cases.each_ref().map(Case::run));
-    println!("seconds: median (range) of {SAMPLES} runs");
-    for (index, case) in cases.iter().enumerate() {
-        println!("  {:30} {}", case.name, spread(&rounds, |round| round[index].wall));
-    }
-}
-
-/// Demanding casts: those in `engine/casts`, and any in the folder `CASTS`. Each is set against independent worlds of
-/// the same profiles, and against the first release's `generate village`.
+/// Demanding casts, beside the first release's `generate village`: those in `engine/casts`, and any in the folder `CASTS`.
 fn casts() {
     const SEEDS: u64 = 20;
-    const INDEPENDENT: u64 = 1000;
     let folders = [concat!(env!("CARGO_MANIFEST_DIR"), "/benches/engine/casts").into()]
         .into_iter()
         .chain(std::env::var_os("CASTS"));
     let village = first_release::of(Case::new("generate village".to_owned(), vec![]));
     for path in folders.flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path()) {
         let setting: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-        let (mut runs, mut independent) = (Vec::new(), 0);
+        let mut runs = Vec::new();
         for seed in 1..=SEEDS {
             let (folder, files) = (tempfile::tempdir().unwrap(), vec![("setting.json", setting.clone())]);
-            let cost =
-                Case::new("generate setting.json --out run".to_owned(), files.clone()).run_in(folder.path(), seed);
-            let tries = Case::new(format!("simulate setting.json --from run --runs {INDEPENDENT}"), files);
-            independent += tries.run_in(folder.path(), seed).runs().iter().filter(|run| run["met"] == true).count();
+            let cost = Case::new("generate setting.json --out run".to_owned(), files).run_in(folder.path(), seed);
             runs.push((cost.cpu / village.run().cpu, cost.result));
         }
         let met = runs.iter().filter(|(_, result)| result["met"] == true).count();
@@ -161,7 +146,6 @@ fn casts() {
         println!("  worlds spent on tuning        {}", spread(&runs, |run| run.1["simulations"].as_f64().unwrap()));
         println!("  worlds' worth spent in time   {}", spread(&runs, |run| run.1["worlds_tried"].as_f64().unwrap()));
         println!("  CPU against generate village  {}", spread(&runs, |run| run.0));
-        println!("  independent worlds that met   {independent} of {}", SEEDS * INDEPENDENT);
     }
 }
 

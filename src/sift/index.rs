@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::search::{Search, Tables, TooCostly};
+use super::table::TableCache;
 use super::{Among, Archetype};
 use crate::chronicle::Relation;
 use crate::chronicle::{Action, CharacterId, Chronicle, Event, Families, Vocabulary};
@@ -25,6 +26,7 @@ pub(crate) struct Index<'a> {
     given_families: Option<&'a Families>,
     /// The cache for `membership`.
     memberships: Mutex<Vec<Membership>>,
+    pub(super) tables: TableCache,
 }
 
 impl<'a> Index<'a> {
@@ -52,8 +54,19 @@ impl<'a> Index<'a> {
             by_action[next[event.action.index()]] = position as u32;
             next[event.action.index()] += 1;
         }
-        let (alive, families, memberships) = Default::default();
-        Self { events, characters, vocabulary, by_action, starts, alive, families, given_families: None, memberships }
+        let (alive, families, memberships, tables) = Default::default();
+        Self {
+            events,
+            characters,
+            vocabulary,
+            by_action,
+            starts,
+            alive,
+            families,
+            given_families: None,
+            memberships,
+            tables,
+        }
     }
 
     pub(super) fn positions(&self, action: Action) -> &[u32] {

@@ -99,7 +99,7 @@ impl Roles {
 }
 
 /// A part of an event that a role can stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Field {
     Subject,
     Object,

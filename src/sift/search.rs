@@ -45,7 +45,7 @@ type Visitor<'v> = &'v mut dyn FnMut(Solution<'_>) -> Next;
 
 /// What a plan looks things up in, built as it is first needed.
 pub(super) struct Tables {
-    events: Vec<OnceCell<Table>>,
+    events: Vec<OnceCell<Arc<Table>>>,
     archetypes: Vec<OnceCell<Result<Arc<[bool]>, TooCostly>>>,
 }
 
@@ -266,7 +266,10 @@ impl<'a> Search<'a> {
         let (table, lookup) = (&self.tables.events[lookup], &self.plan.lookups[lookup]);
         let start = between.after.map_or(0, |slot| self.chosen[slot] + 1);
         let end = between.before.map_or(u32::MAX, |slot| self.chosen[slot]);
-        (lookup, table.get_or_init(|| Table::new(self.index, lookup)).rows(lookup, &self.bindings, start, end))
+        (
+            lookup,
+            table.get_or_init(|| self.index.tables.get(self.index, lookup)).rows(lookup, &self.bindings, start, end),
+        )
     }
 
     /// Whether the row's event agrees with the bindings, to which it adds. `unbind` must follow either way.

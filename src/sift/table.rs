@@ -1,7 +1,11 @@
 //! The events that fit one pattern, grouped by the values of the roles that a search knows when it asks.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
 use super::Index;
-use super::pattern::Bindings;
+use super::pattern::{Bindings, Field};
 use super::plan::Lookup;
 use crate::input::same_name;
 
@@ -26,8 +30,36 @@ pub(super) struct Table {
     shift: u32,
 }
 
+/// The tables that have been made of one log, since many archetypes have a pattern in common.
+#[derive(Default)]
+pub(super) struct TableCache(Mutex<(FxHashMap<Contents, Arc<Table>>, usize)>);
+
+/// A table's actions, details and secrecy, and its fields, each with whether it is known.
+type Contents = (Vec<String>, Vec<String>, Option<bool>, Vec<(Field, bool)>);
+
+impl TableCache {
+    /// No more tables are kept once they have this many rows in all.
+    const MOST_ROWS: usize = 2_000_000;
+
+    pub fn get(&self, index: &Index<'_>, lookup: &Lookup) -> Arc<Table> {
+        let (pattern, cache) = (&*lookup.pattern, || self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let fields = pattern.fields.iter().map(|&(field, role)| (field, lookup.known & 1 << role != 0));
+        let contents = (pattern.actions.clone(), pattern.details.clone(), pattern.secret, fields.collect());
+        if let Some(table) = cache().0.get(&contents) {
+            return table.clone();
+        }
+        let table = Arc::new(Table::new(index, lookup));
+        let (tables, rows) = &mut *cache();
+        if *rows < Self::MOST_ROWS {
+            *rows += table.rows.len();
+            tables.insert(contents, table.clone());
+        }
+        table
+    }
+}
+
 impl Table {
-    pub fn new(index: &Index<'_>, lookup: &Lookup) -> Self {
+    fn new(index: &Index<'_>, lookup: &Lookup) -> Self {
         let pattern = &*lookup.pattern;
         let mut rows = Vec::new();
         for action in index.actions_called(&pattern.actions) {

@@ -19,6 +19,8 @@ const RUNNERS_UP: usize = 3;
 /// Goals are often met once this many worlds have met them all, and one in `OFTEN` of the latest generation did.
 const ENOUGH_MET: usize = 6;
 const OFTEN: usize = 10;
+/// This many of the winner's worlds then give several to choose among.
+const UNSEEN_IF_OFTEN_MET: u64 = 20;
 
 type ProfileSearch = Search<Genome>;
 
@@ -127,7 +129,9 @@ impl Tuning {
         let mut tuned = tuned.ok_or_else(|| Error::input("the budget is too small to score a profile; raise it"))?;
         tuned.simulations += self.plan.compared * self.searches.len() as u64;
         tuned.choice = choice;
-        tuned.unseen_worlds = worlds.sample_with_seeds(&tuned.genome, self.seed, "unseen", self.plan.unseen())?;
+        let most = if self.is_for_one_world && tuned.stopped == Stop::Target { UNSEEN_IF_OFTEN_MET } else { u64::MAX };
+        tuned.unseen_worlds =
+            worlds.sample_with_seeds(&tuned.genome, self.seed, "unseen", self.plan.unseen().min(most))?;
         let unseen: Vec<_> = tuned.unseen_worlds.iter().map(|(_, outcome)| outcome.score).collect();
         tuned.unseen = Some(Estimate::of(&unseen, self.seed));
         Ok(tuned)

@@ -306,7 +306,10 @@ impl Simulator {
 
     /// Runs the world that `route` leads to, and keeps every event.
     pub fn record(&mut self, rules: &Rules, route: &Route) -> Result<Chronicle> {
-        let mut recorder = Recorder::from(Vec::new());
+        let mut events = Vec::new();
+        // Growing a long list would copy it. If there is no room, the recorder says so once it needs that.
+        _ = events.try_reserve(MAX_RECORDED.min((rules.events_when_full() * 5 / 4).try_into().unwrap_or(usize::MAX)));
+        let mut recorder = Recorder::from(events);
         self.start(&route.genome, route.seed, &mut recorder);
         for &(day, seed) in &route.turnings {
             self.step(day - self.day, &mut recorder);

@@ -14,7 +14,7 @@ use super::{MOST_A_KIND, POOL, Situation, link};
 use crate::chronicle::{CharacterId, EventId};
 use crate::error::Result;
 use crate::quest::Quest;
-use crate::random;
+use crate::{parallel, random};
 
 /// The quests that a player has ended, by the event that each was about. None of them arises again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -81,15 +81,19 @@ impl Renewal<'_> {
     pub fn apply(&self, earlier: Vec<Quest>, town: &Situation<'_>) -> Result<Vec<Quest>> {
         let mut cases = self.cases(&earlier, town)?;
         let mut dealer = Dealer::new(town, false);
-        for quest in earlier {
+        let with_case = |quest: Quest| {
             let is_same = |case: &Case<'_>| case.people().eq(quest.basis.people.iter().copied());
-            let Some(case) = cases.remove(&quest.id).into_iter().flatten().find(is_same) else { continue };
+            Some((cases.remove(&quest.id).into_iter().flatten().find(is_same)?, Some(quest)))
+        };
+        let mut standing: Vec<_> = earlier.into_iter().filter_map(with_case).collect();
+        parallel::map_mut(&mut standing, |(case, quest)| {
+            *quest = quest.take().and_then(|old| self.update(old, case, town))
+        });
+        for (case, worded) in standing.into_iter().filter_map(|(case, quest)| Some((case, quest?))) {
             let is_due = |earlier: &String| {
                 self.ended.prequel(&case) == Some(earlier) || dealer.quests.iter().any(|kept| kept.case.id == *earlier)
             };
-            if quest.basis.after.as_ref().is_none_or(is_due)
-                && let Some(worded) = self.update(quest, &case, town)
-            {
+            if worded.basis.after.as_ref().is_none_or(is_due) {
                 dealer.add(DealtQuest { case, worded, leads: false, of_story: None });
             }
         }

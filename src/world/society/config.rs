@@ -103,6 +103,11 @@ impl Config {
         self.food_per_day.unwrap_or(self.width.saturating_mul(self.height) / 4)
     }
 
+    /// Estimates a history's lives: a place in the settlement is filled anew about every thirty years.
+    pub(super) fn lives_when_full(&self) -> u64 {
+        u64::from(self.capacity()) * u64::from(self.days()) / (30 * YEAR as u64) + u64::from(self.founders)
+    }
+
     /// Estimates a history's events at full population: about one for every eight turns.
     pub fn events_when_full(&self) -> u64 {
         u64::from(self.capacity()) * u64::from(self.days()) / 8
@@ -187,8 +192,7 @@ impl Config {
         if let Some(food) = self.food_per_day {
             faults.require_range("food_per_day", food, 2, cells);
         }
-        // A place in the settlement is filled anew about every thirty years.
-        let lives = u64::from(self.capacity()) * u64::from(self.days()) / (30 * YEAR as u64) + u64::from(self.founders);
+        let lives = self.lives_when_full();
         if lives > MAX_LIVES {
             faults.add("", format!("this world would hold about {lives} lives, over the limit of {MAX_LIVES}; shrink the map or the years"));
         }

@@ -207,7 +207,11 @@ impl World {
 
     /// Rolls for age, sickness and accident. Returns whether `who` died.
     pub(super) fn meets_fate(&mut self, who: CharacterId) -> bool {
-        let age = self.age(who);
+        let (age, roll) = (self.age(who), self.random.random::<f32>());
+        // This is above every risk but the last, and settles most turns without a branch on age.
+        if roll >= 0.071 && age < 92 {
+            return false;
+        }
         let (wearing_out, falling_ill) = match age {
             ..3 => (0.0, 0.012),
             3..50 => (0.0, 0.0022),
@@ -218,7 +222,6 @@ impl World {
             _ => (1.0, 0.0),
         };
         let in_peril = if (5..66).contains(&age) { 0.0016 } else { 0.0 };
-        let roll = self.random.random::<f32>();
         if roll >= wearing_out + falling_ill + in_peril
             || self.is_spared(who) && (roll < wearing_out || !self[who].is_home())
         {

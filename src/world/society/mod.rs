@@ -222,6 +222,8 @@ impl World {
         self.rules.reset(&self.book);
         self.houses.clear();
         self.people.clear();
+        // Growing a long list would copy it, and hold both for a moment.
+        _ = self.people.try_reserve(self.config.lives_when_full() as usize);
         self.living.clear();
         self.heirlooms.clear();
         self.secrets.clear();
