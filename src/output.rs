@@ -1,7 +1,7 @@
 //! What the engine hands back in place of writing to a disk: files, as names and bytes, and the helpers
 //! that keep users' text harmless in a file's name or a spreadsheet's cell.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, BufWriter, Write};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -40,6 +40,14 @@ impl File {
 /// `value` as an indented JSON file.
 pub(crate) fn json_text(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("the engine's own types have text or numbers for keys") + "\n"
+}
+
+/// Writes what `json_text` gives, without holding it whole.
+pub(crate) fn write_json(file: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    // The many small writes of JSON are quicker to a buffer of a known type.
+    let mut buffer = BufWriter::new(file);
+    serde_json::to_writer_pretty(&mut buffer, value)?;
+    buffer.write_all(b"\n").and_then(|()| buffer.flush())
 }
 
 /// Text for a CSV cell that a spreadsheet will not run as a formula.

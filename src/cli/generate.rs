@@ -125,7 +125,8 @@ fn show_progress(terminal: &Terminal) -> impl FnMut(Progress) -> ControlFlow<()>
             Stage::Tuning => bar.set_prefix("Tuning"),
             Stage::ChoosingWorld | Stage::Simulating => bar.set_prefix("Choosing a world"),
             Stage::SeekingAdvice => bar.set_prefix("Trying changes"),
-            Stage::Telling => bar.finish_and_clear(),
+            Stage::Telling if done == total => bar.finish_and_clear(),
+            Stage::Telling => bar.set_prefix("Telling"),
         }
         bar.set_message(describe_lead(best_score));
         ControlFlow::Continue(())

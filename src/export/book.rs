@@ -41,7 +41,7 @@ pub(crate) struct SearchPoint {
     pub mean: f64,
 }
 
-pub(super) struct Lookup<'a> {
+pub(crate) struct Lookup<'a> {
     pub book: &'a Book<'a>,
     pub cast: &'a Cast,
     pub quests: &'a [Quest],
@@ -94,7 +94,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// Each of those that `reader` may know of, such as "boss (the Gasworks gang)" or "jailed".
-    pub fn standings(&self, character: &Character, reader: Reader) -> Vec<String> {
+    pub(super) fn standings(&self, character: &Character, reader: Reader) -> Vec<String> {
         let in_words = |held: &Standing| match held.group.as_deref().and_then(|id| self.group(id)) {
             Some(group) => format!("{} ({})", held.title, group.name),
             None => held.title.clone(),

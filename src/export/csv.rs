@@ -1,5 +1,7 @@
 //! Tables for a spreadsheet, an engine's data importer or a translator.
 
+use std::io::{self, Write};
+
 use super::book::Lookup;
 use super::dialogue::tag;
 use super::names::UniqueNames;
@@ -7,8 +9,7 @@ use super::prose::{self, Reader};
 use super::texts::{self, Text};
 use crate::cast::{Character, Relationship};
 use crate::director::{Choice, Regiments};
-use crate::error::Result;
-use crate::output::{self, File};
+use crate::output;
 use crate::quest::Quest;
 
 /// Without it, Excel reads the file in the machine's legacy encoding.
@@ -17,7 +18,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// A heading, and how to fill the cell under it.
 type Column<'a, Row> = (&'a str, &'a dyn Fn(&Row) -> String);
 
-pub(super) fn write_characters(lookup: &Lookup, name: &str) -> Result<File> {
+pub(super) fn write_characters(lookup: &Lookup, file: &mut dyn Write) -> io::Result<()> {
     let columns: &[Column<&Character>] = &[
         ("id", &|who| who.id.clone()),
         ("name", &|who| who.name.clone()),
@@ -49,10 +50,10 @@ pub(super) fn write_characters(lookup: &Lookup, name: &str) -> Result<File> {
         ("notes", &|who| who.notes.clone().unwrap_or_default()),
     ];
     let others = lookup.cast.characters.iter().filter(|character| !character.featured);
-    write_table(name, columns, lookup.featured().chain(others))
+    write_table(file, columns, lookup.featured().chain(others))
 }
 
-pub(super) fn write_relationships(lookup: &Lookup, name: &str) -> Result<File> {
+pub(super) fn write_relationships(lookup: &Lookup, file: &mut dyn Write) -> io::Result<()> {
     let columns: &[Column<(String, &Character, &Relationship)>] = &[
         // First, because Unreal takes a data table's first column for its key.
         ("id", &|(id, ..)| id.clone()),
@@ -69,10 +70,10 @@ pub(super) fn write_relationships(lookup: &Lookup, name: &str) -> Result<File> {
     let mut ids = UniqueNames::default();
     let ties = lookup.featured().flat_map(|who| who.relationships.iter().map(move |tie| (who, tie)));
     let rows = ties.map(|(who, tie)| (ids.claim(&tag(&format!("{}.{}", who.id, tie.with)), '.'), who, tie));
-    write_table(name, columns, rows)
+    write_table(file, columns, rows)
 }
 
-pub(super) fn write_sentences(lookup: &Lookup, name: &str) -> Result<File> {
+pub(super) fn write_sentences(lookup: &Lookup, file: &mut dyn Write) -> io::Result<()> {
     let columns: &[Column<Text>] = &[
         ("id", &|row| row.id.clone()),
         ("character", &|row| row.character.to_owned()),
@@ -84,10 +85,10 @@ pub(super) fn write_sentences(lookup: &Lookup, name: &str) -> Result<File> {
         ("name", &|row| lookup.name(row.character).to_owned()),
         ("fingerprint", &|row| texts::fingerprint(row.text)),
     ];
-    write_table(name, columns, texts::all(lookup.cast, lookup.featured(), lookup.quests).into_iter())
+    write_table(file, columns, texts::all(lookup.cast, lookup.featured(), lookup.quests).into_iter())
 }
 
-pub(super) fn write_quests(lookup: &Lookup, name: &str) -> Result<File> {
+pub(super) fn write_quests(lookup: &Lookup, file: &mut dyn Write) -> io::Result<()> {
     let choices = |quest: &Quest, line: fn(&Choice) -> String| {
         quest.choices.iter().map(|choice| line(choice).replace(['\r', '\n'], " ")).collect::<Vec<_>>().join("\n")
     };
@@ -115,21 +116,19 @@ pub(super) fn write_quests(lookup: &Lookup, name: &str) -> Result<File> {
         ("choice_ids", &|quest| choices(quest, |choice| choice.id.clone())),
         ("choice_regiments", &|quest| choices(quest, weights)),
     ];
-    write_table(name, columns, lookup.quests.iter())
+    write_table(file, columns, lookup.quests.iter())
 }
 
 fn list(items: &[impl ToString]) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
 }
 
-fn write_table<Row>(name: &str, columns: &[Column<Row>], rows: impl Iterator<Item = Row>) -> Result<File> {
-    File::written(name, |file| {
-        file.write_all(BYTE_ORDER_MARK.as_bytes())?;
-        let mut table = csv::Writer::from_writer(file);
-        table.write_record(columns.iter().map(|(heading, _)| heading))?;
-        for row in rows {
-            table.write_record(columns.iter().map(|(_, cell)| output::spreadsheet_text(&cell(&row))))?;
-        }
-        table.flush()
-    })
+fn write_table<Row>(file: &mut dyn Write, columns: &[Column<Row>], rows: impl Iterator<Item = Row>) -> io::Result<()> {
+    file.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let mut table = csv::Writer::from_writer(file);
+    table.write_record(columns.iter().map(|(heading, _)| heading))?;
+    for row in rows {
+        table.write_record(columns.iter().map(|(_, cell)| output::spreadsheet_text(&cell(&row))))?;
+    }
+    table.flush()
 }

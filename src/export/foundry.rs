@@ -1,21 +1,21 @@
 //! A journal for Foundry VTT: one entry, with a page for each featured character and each quest.
 
+use std::io::{self, Write};
+
 use serde_json::{Value, json};
 
 use super::book::{Lookup, rewards};
 use super::prose::{Reader, one_line};
 use crate::cast::{Character, Sentence, Wording};
 use crate::english::capitalised;
-use crate::error::Result;
-use crate::output::File;
 use crate::quest::Quest;
-use crate::random;
+use crate::{output, random};
 
 /// Foundry's levels of ownership: as the journal's, and the game master's alone.
 const INHERITED: i32 = -1;
 const NOBODY: i32 = 0;
 
-pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
+pub(super) fn write(lookup: &Lookup, file: &mut dyn Write) -> io::Result<()> {
     let journal = Journal { lookup, id: document_id(&format!("{} {:?}", lookup.book.setting, lookup.book.seed)) };
     let mut pages = vec![journal.page("cast", "The cast", 1, journal.contents(), INHERITED)];
     pages.extend(lookup.featured().map(|who| journal.page(&who.id, &who.name, 2, journal.life(who), INHERITED)));
@@ -29,7 +29,7 @@ pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
     (1_u64..).zip(&mut pages).for_each(|(place, page)| page["sort"] = json!(place * 1000));
     let (id, title) = (&journal.id, &lookup.cast.title);
     // `_key` is for packing it into a compendium. An import passes over it.
-    Ok(File::json(name, &json!({ "_id": id, "_key": format!("!journal!{id}"), "name": title, "pages": pages })))
+    output::write_json(file, &json!({ "_id": id, "_key": format!("!journal!{id}"), "name": title, "pages": pages }))
 }
 
 struct Journal<'a> {

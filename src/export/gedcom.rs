@@ -7,10 +7,8 @@ use rustc_hash::FxHashMap;
 use super::book::Lookup;
 use super::prose::one_line;
 use crate::cast::Character;
-use crate::error::Result;
-use crate::output::File;
 
-pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
+pub(super) fn write(lookup: &Lookup, file: &mut dyn Write) -> io::Result<()> {
     let unions = lookup.unions();
     // A family of GEDCOM's has room for two parents.
     let families: Vec<_> =
@@ -21,17 +19,15 @@ pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
             people.iter().for_each(|who| *links.entry(who).or_default() += &format!("1 {tag} @F{number}@\n"));
         }
     }
-    File::written(name, |file| {
-        let mut tree = Tree { file, lookup };
-        writeln!(tree.file, "\u{feff}0 HEAD\n1 GEDC\n2 VERS 7.0\n1 SOUR bygones")?;
-        tree.text(1, "NOTE", &lookup.cast.title)?;
-        for character in &lookup.cast.characters {
-            tree.person(character)?;
-            tree.file.write_all(links.get(character.id.as_str()).map_or(&[], String::as_bytes))?;
-        }
-        (1..).zip(&families).try_for_each(|(number, (parents, children))| tree.family(number, parents, children))?;
-        writeln!(tree.file, "0 TRLR")
-    })
+    let mut tree = Tree { file, lookup };
+    writeln!(tree.file, "\u{feff}0 HEAD\n1 GEDC\n2 VERS 7.0\n1 SOUR bygones")?;
+    tree.text(1, "NOTE", &lookup.cast.title)?;
+    for character in &lookup.cast.characters {
+        tree.person(character)?;
+        tree.file.write_all(links.get(character.id.as_str()).map_or(&[], String::as_bytes))?;
+    }
+    (1..).zip(&families).try_for_each(|(number, (parents, children))| tree.family(number, parents, children))?;
+    writeln!(tree.file, "0 TRLR")
 }
 
 struct Tree<'a> {

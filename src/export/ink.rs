@@ -7,21 +7,17 @@ use super::dialogue::{self, Identifiers, Line, identifier, tag};
 use super::names::UniqueNames;
 use super::prose::one_line;
 use crate::cast::Character;
-use crate::error::Result;
-use crate::output::File;
 use crate::quest::{Quest, TextField};
 
 /// Words that make a line a statement.
 const KEYWORDS: [&str; 7] = ["else", "TODO", "VAR", "CONST", "LIST", "INCLUDE", "EXTERNAL"];
 
-pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
+pub(super) fn write(lookup: &Lookup, file: &mut dyn Write) -> io::Result<()> {
     let names = Identifiers::new(lookup);
-    File::written(name, |file| {
-        let mut script = Script { file, lookup, names: &names };
-        script.menu()?;
-        names.lives.iter().try_for_each(|(character, name)| script.life(character, name))?;
-        lookup.quests.iter().try_for_each(|quest| script.quest(quest))
-    })
+    let mut script = Script { file, lookup, names: &names };
+    script.menu()?;
+    names.lives.iter().try_for_each(|(character, name)| script.life(character, name))?;
+    lookup.quests.iter().try_for_each(|quest| script.quest(quest))
 }
 
 struct Script<'a> {

@@ -20,6 +20,7 @@ pub(crate) mod texts;
 mod yarn;
 
 use std::fmt::{self, Display};
+use std::io::{self, Write};
 use std::str::FromStr;
 
 use schemars::JsonSchema;
@@ -27,10 +28,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::cast::Cast;
 use crate::error::{Error, Result};
-use crate::output::File;
+use crate::output::{self, File};
 use crate::quest::Quest;
-use book::Lookup;
-pub(crate) use book::{Book, SearchPoint};
+pub(crate) use book::{Book, Lookup, SearchPoint};
 pub(crate) use html::{bible_data, page};
 
 /// A way to write the stories out.
@@ -61,8 +61,8 @@ pub enum Format {
     Gedcom,
 }
 
-/// Makes the file of that name.
-type Exporter = fn(&Lookup, &str) -> Result<File>;
+/// Writes one file.
+type Exporter = fn(&Lookup, &mut dyn Write) -> io::Result<()>;
 type NamedExporter = (&'static str, Exporter);
 
 /// Each format, its name, and its files. Obsidian's are named after the characters, so none is listed.
@@ -74,8 +74,8 @@ const FORMATS: &[(Format, &str, &[NamedExporter])] = &[
         Format::JsonSchema,
         "json",
         &[
-            ("cast.schema.json", |_, name| Ok(File::json(name, &schemars::schema_for!(Cast)))),
-            ("quests.schema.json", |_, name| Ok(File::json(name, &schemars::schema_for!(Vec<Quest>)))),
+            ("cast.schema.json", |_, file| output::write_json(file, &schemars::schema_for!(Cast))),
+            ("quests.schema.json", |_, file| output::write_json(file, &schemars::schema_for!(Vec<Quest>))),
         ],
     ),
     (
@@ -103,7 +103,7 @@ impl Format {
         FORMATS.iter().map(|(_, name, _)| *name)
     }
 
-    fn exporters(self) -> impl Iterator<Item = NamedExporter> {
+    pub(crate) fn exporters(self) -> impl Iterator<Item = NamedExporter> {
         FORMATS.iter().filter(move |(format, ..)| *format == self).flat_map(|(.., files)| files.iter().copied())
     }
 
@@ -117,7 +117,7 @@ impl Format {
             return Ok(obsidian::notes(book, &[]));
         }
         let lookup = Lookup::new(book);
-        self.exporters().map(|(name, export)| export(&lookup, name)).collect()
+        self.exporters().map(|(name, export)| File::written(name, |file| export(&lookup, file))).collect()
     }
 }
 

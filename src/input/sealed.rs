@@ -27,7 +27,7 @@ pub(crate) fn raw(value: &impl Serialize) -> Box<RawValue> {
 /// One line of JSON.
 pub(crate) fn seal(content: &impl Serialize) -> String {
     let content = raw(content);
-    format!("{}\n", raw(&Sealed { version: FORMAT_VERSION, checksum: checksum(&content), content }))
+    [raw(&Sealed { version: FORMAT_VERSION, checksum: checksum(&content), content }).get(), "\n"].concat()
 }
 
 /// `None` if it has been changed. The error is for a format that this release does not know.

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::progress::{Progress, Reporter, Stage};
 use super::{
     EDITS_FILE, GenerateOptions, Making, Run, StoredWorld, TellingFile, WORLD_FILE, choice, memory_warning, read_edits,
+    telling,
 };
 use crate::error::{Fault, Result};
 use crate::input::{Project, Source, sealed};
@@ -73,7 +74,7 @@ impl Generator {
         Ok(self)
     }
 
-    /// Does the work. `on_progress` is called after each world, by one thread at a time. Once it breaks, this soon fails
+    /// Does the work. `on_progress` is called after each world and each step of telling, by one thread at a time. Once it breaks, this soon fails
     /// with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn run(self, on_progress: impl FnMut(Progress) -> ControlFlow<()> + Send) -> Result<Run> {
         self.run_keeping(on_progress, &mut None)
@@ -102,24 +103,29 @@ impl Generator {
             remedy::seek(&worlds, &found, seed)
         };
         let remedy = remedy::is_worth_seeking(&found, budget).then(seek_remedy).transpose()?;
-        reporter.begin(Stage::Telling, 0)?;
+        let mut warnings = [setting.warnings(), &worlds.warnings()].concat();
+        // Simulators are as large as their worlds, and telling needs the room.
+        drop(worlds);
+        let after_step = || reporter.check(|progress| progress.done += 1);
+        reporter.begin(Stage::Telling, 1 + telling::STEPS)?;
         let (route, mut simulator) = (choice::best_told(&found, &setting, &theme)?, Simulator::new(&setting.world));
         let chronicle = simulator.record(&setting.world, route)?;
+        after_step()?;
 
         let mut telling_file = TellingFile::new(&chronicle, seed, setting.cast.size);
         let steps = found.tuned.iter().flat_map(|tuned| &tuned.history);
         telling_file.progress = steps.map(|step| (step.simulations, step.best, step.mean)).collect();
         telling_file.remedy = remedy.unwrap_or_default();
-        let mut warnings = [setting.warnings(), &worlds.warnings()].concat();
         let uncast = telling_file.cast_own(&setting, &chronicle, simulator.staged(), &mut warnings)?;
         let world = sealed::seal(&StoredWorld::new(&simulator, &chronicle, &setting.world));
+        drop(simulator);
         let mut run = Run::untold(Some(setting.clone()), chronicle, telling_file, theme, Edits::default());
         run.world_file = Some(Source::new(WORLD_FILE, world));
         run.search_files = search_files(found.tuned.as_ref(), &route.genome, &setting)?;
         let Found { tuned, worlds_tried, .. } = found;
         (run.making, run.warnings) = (Some(Making { tuned, worlds_tried, uncast }), warnings);
         earlier.into_iter().for_each(|earlier| run.take_over(earlier));
-        run.tell(options.telling).map(|()| run)
+        run.tell_in_steps(options.telling, &after_step).map(|()| run)
     }
 }
 

@@ -188,7 +188,11 @@ impl Run {
 
     /// Tells the same history again, without simulating. Whatever `options` leaves out stays as it was, and after an
     /// error, so does the whole run.
-    pub fn tell(&mut self, mut options: TellOptions) -> Result<()> {
+    pub fn tell(&mut self, options: TellOptions) -> Result<()> {
+        self.tell_in_steps(options, &|| Ok(()))
+    }
+
+    fn tell_in_steps(&mut self, mut options: TellOptions, after_step: &dyn Fn() -> Result<()>) -> Result<()> {
         options.check()?;
         let mut telling_file = self.telling_file.clone();
         options.apply_to(&mut telling_file);
@@ -206,6 +210,7 @@ impl Run {
             chronicle: &self.chronicle,
             telling_file: &mut telling_file,
             gave_up: Default::default(),
+            after_step,
         };
         if let Some(theme) = &theme {
             telling.remember_names(edits);

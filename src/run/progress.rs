@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 pub struct Progress {
     /// What it is doing.
     pub stage: Stage,
-    /// The worlds simulated in this stage so far.
+    /// The worlds simulated in this stage so far, or the steps of telling.
     pub done: u64,
     /// About how many the stage takes at most. It may end sooner.
     pub total: u64,
@@ -28,7 +28,7 @@ pub enum Stage {
     Tuning,
     /// Searching through time for a world of the best profiles that meets the goals.
     ChoosingWorld,
-    /// Putting that world into words. It is reported once, as it begins.
+    /// Recording that world and putting it into words, in a few steps.
     Telling,
     /// Before telling, if goals were missed: trying changes to the world that might meet them.
     SeekingAdvice,

@@ -27,7 +27,12 @@ pub(super) struct Telling<'a> {
     pub telling_file: &'a mut TellingFile,
     /// Warnings of the archetypes that were too costly to match.
     pub gave_up: RefCell<BTreeSet<String>>,
+    /// Called after each of the `STEPS`. An error from it ends the telling.
+    pub after_step: &'a dyn Fn() -> Result<()>,
 }
+
+/// Reading the history, composing stories, growing quests, and putting it all into words.
+pub(super) const STEPS: u64 = 4;
 
 #[derive(Clone, Default)]
 pub(super) struct Told {
@@ -94,6 +99,7 @@ impl Telling<'_> {
         }
         let today = advanced.map_or(self.last_day(), |advanced| advanced.today);
         let mut told = self.with_teller(self.chronicle, today, edits, |mut teller, indexes| {
+            (self.after_step)()?;
             let reworded = choose_tellings(options, &teller, &mut memory)?;
             let origin =
                 advanced.map(|advanced| self.origin(advanced.events, edits, &kinds, &memory, &mut groundwork.first));
@@ -101,6 +107,7 @@ impl Telling<'_> {
             origin.iter().for_each(|origin| teller.follow(origin.stories.clone()));
             let day = if advanced.is_some() { &mut groundwork.latest.0 } else { &mut groundwork.first };
             let composed = day.compose(&mut teller, indexes, &memory)?;
+            (self.after_step)()?;
             let portraits = teller.portray(composed, &mut memory);
             let featured: Vec<_> = portraits.iter().map(|(who, _)| *who).collect();
             if let Some((name, _)) = reworded.iter().find(|(_, who)| !featured.contains(who)) {
@@ -131,7 +138,10 @@ impl Telling<'_> {
                     (day.quests(edits, &featured, grow)?, self.verdicts(indexes[0]))
                 }
             };
-            let cast = teller.cast(&portraits, &mut quests);
+            (self.after_step)()?;
+            indexes.iter().for_each(|index| index.drop_tables());
+            let cast = teller.cast(portraits, &mut quests);
+            (self.after_step)()?;
             let news = advanced.map(|advanced| teller.renderer().news(&teller.public_renderer(), advanced.events));
             let name = |who: CharacterId| cast.characters[who.index()].name.clone();
             let goals = verdicts.into_iter().map(|verdict| verdict.into_result(&name)).collect();

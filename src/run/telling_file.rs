@@ -1,5 +1,7 @@
 //! `telling.json`: how a run was told, so that `tell` can tell it the same way again.
 
+use std::io::{self, BufWriter, Write};
+
 use serde::{Deserialize, Serialize};
 
 use super::Advanced;
@@ -135,6 +137,13 @@ impl TellingFile {
 
     pub fn file(&self) -> File {
         File::new(TELLING_FILE, serde_json::to_string(self).expect("its keys are text or numbers") + "\n")
+    }
+
+    /// Writes what `file` gives, without holding it whole.
+    pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
+        let mut buffer = BufWriter::new(file);
+        serde_json::to_writer(&mut buffer, self)?;
+        buffer.write_all(b"\n").and_then(|()| buffer.flush())
     }
 
     pub fn add_formats(&mut self, formats: &[Format]) {

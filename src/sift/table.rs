@@ -58,6 +58,13 @@ impl TableCache {
     }
 }
 
+impl Index<'_> {
+    /// Frees the tables that searches have left. Any that is needed again is made again.
+    pub(crate) fn drop_tables(&self) {
+        *self.tables.0.lock().unwrap_or_else(PoisonError::into_inner) = Default::default();
+    }
+}
+
 impl Table {
     fn new(index: &Index<'_>, lookup: &Lookup) -> Self {
         let pattern = &*lookup.pattern;

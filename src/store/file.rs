@@ -62,12 +62,7 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_with(path, |file| {
-        // The many small writes of JSON are quicker to a buffer of a known type.
-        let mut buffer = BufWriter::with_capacity(BUFFER, file);
-        serde_json::to_writer_pretty(&mut buffer, value)?;
-        buffer.write_all(b"\n").and_then(|()| buffer.flush())
-    })
+    write_with(path, |file| output::write_json(file, value))
 }
 
 /// Writes each of `files` in `folder`, in order.

@@ -7,7 +7,7 @@ use super::{Folder, current_folder, exports, file, vault};
 use crate::error::{Error, Result};
 use crate::event_log::EventLog;
 use crate::export::obsidian::FOLDERS;
-use crate::export::{Format, news};
+use crate::export::{Format, Lookup, news};
 use crate::input::Project;
 use crate::parallel;
 use crate::run::{
@@ -182,6 +182,14 @@ impl RunFolder {
 
 /// Writes the files of `Run::files` side by side. The largest are never held as text.
 fn write_draft(run: &Run, draft: &Path, (with_history, with_theme): (bool, bool), formats: Vec<Format>) -> Result<()> {
+    let (book, exporters) = (run.book(), Vec::from_iter(formats.into_iter().flat_map(Format::exporters)));
+    let exports = || {
+        let lookup = Lookup::new(&book);
+        let written = parallel::map(&exporters, |(name, export)| {
+            file::write_with(&draft.join(name), |file| export(&lookup, file))
+        });
+        written.into_iter().collect()
+    };
     let history = || {
         file::write_all(draft, &run.history_files())?;
         file::write_with(&draft.join(EVENTS_FILE), |out| run.write_events(out))
@@ -189,12 +197,11 @@ fn write_draft(run: &Run, draft: &Path, (with_history, with_theme): (bool, bool)
     let jobs: [(bool, &(dyn Fn() -> Result<()> + Sync)); _] = [
         (with_history, &history),
         (with_theme, &|| file::write_all(draft, &[run.theme_file()])),
-        (true, &|| file::write_all(draft, &[run.telling_file.file()])),
+        (true, &|| file::write_with(&draft.join(TELLING_FILE), |file| run.telling_file.write(file))),
         (true, &|| file::write_all(draft, &run.news_files())),
         (true, &|| file::write_json(&draft.join(QUESTS_FILE), &run.quests())),
         (true, &|| file::write_json(&draft.join(CAST_FILE), run.cast())),
-        // One at a time, since each is held whole.
-        (true, &|| formats.iter().try_for_each(|&format| file::write_all(draft, &run.export(format)?))),
+        (true, &exports),
     ];
     parallel::map(&jobs, |(is_wanted, job)| if *is_wanted { job() } else { Ok(()) }).into_iter().collect()
 }

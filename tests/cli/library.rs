@@ -85,9 +85,10 @@ fn progress_comes_in_order_and_any_stage_can_be_cancelled() {
     let stages: Vec<_> = seen.chunk_by(|one, next| one.0 == next.0).collect();
     assert!(stages.iter().map(|stage| stage[0].0).eq([Stage::Tuning, Stage::ChoosingWorld, Stage::Telling]));
     assert!(stages.iter().all(|stage| stage.is_sorted_by_key(|step| step.1)) && stages[0].last().unwrap().1 > 10);
-    for stage in stages.iter().map(|stage| stage[0].0) {
+    assert!(stages[2].iter().map(|step| step.1).eq(0..=5));
+    for step in stages.iter().map(|stage| stage[0]).chain([(Stage::Telling, 3)]) {
         let stop = |progress: bygones::Progress| {
-            if progress.stage == stage { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if (progress.stage, progress.done) == step { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         assert_eq!(generator().run(stop).unwrap_err().kind(), ErrorKind::Interrupted);
     }

@@ -3,7 +3,7 @@
 mod abridge;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, context};
@@ -13,7 +13,6 @@ use sha2::{Digest, Sha256};
 use super::book::{Book, Lookup, SearchPoint, rewards};
 use crate::cast::Cast;
 use crate::error::{Error, Result};
-use crate::output::File;
 use crate::quest::Quest;
 use crate::quest::{Choice, Regiments};
 use crate::setting::GoalResult;
@@ -113,26 +112,28 @@ impl<'a> From<&'a Quest> for ShownQuest<'a> {
     }
 }
 
-pub(super) fn write(lookup: &Lookup, name: &str) -> Result<File> {
+pub(super) fn write(lookup: &Lookup, file: &mut dyn Write) -> io::Result<()> {
     // The data may be huge, so it is written straight into its place. The template would escape this in a title.
     const PLACE: &str = "<data>";
-    let page = page(&lookup.cast.title, PLACE, (&[include_str!("script/main.js")], ""), false)?;
-    let (before, after) = page.split_once(PLACE).ok_or_else(|| Error::failed("the page has no place for its data"))?;
-    let mut bytes = Vec::from(before);
-    write_data(lookup.book, abridge::abridged(lookup.cast, lookup.book.quests).as_ref(), &mut bytes);
-    bytes.extend_from_slice(after.as_bytes());
-    Ok(File::new(name, bytes))
+    let page =
+        page(&lookup.cast.title, PLACE, (&[include_str!("script/main.js")], ""), false).map_err(io::Error::other)?;
+    let (before, after) =
+        page.split_once(PLACE).ok_or_else(|| io::Error::other("the page has no place for its data"))?;
+    let mut file = BufWriter::new(file);
+    file.write_all(before.as_bytes())?;
+    write_data(lookup.book, abridge::abridged(lookup.cast, lookup.book.quests).as_ref(), &mut file)?;
+    file.write_all(after.as_bytes()).and_then(|()| file.flush())
 }
 
 /// `Data` as JSON, with the whole cast.
 pub(crate) fn bible_data(book: &Book) -> String {
     let mut bytes = Vec::new();
-    write_data(book, None, &mut bytes);
+    write_data(book, None, &mut bytes).expect("its keys are text or numbers");
     String::from_utf8(bytes).expect("JSON is UTF-8")
 }
 
 /// `part` is shown in place of the book's whole cast.
-fn write_data(book: &Book, part: Option<&Cast>, out: &mut Vec<u8>) {
+fn write_data(book: &Book, part: Option<&Cast>, out: impl Write) -> io::Result<()> {
     let everyone = &book.cast.characters;
     let data = Data {
         cast: part.unwrap_or(book.cast),
@@ -146,8 +147,7 @@ fn write_data(book: &Book, part: Option<&Cast>, out: &mut Vec<u8>) {
         abridged: part
             .map(|_| Totals { lives: everyone.len(), living: everyone.iter().filter(|who| who.alive).count() }),
     };
-    data.serialize(&mut serde_json::Serializer::with_formatter(out, WithoutTags))
-        .expect("its keys are text or numbers");
+    Ok(data.serialize(&mut serde_json::Serializer::with_formatter(out, WithoutTags))?)
 }
 
 /// Writes JSON with no `<` in it, so that no text can end the element that holds it.

@@ -41,7 +41,7 @@ impl Renderer<'_> {
     pub(crate) fn assemble(
         &self,
         public: &Self,
-        featured: &[(CharacterId, Portrait)],
+        featured: Vec<(CharacterId, Portrait)>,
         (labels, own_pages): (&[Label], &[OwnPage]),
         cited: &[EventId],
     ) -> Cast {
@@ -61,12 +61,8 @@ impl Renderer<'_> {
                 }
             }
         }
-        let portraits: BTreeMap<_, _> =
-            featured.iter().map(|(who, portrait)| (who.index(), (*who, portrait))).collect();
-        let pages = characters.iter_mut().enumerate().filter_map(|(index, page)| Some((page, *portraits.get(&index)?)));
-        parallel::map_mut(&mut Vec::from_iter(pages), |(page, (who, portrait))| {
-            self.feature(public, page, *who, portrait)
-        });
+        let order = featured.iter().map(|(who, _)| ids.character(*who)).collect();
+        self.feature_all(public, &mut characters, featured);
         own_pages.iter().for_each(|page| page.fill_in(&mut characters[page.who.index()], public));
         // An attack that ends in a killing is one secret, not two.
         let is_lead_up = |id: EventId| {
@@ -99,7 +95,7 @@ impl Renderer<'_> {
             title: names.settlement.clone(),
             today: self.date(history.today),
             characters,
-            featured: featured.iter().map(|(who, _)| ids.character(*who)).collect(),
+            featured: order,
             places: things(&names.places, &|index| ids.place(PlaceId::new(index))),
             items: things(&names.items, &|index| ids.item(ItemId::new(index))),
             houses: things(&names.houses, &|index| ids.house(HouseId::new(index))),
@@ -161,6 +157,16 @@ impl Renderer<'_> {
             spouses: history.families.marriages(who).iter().map(|&(spouse, _)| ids.character(spouse)).collect(),
             ..Character::default()
         }
+    }
+
+    /// Each portrait is freed as soon as its page is made.
+    fn feature_all(&self, public: &Self, characters: &mut [Character], mut featured: Vec<(CharacterId, Portrait)>) {
+        featured.sort_unstable_by_key(|(who, _)| *who);
+        let people: BTreeSet<_> = featured.iter().map(|(who, _)| who.index()).collect();
+        let pages = characters.iter_mut().enumerate().filter(|(index, _)| people.contains(index));
+        parallel::map_mut(&mut Vec::from_iter(pages.zip(&mut featured)), |((_, page), (who, portrait))| {
+            self.feature(public, page, *who, &std::mem::take(portrait))
+        });
     }
 
     fn feature(&self, public: &Self, character: &mut Character, who: CharacterId, portrait: &Portrait) {

@@ -289,7 +289,7 @@ impl<'a> Teller<'a> {
     }
 
     /// Puts it all into words, and applies the rest of the edits to those and to the `quests`.
-    pub fn cast(&mut self, portraits: &[(CharacterId, Portrait)], quests: &mut Vec<Quest>) -> Cast {
+    pub fn cast(&mut self, portraits: Portraits, quests: &mut Vec<Quest>) -> Cast {
         let Assignment { labels, own_pages, .. } = self.assignment;
         let mut rewriter = Rewriter::new(self.history, &self.register, self.edits);
         rewriter.quests(quests);

@@ -219,6 +219,8 @@ impl<'a> Narrator<'a> {
         let mut sentence = std::mem::take(&mut self.line.sentence);
         sentence.events.sort_unstable();
         sentence.events.dedup();
+        // A large cast keeps a million sentences.
+        sentence.wording.text.shrink_to_fit();
         sentence
     }
 
@@ -272,8 +274,10 @@ impl<'a> Narrator<'a> {
         let Sentence { wording: Wording { text: whole, links }, mentions, .. } = &mut self.line.sentence;
         if let Some(who) = named.filter(|&who| Some(who) != self.own) {
             let (start, id) = (whole.chars().count(), self.renderer.history.chronicle.labels.character(who));
+            links.reserve_exact(1);
             links.push(Link { start, end: start + text.chars().count(), character: id.clone() });
             if !mentions.contains(&id) {
+                mentions.reserve_exact(1);
                 mentions.push(id);
             }
         }
