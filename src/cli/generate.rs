@@ -68,9 +68,10 @@ pub(super) fn run(args: Args, terminal: &Terminal) -> Result<()> {
     let options = GenerateOptions { search, profiles, budget, from, telling: args.telling.options()? };
     let generator = Generator::new(&setting, seed, options)?;
     let folder = RunFolder::claim(args.out.as_deref(), setting.name(), args.force)?;
+    // First, so that a Ctrl-C in answer to a warning is heard.
+    let (on_progress, mut searched) = (show_progress(terminal), None);
     terminal.warn_of(&generator.warnings());
-    let mut searched = None;
-    let run = generator.replacing(&folder.project())?.run_keeping(show_progress(terminal), &mut searched);
+    let run = generator.replacing(&folder.project())?.run_keeping(on_progress, &mut searched);
     let mut run = run.map_err(|error| keep_search(error, searched, folder.path()))?;
     if let Some(tuned) = run.making.as_ref().and_then(|making| making.tuned.as_ref()) {
         terminal.note(describe_search(tuned).trim_end());
