@@ -91,15 +91,9 @@ pub(crate) fn bands(groups: &[Curves<'_>], factor: &str, (x_title, y_title): (&s
     });
     let frame = Frame {
         title: format!("The {y_title} against {x_title}"),
-        width: WIDTH,
-        height: bottom + Frame::FOOT,
-        left,
-        right,
-        top: Frame::TOP,
-        bottom,
         x_title: capitalised(x_title) + if logarithmic { " (logarithmic)" } else { "" },
-        x_ticks: x.ticks(),
         y_title: capitalised(y_title),
+        ..Frame::untitled((left, right), bottom, &x)
     };
     let plot = Plot { frame, y_ticks: y.ticks(), legend_title: capitalised(&label(factor)), series: series.collect() };
     template::render("bands.svg.xml", &plot).map(Some)

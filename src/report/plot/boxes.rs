@@ -38,15 +38,9 @@ pub(in crate::report) fn boxes(groups: &[Group], subject: &Subject) -> Result<St
     let bottom = Frame::TOP + ROW_HEIGHT * groups.len() as f64;
     let frame = Frame {
         title: format!("Box plot of {} by {}", subject.measure, subject.factor),
-        width: WIDTH,
-        height: bottom + Frame::FOOT,
-        left,
-        right,
-        top: Frame::TOP,
-        bottom,
         x_title: capitalised(&subject.measure),
-        x_ticks: axis.ticks(),
         y_title: capitalised(&subject.factor),
+        ..Frame::untitled((left, right), bottom, &axis)
     };
     let rows = groups.iter().enumerate().map(|(index, group)| row(index, group, &axis)).collect();
     template::render("boxes.svg.xml", &Plot { frame, rows })

@@ -43,15 +43,8 @@ pub(crate) fn intervals(bars: &[Bar<'_>], x_title: &str) -> Result<String> {
     };
     let frame = Frame {
         title: format!("The {x_title}"),
-        width: WIDTH,
-        height: bottom + Frame::FOOT,
-        left,
-        right,
-        top: Frame::TOP,
-        bottom,
         x_title: capitalised(x_title),
-        x_ticks: x.ticks(),
-        y_title: String::new(),
+        ..Frame::untitled((left, right), bottom, &x)
     };
     template::render(
         "intervals.svg.xml",

@@ -41,6 +41,11 @@ impl Frame {
     const TOP: f64 = 10.0;
     /// The room below the frame, for the ticks and the title.
     const FOOT: f64 = 50.0;
+
+    fn untitled((left, right): (f64, f64), bottom: f64, x: &axis::Axis) -> Self {
+        let (height, (title, x_title, y_title)) = (bottom + Self::FOOT, Default::default());
+        Self { title, width: WIDTH, height, left, right, top: Self::TOP, bottom, x_title, x_ticks: x.ticks(), y_title }
+    }
 }
 
 fn colour(index: usize) -> &'static str {

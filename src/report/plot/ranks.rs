@@ -46,15 +46,9 @@ pub(in crate::report) fn ranks(ranked: &[Ranked<'_>], critical: f64, factor: &st
     let bottom = row(ranked.len()) + BAR_HEIGHT * bars.len() as f64;
     let frame = Frame {
         title: format!("Critical-difference diagram by {factor}"),
-        width: WIDTH,
-        height: bottom + Frame::FOOT,
-        left,
-        right,
-        top: Frame::TOP,
-        bottom,
         x_title: "Mean rank".to_owned(),
-        x_ticks: axis.ticks(),
         y_title: capitalised(factor),
+        ..Frame::untitled((left, right), bottom, &axis)
     };
     let (ruler, ruler_label) =
         ((axis.place(1.0), axis.place(1.0 + critical)), format!("Critical difference {critical:.2}"));

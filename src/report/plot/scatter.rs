@@ -80,15 +80,9 @@ pub(crate) fn scatter(
     let [x_title, y_title] = dimensions.each_ref().map(|dimension| capitalised(&label(dimension.name)));
     let frame = Frame {
         title: format!("{y_title} against {}", dimensions[0].name),
-        width: WIDTH,
-        height: bottom + Frame::FOOT,
-        left,
-        right,
-        top: Frame::TOP,
-        bottom,
         x_title,
-        x_ticks: axes[0].ticks(),
         y_title,
+        ..Frame::untitled((left, right), bottom, &axes[0])
     };
     let plot = Plot {
         frame,
