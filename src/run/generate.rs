@@ -74,8 +74,8 @@ impl Generator {
         Ok(self)
     }
 
-    /// Does the work. `on_progress` is called after each world and each step of telling, by one thread at a time. Once it breaks, this soon fails
-    /// with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
+    /// Does the work. `on_progress` is called after each world and each step of telling, by one thread at a time.
+    /// Once it breaks, this soon fails with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn run(self, on_progress: impl FnMut(Progress) -> ControlFlow<()> + Send) -> Result<Run> {
         self.run_keeping(on_progress, &mut None)
     }
