@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::condition::{Alternative, Condition, Count, Sequence};
 use super::found::{candidates, too_costly};
 use super::plan::Plan;
+use super::rows::Asked;
 use super::search::{Search, Tables, TooCostly};
 use super::{Among, Archetype, Index, Match};
 use crate::chronicle::{CharacterId, EventId};
@@ -54,8 +55,8 @@ impl Index<'_> {
     }
 
     fn furthest(&self, archetype: &Archetype, mut candidates: Candidates) -> Result<Option<Miss>, TooCostly> {
-        let tables = Tables::new(&archetype.plan);
-        candidates = retain(Search::new(self, &archetype.plan, &archetype.roles, &tables), &candidates, false)?;
+        let tables = Tables::new(self, &archetype.plan, Asked::Many);
+        candidates = retain(Search::new(&tables, &archetype.roles), &candidates, false)?;
         let mut best: Option<Miss> = None;
         for alternative in archetype.alternatives.iter().filter(|_| !candidates.is_empty()) {
             let miss = self.follow(archetype, &stages(alternative, archetype), candidates.clone())?;
@@ -117,8 +118,8 @@ impl Index<'_> {
         candidates: &Candidates,
     ) -> Result<Candidates, TooCostly> {
         let plan = Plan::new(std::slice::from_ref(all), &archetype.roles, archetype.has_self);
-        let tables = Tables::new(&plan);
-        retain(Search::new(self, &plan, &archetype.roles, &tables), candidates, true)
+        let tables = Tables::new(self, &plan, Asked::Many);
+        retain(Search::new(&tables, &archetype.roles), candidates, true)
     }
 
     fn first(

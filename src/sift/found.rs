@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::pattern::{RoleKind, RoleSet, Roles, SELF, members};
 use super::plan::Plan;
+use super::rows::Asked;
 use super::search::{Next, Search, Solution, Tables, TooCostly};
 use super::{Among, Archetype, Index};
 use crate::chronicle::{CharacterId, EventId, GroupId, HouseId, ItemId, PlaceId};
@@ -99,7 +100,8 @@ impl Index<'_> {
 
     /// Those of `all_matches` whose `self` is one of `selves`; all of them if the archetype has no `self`.
     pub fn all_matches_for(&self, archetype: &Archetype, selves: &[CharacterId]) -> Result<Vec<Match>> {
-        let mut matches = self.one_for_each(archetype, selves.iter().copied(), None)?;
+        let asked = if archetype.has_self { Asked::about(selves.len(), self) } else { Asked::Many };
+        let mut matches = self.one_for_each(archetype, selves.iter().copied(), asked, None)?;
         matches.sort_by_key(|found| (found.who, found.end()));
         Ok(matches)
     }
@@ -111,7 +113,7 @@ impl Index<'_> {
             let matches = self.earliest(&archetype.plan, &archetype.roles, self.among(among).map(Some));
             return matches.map_err(|_| too_costly(archetype));
         }
-        let mut stories = self.one_for_each(archetype, self.among(among), Some(archetype.count_by))?;
+        let mut stories = self.one_for_each(archetype, self.among(among), Asked::Many, Some(archetype.count_by))?;
         stories.sort_by_key(Match::end);
         Ok(stories)
     }
@@ -119,7 +121,7 @@ impl Index<'_> {
     /// The length of `counted`, for less work.
     pub fn count(&self, archetype: &Arc<Archetype>, among: Among) -> Result<usize> {
         if archetype.counts_stories() {
-            return Ok(self.one_for_each(archetype, self.among(among), Some(archetype.count_by))?.len());
+            return Ok(self.one_for_each(archetype, self.among(among), Asked::Many, Some(archetype.count_by))?.len());
         }
         let members = self.members(archetype)?;
         Ok(self.among(among).filter(|who| members[who.index()]).count())
@@ -136,8 +138,8 @@ impl Index<'_> {
         roles: &Roles,
         candidates: impl Iterator<Item = Option<CharacterId>>,
     ) -> Result<Vec<Match>, TooCostly> {
-        let tables = Tables::new(plan);
-        let mut search = Search::new(self, plan, roles, &tables);
+        let tables = Tables::new(self, plan, Asked::Many);
+        let mut search = Search::new(&tables, roles);
         let mut matches = Vec::new();
         for who in candidates {
             let mut best = None;
@@ -151,14 +153,15 @@ impl Index<'_> {
     }
 
     /// The earliest match for each set of the `story` roles' values or, without those, for each binding.
-    fn one_for_each(
+    pub(super) fn one_for_each(
         &self,
         archetype: &Archetype,
         selves: impl Iterator<Item = CharacterId>,
+        asked: Asked,
         story: Option<RoleSet>,
     ) -> Result<Vec<Match>> {
-        let (roles, tables) = (&archetype.roles, Tables::new(&archetype.plan));
-        let mut search = Search::new(self, &archetype.plan, roles, &tables);
+        let (roles, tables) = (&archetype.roles, Tables::new(self, &archetype.plan, asked));
+        let mut search = Search::new(&tables, roles);
         let mut best: IndexMap<Vec<(u8, u32)>, Match, FxBuildHasher> = IndexMap::default();
         let mut key = Vec::new();
         for who in candidates(archetype, selves) {

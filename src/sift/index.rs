@@ -1,7 +1,9 @@
 //! A log, arranged so that any number of archetypes can be sought in it.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::rows::Asked;
 use super::search::{Search, Tables, TooCostly};
 use super::table::TableCache;
 use super::{Among, Archetype};
@@ -20,6 +22,8 @@ pub(crate) struct Index<'a> {
     /// Positions in the log, grouped by action; `starts` says where each group begins.
     by_action: Vec<u32>,
     starts: Vec<usize>,
+    /// The same, grouped by each character in them.
+    by_character: OnceLock<(Vec<u32>, Vec<usize>)>,
     alive: OnceLock<Vec<bool>>,
     families: OnceLock<Families>,
     /// In place of `families`, where the caller has them already.
@@ -46,21 +50,16 @@ impl<'a> Index<'a> {
     }
 
     fn from_event(events: &'a [Event], first: usize, characters: usize, vocabulary: &'a Vocabulary) -> Self {
-        let mut starts = vec![0; vocabulary.action_names().len() + 1];
-        events[first..].iter().for_each(|event| starts[event.action.index() + 1] += 1);
-        (1..starts.len()).for_each(|action| starts[action] += starts[action - 1]);
-        let (mut by_action, mut next) = (vec![0; events.len() - first], starts.clone());
-        for (position, event) in events.iter().enumerate().skip(first) {
-            by_action[next[event.action.index()]] = position as u32;
-            next[event.action.index()] += 1;
-        }
-        let (alive, families, memberships, tables) = Default::default();
+        let actions = || (first..events.len()).map(|position| (events[position].action.index(), position));
+        let (by_action, starts) = grouped(vocabulary.action_names().len(), actions);
+        let (by_character, alive, families, memberships, tables) = Default::default();
         Self {
             events,
             characters,
             vocabulary,
             by_action,
             starts,
+            by_character,
             alive,
             families,
             given_families: None,
@@ -71,6 +70,30 @@ impl<'a> Index<'a> {
 
     pub(super) fn positions(&self, action: Action) -> &[u32] {
         &self.by_action[self.starts[action.index()]..self.starts[action.index() + 1]]
+    }
+
+    /// The positions of all the events that it finds.
+    pub(super) fn indexed(&self) -> Range<usize> {
+        self.events.len() - self.by_action.len()..self.events.len()
+    }
+
+    /// The positions of the events that `who` is in.
+    pub(super) fn life(&self, who: CharacterId) -> &[u32] {
+        let (positions, starts) = self.by_character.get_or_init(|| {
+            let appearances = || {
+                self.indexed().flat_map(|position| {
+                    let Event { subject, object, indirect, .. } = self.events[position];
+                    let others = [
+                        object.filter(|_| object != subject),
+                        indirect.filter(|_| indirect != subject && indirect != object),
+                    ];
+                    subject.into_iter().chain(others.into_iter().flatten()).map(move |who| (who.index(), position))
+                })
+            };
+            grouped(self.characters, appearances)
+        });
+        let Some(&[start, end, ..]) = starts.get(who.index()..) else { return &[] };
+        &positions[start..end]
     }
 
     /// The events of one action, in order.
@@ -152,11 +175,24 @@ impl<'a> Index<'a> {
         if let Some((_, members)) = known().iter().find(|(other, _)| Arc::ptr_eq(other, archetype)) {
             return Ok(members.clone());
         }
-        let tables = Tables::new(&archetype.plan);
-        let mut search = Search::new(self, &archetype.plan, &archetype.roles, &tables);
+        let tables = Tables::new(self, &archetype.plan, Asked::Many);
+        let mut search = Search::new(&tables, &archetype.roles);
         let holds = |who| Ok(archetype.has_self && search.holds(Some(who))?);
         let members: Arc<[bool]> = self.everyone().map(holds).collect::<Result<_, _>>()?;
         known().push((archetype.clone(), members.clone()));
         Ok(members)
     }
+}
+
+/// Sorts positions by their groups, of which there are `count`. Also returns where each group begins, and the last ends.
+fn grouped<I: Iterator<Item = (usize, usize)>>(count: usize, pairs: impl Fn() -> I) -> (Vec<u32>, Vec<usize>) {
+    let mut starts = vec![0; count + 1];
+    pairs().for_each(|(group, _)| starts[group + 1] += 1);
+    (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
+    let (mut positions, mut next) = (vec![0; starts[count]], starts.clone());
+    pairs().for_each(|(group, position)| {
+        positions[next[group]] = position as u32;
+        next[group] += 1;
+    });
+    (positions, starts)
 }

@@ -14,6 +14,7 @@ mod outline;
 mod pairs;
 mod pattern;
 mod plan;
+mod rows;
 mod search;
 mod sieve;
 mod table;

@@ -19,6 +19,13 @@ pub(super) struct Lookup {
     pub binds: RoleSet,
 }
 
+impl Lookup {
+    #[inline]
+    pub fn known_fields(&self) -> impl Iterator<Item = (Field, Role)> {
+        self.pattern.fields.iter().copied().filter(|(_, role)| self.known & 1 << role != 0)
+    }
+}
+
 /// The part of the log that lies strictly between two chosen events.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Between {

@@ -1,5 +1,6 @@
 //! Backtracks through a plan, for one character at a time.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
@@ -10,7 +11,8 @@ use super::Index;
 use super::condition::Count;
 use super::pattern::{Bindings, MAX_ROLES, Role, RoleSet, Roles, SELF, members};
 use super::plan::{Between, Lookup, Pick, Plan, Step};
-use super::table::{Row, Table};
+use super::rows::{Asked, RowFinder};
+use super::table::Row;
 use crate::chronicle::CharacterId;
 use crate::chronicle::Relation;
 
@@ -44,15 +46,17 @@ pub(super) enum Next {
 type Visitor<'v> = &'v mut dyn FnMut(Solution<'_>) -> Next;
 
 /// What a plan looks things up in, built as it is first needed.
-pub(super) struct Tables {
-    events: Vec<OnceCell<Arc<Table>>>,
+pub(super) struct Tables<'a> {
+    index: &'a Index<'a>,
+    plan: &'a Plan,
+    events: Vec<RowFinder<'a>>,
     archetypes: Vec<OnceCell<Result<Arc<[bool]>, TooCostly>>>,
 }
 
-impl Tables {
-    pub fn new(plan: &Plan) -> Self {
-        let events = plan.lookups.iter().map(|_| OnceCell::new()).collect();
-        Self { events, archetypes: plan.archetypes.iter().map(|_| OnceCell::new()).collect() }
+impl<'a> Tables<'a> {
+    pub fn new(index: &'a Index<'a>, plan: &'a Plan, asked: Asked) -> Self {
+        let events = plan.lookups.iter().map(|lookup| RowFinder::new(index, lookup, asked)).collect();
+        Self { index, plan, events, archetypes: plan.archetypes.iter().map(|_| OnceCell::new()).collect() }
     }
 }
 
@@ -60,7 +64,7 @@ impl Tables {
 pub(super) struct Search<'a> {
     index: &'a Index<'a>,
     plan: &'a Plan,
-    tables: &'a Tables,
+    tables: &'a Tables<'a>,
     /// For each role, those that may not share its value.
     rivals: [RoleSet; MAX_ROLES],
     bindings: Bindings,
@@ -74,7 +78,8 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(index: &'a Index<'a>, plan: &'a Plan, roles: &Roles, tables: &'a Tables) -> Self {
+    pub fn new(tables: &'a Tables<'a>, roles: &Roles) -> Self {
+        let Tables { index, plan, .. } = *tables;
         let mut rivals = [0; MAX_ROLES];
         for (role, rivals) in rivals.iter_mut().enumerate().take(roles.names().count()) {
             *rivals = roles.of_kind(roles.kind(role)) & !(1 << role);
@@ -157,7 +162,8 @@ impl<'a> Search<'a> {
     }
 
     fn pick(&mut self, pick: &Pick, rest: &'a [Step], end: u32, visitor: Visitor<'_>) -> ControlFlow<()> {
-        let (lookup, mut rows) = self.rows(pick.lookup, pick.between);
+        let (lookup, rows) = self.rows(pick.lookup, pick.between);
+        let mut rows = &*rows;
         if let Some((days, ends)) = pick.within {
             let day = |position: u32| i64::from(self.index.events[position as usize].day);
             if let Some(last) = ends.before {
@@ -206,7 +212,7 @@ impl<'a> Search<'a> {
         let enough = count.at_most.map_or(count.at_least, |most| most.saturating_add(1));
         let outside = count.distinct.map(|role| (role, std::mem::take(&mut self.bindings[role])));
         let (mut found, mut previous, mut values) = (0, None, FxHashSet::default());
-        for row in rows {
+        for row in &*rows {
             if found == enough || self.spend().is_break() {
                 break;
             }
@@ -230,7 +236,7 @@ impl<'a> Search<'a> {
 
     fn is_absent(&mut self, lookup: usize, between: Between) -> ControlFlow<(), bool> {
         let (lookup, rows) = self.rows(lookup, between);
-        for row in rows {
+        for row in &*rows {
             self.spend()?;
             let fits = self.bind(lookup, row);
             self.unbind(lookup);
@@ -262,14 +268,11 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn rows(&self, lookup: usize, between: Between) -> (&'a Lookup, &'a [Row]) {
-        let (table, lookup) = (&self.tables.events[lookup], &self.plan.lookups[lookup]);
+    fn rows(&self, lookup: usize, between: Between) -> (&'a Lookup, Cow<'a, [Row]>) {
+        let finder = &self.tables.events[lookup];
         let start = between.after.map_or(0, |slot| self.chosen[slot] + 1);
         let end = between.before.map_or(u32::MAX, |slot| self.chosen[slot]);
-        (
-            lookup,
-            table.get_or_init(|| self.index.tables.get(self.index, lookup)).rows(lookup, &self.bindings, start, end),
-        )
+        (finder.lookup, finder.rows(&self.bindings, start..end))
     }
 
     /// Whether the row's event agrees with the bindings, to which it adds. `unbind` must follow either way.

@@ -5,13 +5,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Index;
-use super::pattern::{Bindings, Field};
+use super::pattern::{Bindings, Field, Pattern};
 use super::plan::Lookup;
+use crate::chronicle::{Action, Event};
 use crate::input::same_name;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Row {
-    key: Key,
+    pub key: Key,
     pub position: u32,
     /// A mutual event has a second row, in which it is read the other way round.
     pub flipped: bool,
@@ -20,6 +21,50 @@ pub(super) struct Row {
 /// The first known value, above a hash of the others. Different values rarely share a key, and a search compares the
 /// values themselves.
 type Key = u64;
+
+/// A lookup's pattern, in the actions and details of one log.
+pub(super) struct Filter<'a> {
+    events: &'a [Event],
+    lookup: &'a Lookup,
+    /// Each with whether it is mutual.
+    pub actions: Vec<(Action, bool)>,
+    /// Whether each detail of the log fits. `None` if the pattern names none.
+    details: Option<Vec<bool>>,
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(index: &Index<'a>, lookup: &'a Lookup) -> Self {
+        let Pattern { actions, details, .. } = &*lookup.pattern;
+        let fits = |detail| details.iter().any(|name| same_name(name, detail));
+        Self {
+            events: index.events,
+            lookup,
+            actions: index
+                .actions_called(actions)
+                .into_iter()
+                .map(|action| (action, index.is_mutual(action)))
+                .collect(),
+            details: (!details.is_empty()).then(|| index.vocabulary.detail_names().map(fits).collect()),
+        }
+    }
+
+    /// Gives `add` the rows, if any, of the event at `position`, whose action is one of `actions`.
+    #[inline]
+    pub fn rows(&self, position: u32, is_mutual: bool, mut add: impl FnMut(Row)) {
+        let (event, pattern) = (&self.events[position as usize], &*self.lookup.pattern);
+        if pattern.secret.is_some_and(|secret| secret != event.secret)
+            || self.details.as_ref().is_some_and(|fits| !event.detail.is_some_and(|detail| fits[detail.index()]))
+        {
+            return;
+        }
+        for &flipped in &[false, true][..=usize::from(is_mutual)] {
+            if pattern.fields.iter().all(|(field, _)| field.of(event, position, flipped) != 0) {
+                let key = key(self.lookup.known_fields().map(|(field, _)| field.of(event, position, flipped)));
+                add(Row { key, position, flipped });
+            }
+        }
+    }
+}
 
 /// Rows in order. They are cut into buckets by their first known value, so a look-up costs no more in a longer log.
 pub(super) struct Table {
@@ -67,27 +112,9 @@ impl Index<'_> {
 
 impl Table {
     fn new(index: &Index<'_>, lookup: &Lookup) -> Self {
-        let pattern = &*lookup.pattern;
-        let mut rows = Vec::new();
-        for action in index.actions_called(&pattern.actions) {
-            let mutual = index.is_mutual(action);
-            for &position in index.positions(action) {
-                let event = &index.events[position as usize];
-                let detail = || event.detail.map(|detail| index.vocabulary.detail_name(detail));
-                let has_detail = |name: &String| detail().is_some_and(|detail| same_name(name, detail));
-                if pattern.secret.is_some_and(|secret| secret != event.secret)
-                    || !(pattern.details.is_empty() || pattern.details.iter().any(has_detail))
-                {
-                    continue;
-                }
-                for &flipped in &[false, true][..=usize::from(mutual)] {
-                    if pattern.fields.iter().all(|(field, _)| field.of(event, position, flipped) != 0) {
-                        let known = pattern.fields.iter().filter(|(_, role)| lookup.known & 1 << role != 0);
-                        let key = key(known.map(|(field, _)| field.of(event, position, flipped)));
-                        rows.push(Row { key, position, flipped });
-                    }
-                }
-            }
+        let (filter, mut rows) = (Filter::new(index, lookup), Vec::new());
+        for &(action, is_mutual) in &filter.actions {
+            index.positions(action).iter().for_each(|&position| filter.rows(position, is_mutual, |row| rows.push(row)));
         }
         Self::sorted(&rows)
     }
@@ -113,13 +140,17 @@ impl Table {
     /// The rows that may agree with `bindings`, in log order, from position `start` up to but not including `end`.
     #[inline]
     pub fn rows(&self, lookup: &Lookup, bindings: &Bindings, start: u32, end: u32) -> &[Row] {
-        let known = lookup.pattern.fields.iter().filter(|(_, role)| lookup.known & 1 << role != 0);
-        let key = key(known.map(|&(_, role)| bindings[role]));
+        let key = key_sought(lookup, bindings);
         let Some(&[first, last, ..]) = self.starts.get((key >> self.shift) as usize..) else { return &[] };
         let bucket = &self.rows[first as usize..last as usize];
         let rest = &bucket[bucket.partition_point(|row| (row.key, row.position) < (key, start))..];
         &rest[..rest.partition_point(|row| (row.key, row.position) < (key, end))]
     }
+}
+
+#[inline]
+pub(super) fn key_sought(lookup: &Lookup, bindings: &Bindings) -> Key {
+    key(lookup.known_fields().map(|(_, role)| bindings[role]))
 }
 
 #[inline]

@@ -11,6 +11,7 @@ use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use super::pattern::RoleKind;
+use super::rows::Asked;
 use super::tally::Tally;
 use super::{Among, Archetype, Bound, Index, Match, Sieve};
 use crate::chronicle::{Action, CharacterId, Chronicle, Event, EventId, Sink, Vocabulary};
@@ -67,6 +68,8 @@ fn tally_index_and_brute_force_agree() {
 
             let all: Vec<_> = index.all_matches(&archetype).unwrap().iter().map(values_and_end).collect();
             assert_eq!((all.len(), &all.into_iter().collect()), (truth.len(), &truth), "{context}");
+            let found = |asked| index.one_for_each(&archetype, index.everyone(), asked, None).unwrap();
+            assert_eq!(found(Asked::Few), found(Asked::Many), "{context}");
             let matches = index.matches(&archetype).unwrap();
             for who in index.everyone().filter(|_| archetype.has_self) {
                 let earliest =
