@@ -5,7 +5,7 @@ use crate::setting::Setting;
 use crate::world::Rules;
 
 /// Measured at the peak of `generate`, by `cargo bench --bench engine -- crowd long`.
-const BYTES_A_RATS_EVENT: u64 = 300;
+const BYTES_A_RATS_EVENT: u64 = 200;
 const BYTES_A_PEOPLES_EVENT: u64 = 650;
 const BYTES_A_STORY: u64 = 62_000;
 const WORTH_A_WARNING: u64 = 1_000_000_000;

@@ -9,6 +9,8 @@ use crate::world::Route;
 const LENGTH: usize = 6;
 /// Fewer are compared if replaying them would take more turns than this.
 const MOST_AGENT_DAYS: u64 = 5_000_000;
+/// Or if their histories could have more events than this in all.
+const MOST_EVENTS: u64 = 1_000_000;
 
 /// Those that meet the setting come first, and then the higher scores.
 #[derive(Default)]
@@ -33,7 +35,7 @@ impl Shortlist {
     /// Whether it has as many worlds that meet the setting as will be compared, and no other could score higher.
     pub fn is_full(&self, setting: &Setting) -> bool {
         let Some((_, best)) = self.best().filter(|_| setting.goals.iter().all(Goal::is_a_number)) else { return false };
-        self.0.get(affordable_rivals(best)).is_some_and(|(_, last)| last.all_met() && last.score >= PERFECT)
+        self.0.get(affordable_rivals(best, setting)).is_some_and(|(_, last)| last.all_met() && last.score >= PERFECT)
     }
 
     /// The best, and then those that serve the goals as well as it does, if it meets them all.
@@ -43,11 +45,12 @@ impl Shortlist {
         let is_open_ended = setting.goals.iter().any(|goal| goal.aim == Aim::Maximize);
         let rivals =
             listed.take_while(|(_, outcome)| outcome.all_met() && (!is_open_ended || outcome.score == best.score));
-        let rivals = rivals.take(affordable_rivals(&best)).map(|(route, _)| route).collect();
+        let rivals = rivals.take(affordable_rivals(&best, setting)).map(|(route, _)| route).collect();
         Ok((route, best, rivals))
     }
 }
 
-fn affordable_rivals(best: &Outcome) -> usize {
-    (MOST_AGENT_DAYS / best.census.agent_days.max(1)).clamp(1, LENGTH as u64) as usize - 1
+fn affordable_rivals(best: &Outcome, setting: &Setting) -> usize {
+    let (turns, events) = (best.census.agent_days.max(1), setting.world.events_when_full().max(1));
+    (MOST_AGENT_DAYS / turns).min(MOST_EVENTS / events).clamp(1, LENGTH as u64) as usize - 1
 }
