@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::grouped::Grouped;
 use super::rows::Asked;
 use super::search::{Search, Tables, TooCostly};
 use super::table::TableCache;
@@ -19,11 +20,10 @@ pub(crate) struct Index<'a> {
     pub(super) events: &'a [Event],
     pub(super) characters: usize,
     pub vocabulary: &'a Vocabulary,
-    /// Positions in the log, grouped by action; `starts` says where each group begins.
-    by_action: Vec<u32>,
-    starts: Vec<usize>,
+    /// Positions in the log, grouped by action.
+    by_action: Grouped<u32>,
     /// The same, grouped by each character in them.
-    by_character: OnceLock<(Vec<u32>, Vec<usize>)>,
+    by_character: OnceLock<Grouped<u32>>,
     alive: OnceLock<Vec<bool>>,
     families: OnceLock<Families>,
     /// In place of `families`, where the caller has them already.
@@ -50,15 +50,14 @@ impl<'a> Index<'a> {
     }
 
     fn from_event(events: &'a [Event], first: usize, characters: usize, vocabulary: &'a Vocabulary) -> Self {
-        let actions = || (first..events.len()).map(|position| (events[position].action.index(), position));
-        let (by_action, starts) = grouped(vocabulary.action_names().len(), actions);
+        let actions = || (first..events.len()).map(|position| (events[position].action.index(), position as u32));
+        let by_action = Grouped::new(vocabulary.action_names().len(), actions);
         let (by_character, alive, families, memberships, tables) = Default::default();
         Self {
             events,
             characters,
             vocabulary,
             by_action,
-            starts,
             by_character,
             alive,
             families,
@@ -69,31 +68,24 @@ impl<'a> Index<'a> {
     }
 
     pub(super) fn positions(&self, action: Action) -> &[u32] {
-        &self.by_action[self.starts[action.index()]..self.starts[action.index() + 1]]
+        self.by_action.get(action.index())
     }
 
     /// The positions of all the events that it finds.
     pub(super) fn indexed(&self) -> Range<usize> {
-        self.events.len() - self.by_action.len()..self.events.len()
+        self.events.len() - self.by_action.total()..self.events.len()
     }
 
     /// The positions of the events that `who` is in.
     pub(super) fn life(&self, who: CharacterId) -> &[u32] {
-        let (positions, starts) = self.by_character.get_or_init(|| {
-            let appearances = || {
-                self.indexed().flat_map(|position| {
-                    let Event { subject, object, indirect, .. } = self.events[position];
-                    let others = [
-                        object.filter(|_| object != subject),
-                        indirect.filter(|_| indirect != subject && indirect != object),
-                    ];
-                    subject.into_iter().chain(others.into_iter().flatten()).map(move |who| (who.index(), position))
-                })
-            };
-            grouped(self.characters, appearances)
-        });
-        let Some(&[start, end, ..]) = starts.get(who.index()..) else { return &[] };
-        &positions[start..end]
+        let appearances = |position: usize| {
+            let event = &self.events[position];
+            // Another program's log may name one character twice in an event.
+            let is_first = |&(nth, who): &(usize, CharacterId)| event.characters().take(nth).all(|other| other != who);
+            event.characters().enumerate().filter(is_first).map(move |(_, who)| (who.index(), position as u32))
+        };
+        let lives = || Grouped::new(self.characters, || self.indexed().flat_map(appearances));
+        self.by_character.get_or_init(lives).get(who.index())
     }
 
     /// The events of one action, in order.
@@ -182,17 +174,4 @@ impl<'a> Index<'a> {
         known().push((archetype.clone(), members.clone()));
         Ok(members)
     }
-}
-
-/// Sorts positions by their groups, of which there are `count`. Also returns where each group begins, and the last ends.
-fn grouped<I: Iterator<Item = (usize, usize)>>(count: usize, pairs: impl Fn() -> I) -> (Vec<u32>, Vec<usize>) {
-    let mut starts = vec![0; count + 1];
-    pairs().for_each(|(group, _)| starts[group + 1] += 1);
-    (1..starts.len()).for_each(|group| starts[group] += starts[group - 1]);
-    let (mut positions, mut next) = (vec![0; starts[count]], starts.clone());
-    pairs().for_each(|(group, position)| {
-        positions[next[group]] = position as u32;
-        next[group] += 1;
-    });
-    (positions, starts)
 }

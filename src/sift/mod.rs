@@ -9,6 +9,7 @@ mod archetype;
 mod condition;
 mod explain;
 mod found;
+mod grouped;
 mod index;
 mod outline;
 mod pairs;

@@ -34,7 +34,7 @@ pub(super) struct RowFinder<'a> {
     table: OnceCell<Arc<Table>>,
     /// A known role that is a character, if lives may be read in place of the table.
     life_of: Option<Role>,
-    /// With how many more events may be read in lives, before the table would have been cheaper.
+    /// The filter for lives, and how many more of their events may be read before the table would have been cheaper.
     reading: OnceCell<(Filter<'a>, Cell<usize>)>,
 }
 

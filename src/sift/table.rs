@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Index;
+use super::grouped::Grouped;
 use super::pattern::{Bindings, Field, Pattern};
 use super::plan::Lookup;
 use crate::chronicle::{Action, Event};
@@ -68,9 +69,7 @@ impl<'a> Filter<'a> {
 
 /// Rows in order. They are cut into buckets by their first known value, so a look-up costs no more in a longer log.
 pub(super) struct Table {
-    rows: Vec<Row>,
-    /// Where each bucket begins, and the last one ends.
-    starts: Vec<u32>,
+    buckets: Grouped<Row>,
     /// A key's bucket is `key >> shift`.
     shift: u32,
 }
@@ -96,7 +95,7 @@ impl TableCache {
         let table = Arc::new(Table::new(index, lookup));
         let (tables, rows) = &mut *cache();
         if *rows < Self::MOST_ROWS {
-            *rows += table.rows.len();
+            *rows += table.buckets.total();
             tables.insert(contents, table.clone());
         }
         table
@@ -124,25 +123,17 @@ impl Table {
         // No more buckets than rows, however high the values go.
         let shift =
             (u32::BITS..u64::BITS).find(|shift| last >> shift <= unsorted.len() as u64).unwrap_or(u64::BITS - 1);
-        let mut starts = vec![0_u32; (last >> shift) as usize + 2];
-        unsorted.iter().for_each(|row| starts[(row.key >> shift) as usize] += 1);
-        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        let mut rows = vec![Row::default(); unsorted.len()];
-        for row in unsorted.iter().rev() {
-            let start = &mut starts[(row.key >> shift) as usize];
-            *start -= 1;
-            rows[*start as usize] = *row;
-        }
-        starts.windows(2).for_each(|ends| rows[ends[0] as usize..ends[1] as usize].sort_unstable());
-        Self { rows, starts, shift }
+        let rows = || unsorted.iter().map(|&row| ((row.key >> shift) as usize, row));
+        let mut buckets = Grouped::new((last >> shift) as usize + 1, rows);
+        buckets.sort_each();
+        Self { buckets, shift }
     }
 
     /// The rows that may agree with `bindings`, in log order, from position `start` up to but not including `end`.
     #[inline]
     pub fn rows(&self, lookup: &Lookup, bindings: &Bindings, start: u32, end: u32) -> &[Row] {
         let key = key_sought(lookup, bindings);
-        let Some(&[first, last, ..]) = self.starts.get((key >> self.shift) as usize..) else { return &[] };
-        let bucket = &self.rows[first as usize..last as usize];
+        let bucket = self.buckets.get((key >> self.shift) as usize);
         let rest = &bucket[bucket.partition_point(|row| (row.key, row.position) < (key, start))..];
         &rest[..rest.partition_point(|row| (row.key, row.position) < (key, end))]
     }
